@@ -1,0 +1,11 @@
+// Writes the `generated/` modules that the source imports. Arguments pick generators by name.
+import { generateWasm } from "./generators/wasm.ts";
+
+const generators: Record<string, () => Promise<void>> = {
+  wasm: generateWasm,
+};
+
+const wanted = process.argv.slice(2);
+for (const [name, generate] of Object.entries(generators)) {
+  if (wanted.length === 0 || wanted.includes(name)) await generate();
+}

@@ -1,0 +1,74 @@
+import type { Json, Scorer } from "../search/contract.ts";
+import type { Page } from "../source/source.ts";
+
+/** What a program relies on that packing could disturb. */
+export interface Needs {
+  /** Globals that a decoder must not write: the host's, and those that the program may read before writing. */
+  reserved: string[];
+  /** The program may read any global (a computed name, unknown code), so a decoder must leave none. */
+  anyGlobal: boolean;
+  /** Code outside the text names its top-level `let`, `const` or `class`, or its strict globals, which `eval` would hide. */
+  ownScript: boolean;
+  /** It listens for `load` or `DOMContentLoaded`, which have passed behind an asynchronous bootstrap. */
+  loadEvents: boolean;
+  /** It uses `document.write`, `currentScript` or `readyState`, so it has to run while the page is parsed. */
+  parser: boolean;
+}
+
+export const NO_NEEDS: Needs = {
+  reserved: [],
+  anyGlobal: false,
+  ownScript: false,
+  loadEvents: false,
+  parser: false,
+};
+
+export interface BrotliSettings {
+  quality: number;
+  windowBits: number;
+  mode: "generic" | "text" | "font";
+  postfixBits: number;
+  directCodes: number;
+  contextModelling: boolean;
+}
+
+/** Compressors that the platform lends, since the core has neither Node nor a DOM. */
+export interface Codecs {
+  brotli(bytes: Uint8Array, settings: BrotliSettings): Uint8Array;
+  unbrotli(bytes: Uint8Array): Uint8Array;
+}
+
+export interface PackJob {
+  /** A classic script. It may hold any UTF-16, lone surrogates and `</script` included. */
+  text: string;
+  needs: Needs;
+  page?: Page;
+  codecs: Codecs;
+}
+
+export interface Packed {
+  /** The finished file. */
+  file: Uint8Array;
+  /** What each UTF-16 unit of the text costs, in the target's unit. */
+  costs: Float64Array;
+  /** Decoder, container and all else, so that with `costs` it adds up to the file's size. */
+  overhead: number;
+  /** The dictionary, if the packer has one, for reports. */
+  phrases?: string[];
+}
+
+/** Turns a script into a target's finished file. Several packers of a target may share a name. */
+export interface Packer {
+  /** What `--packer` and reports call it. */
+  name: string;
+  /** Sets it apart from the target's other packers, in locks. */
+  id: string;
+  /** Whether it stands a chance on a text of this length. Asked only when the user named no packer. */
+  suits(length: number): boolean;
+  /** Undefined if it can't meet the job's needs. `tuning` comes from a lock, so may be stale or damaged. */
+  open(job: PackJob, tuning?: Json): Scorer | undefined;
+  /** Gives the size that a scorer's `exact()` promised for the same job and tuning. */
+  pack(job: PackJob, tuning: Json): Packed;
+  /** Reads the script back out of a finished file, for the check that every build makes. */
+  unpack(file: Uint8Array, job: PackJob): string;
+}

@@ -1,0 +1,32 @@
+import type { Position } from "./input-error.ts";
+
+/** The whole program as one piece of JavaScript. Plain data, so that it can be sent to a worker. */
+export interface Program {
+  /** Types stripped and imports resolved, nothing else changed. It parses, and has no `import` or `export` statement. */
+  code: string;
+  /** A module's top-level names are never globals, its `this` is undefined, and it may `await` at the top level. */
+  kind: "script" | "module";
+  /** Offsets in `code` that lie in the head of a function marked `@hot`. */
+  hot: number[];
+  /** Present when the entry is an HTML page. */
+  page?: Page;
+}
+
+/** What an HTML entry holds besides its scripts. */
+export interface Page {
+  /** Minified markup with its styles, less the scripts that became `code`. */
+  markup: string;
+  /** The code of inline handlers and `javascript:` links, which sees the program's globals by name. */
+  handlers: string[];
+  /** Element ids and names, which the browser offers as globals. */
+  ids: string[];
+  /** Files that the page or the code refers to, by path relative to the page. */
+  assets: Record<string, Uint8Array>;
+}
+
+export interface Source extends Program {
+  /** Where the author wrote the character at this offset of `code`. */
+  locate(offset: number): Position | undefined;
+  /** Every file that was read, for `--watch` and so that no output overwrites one. */
+  files: string[];
+}
