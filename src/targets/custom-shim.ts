@@ -1,0 +1,36 @@
+import { type DefaultTreeAdapterTypes, parse } from "parse5";
+import { InputError } from "../source/input-error.ts";
+import { ENTRY_SLOT, hostsOf } from "./script-target.ts";
+import type { HostValue, Target } from "./target.ts";
+
+type Element = DefaultTreeAdapterTypes.Element;
+
+/** A script target in the user's own host page. `globals` replaces the target's. */
+export function withShim(target: Target, shim: string, globals?: Record<string, HostValue>): Target {
+  if (target.extension !== ".js" || target.runs !== "once") {
+    throw new InputError(`A shim hosts a script, which the ${target.name} target does not make.`);
+  }
+  return { ...target, globals: globals ?? target.globals, ...hostsOf(withSlot(shim)) };
+}
+
+/** The entry goes where the shim says, or in the element that a contest's own shim keeps for it, or last. */
+function withSlot(shim: string): string {
+  if (shim.includes(ENTRY_SLOT)) return shim;
+  const place = findEntryElement(parse(shim, { sourceCodeLocationInfo: true }))?.sourceCodeLocation;
+  if (!place?.startTag || !place.endTag) return `${shim}<script>${ENTRY_SLOT}</script>`;
+  return shim.slice(0, place.startTag.endOffset) + ENTRY_SLOT + shim.slice(place.endTag.startOffset);
+}
+
+function findEntryElement(parent: DefaultTreeAdapterTypes.ParentNode): Element | undefined {
+  for (const node of parent.childNodes) {
+    if (!("tagName" in node)) continue;
+    const found = isEntryElement(node) ? node : findEntryElement(node);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function isEntryElement({ tagName, attrs }: Element): boolean {
+  const attributes = Object.fromEntries(attrs.map(({ name, value }) => [name, value]));
+  return tagName === "script" && (attributes.id === "entry" || attributes.type === "demo");
+}

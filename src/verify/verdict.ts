@@ -1,0 +1,37 @@
+import type { Site } from "../targets/target.ts";
+
+export const BROWSER_NAMES = ["chromium", "firefox"] as const;
+
+export type BrowserName = (typeof BROWSER_NAMES)[number];
+
+/** Milliseconds on the real clock. */
+export interface Timing {
+  browser: BrowserName;
+  /** What a frame of the source takes, and of the result. */
+  sourceFrame: number;
+  resultFrame: number;
+  /** How much longer than the source the result takes to start. */
+  unpack: number;
+}
+
+export interface Difference {
+  browser: BrowserName;
+  /** One sentence on the first thing that differs. */
+  message: string;
+}
+
+export interface Verdict {
+  /** The browsers in which the result behaves like its source. Empty when there is a difference. */
+  verified: BrowserName[];
+  difference?: Difference;
+  /** A line for each reason that a browser gave no answer, with what to do about it. */
+  notes: string[];
+  timings: Timing[];
+}
+
+/** Keeps its browsers open and remembers each source's replay, so further checks of a source are quick. */
+export interface Verifier {
+  /** `browsers` narrows the check, as a search for the rewrite at fault wants. */
+  verify(source: Site, result: Site, browsers?: BrowserName[]): Promise<Verdict>;
+  close(): Promise<void>;
+}
