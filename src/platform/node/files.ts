@@ -1,0 +1,51 @@
+import { access, constants, mkdir, mkdtemp, readFile, realpath, rmdir, stat } from "node:fs/promises";
+import { getSystemErrorMap } from "node:util";
+import { basename, dirname, join, normalize } from "pathe";
+import writeFileAtomic from "write-file-atomic";
+import { InputError } from "../../source/input-error.ts";
+import type { Files } from "../platform.ts";
+
+/** Puts the system's complaint in words. */
+function cannot(verb: string, path: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1];
+    throw reason ? new InputError(`Can't ${verb} ${path}: ${reason}.`) : error;
+  };
+}
+
+export const nodeFiles: Files = {
+  stat: (path) =>
+    stat(path).then(
+      (found) => ({
+        kind: found.isFile() ? "file" : found.isDirectory() ? "folder" : "other",
+        size: found.size,
+      }),
+      (error) =>
+        error.code === "ENOENT" || error.code === "ENOTDIR" ? undefined : cannot("open", path)(error),
+    ),
+
+  read: (path) => readFile(path).catch(cannot("read", path)),
+
+  write: (path, contents) =>
+    mkdir(dirname(path), { recursive: true })
+      .then(() => writeFileAtomic(path, Buffer.from(contents)))
+      .catch(cannot("write", path)),
+
+  async checkWritable(path) {
+    const found = await nodeFiles.stat(path);
+    if (found && found.kind !== "file") {
+      throw new InputError(
+        `Can't write ${path}: it is ${found.kind === "folder" ? "a folder" : "not a file"}.`,
+      );
+    }
+    if (found) await access(path, constants.W_OK).catch(cannot("write", path));
+    let folder = dirname(path);
+    while (folder !== dirname(folder) && !(await nodeFiles.stat(folder))) folder = dirname(folder);
+    await mkdtemp(join(folder, ".bytekiln-")).then(rmdir).catch(cannot("write", path));
+  },
+
+  realPath: (path) =>
+    realpath(path).then(normalize, async () =>
+      path === dirname(path) ? path : join(await nodeFiles.realPath(dirname(path)), basename(path)),
+    ),
+};

@@ -1,0 +1,32 @@
+import type { BuildOptions, BuildResult } from "esbuild";
+import type { Workers } from "../build/optimise-types.ts";
+import type { Codecs } from "../packers/packer.ts";
+import type { BrowserName, Verifier } from "../verify/verdict.ts";
+
+/** Paths are absolute, with forward slashes. A fault that the user can mend is an `InputError`. */
+export interface Files {
+  /** Undefined if nothing is there. */
+  stat(path: string): Promise<{ kind: "file" | "folder" | "other"; size: number } | undefined>;
+  read(path: string): Promise<Uint8Array>;
+  /** Leaves the old file or the new one, whole. Makes missing folders. */
+  write(path: string, contents: Uint8Array | string): Promise<void>;
+  /** Throws if `write` would, so that no search is spent first. */
+  checkWritable(path: string): Promise<void>;
+  /** With links followed, as far as the path exists. */
+  realPath(path: string): Promise<string>;
+}
+
+/** esbuild's `build`. */
+export type Bundler = (options: BuildOptions) => Promise<BuildResult>;
+
+/** All that a build needs from the machine that it runs on. One serves any number of builds. */
+export interface Platform {
+  files: Files;
+  bundler: Bundler;
+  codecs: Codecs;
+  /** Starts the threads, or gives those that are running. */
+  workers(jobs?: number): Workers;
+  openVerifier(options: { browsers?: BrowserName[]; signal?: AbortSignal }): Promise<Verifier>;
+  /** Ends the threads. */
+  close(): Promise<void>;
+}

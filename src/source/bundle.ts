@@ -1,0 +1,124 @@
+import type { AnyNode } from "acorn";
+import type { BuildOptions, OnLoadResult, Plugin } from "esbuild";
+import { dirname, normalize, resolve } from "pathe";
+import { extensionOf, LOADERS, translate } from "./esbuild.ts";
+import { IMPORTERS } from "./formats.ts";
+import { InputError } from "./input-error.ts";
+import { refuseHopelessNesting } from "./nesting.ts";
+import type { SourceContext } from "./script.ts";
+import { isName, isString, type Parsed, parseAs } from "./syntax.ts";
+import type { TextFile } from "./text-file.ts";
+
+const ENTRY = "bytekiln:entry";
+const EXTENSIONS = [".tsx", ".ts", ".jsx", ".js", ".mjs", ".cjs", ".json"];
+const STRICT = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/|#!.*\n)*(["'])use strict\1/;
+
+const OPTIONS: BuildOptions = {
+  bundle: true,
+  platform: "browser",
+  resolveExtensions: [...EXTENSIONS, ...EXTENSIONS.map((extension) => extension.toUpperCase())],
+  supported: { "import-meta": false },
+  define: {
+    "process.env.NODE_ENV": '"production"',
+    "import.meta.url": "document.baseURI",
+    "import.meta.hot": "undefined",
+    "import.meta.env.DEV": "false",
+    "import.meta.env.PROD": "true",
+  },
+};
+
+/** Joins a module and what it imports. Each text that goes in is put in `files`. */
+export async function bundle(
+  entry: TextFile,
+  files: Map<string, TextFile>,
+  context: SourceContext,
+): Promise<Parsed> {
+  const folder = dirname(entry.path);
+  const run = async (format: "esm" | "iife", treeShaking: boolean, strict: boolean) => {
+    const { code, locate, inputs } = await translate(context.bundler, folder, files, {
+      ...OPTIONS,
+      format,
+      treeShaking,
+      banner: strict ? { js: '"use strict";' } : {},
+      // Imported for its effects, the entry loses its exports.
+      stdin: { contents: `import "${ENTRY}"`, resolveDir: folder },
+      plugins: [readThrough(entry, files, context)],
+    });
+    return { ...parseAs(code, [format === "esm" ? "module" : "script"], locate), inputs };
+  };
+
+  const keeps = context.keep.length > 0;
+  const entryIsStrict = STRICT.test(entry.text);
+  const first = await run("esm", !keeps, entryIsStrict).catch((error: Error) => {
+    if (keeps || !error.message.includes('"esm" output format')) throw error;
+    return run("iife", true, entryIsStrict);
+  });
+  if (first.kind === "script") return first;
+
+  const modules: TextFile[] = [];
+  let sloppy = false;
+  for (const [name, { format }] of Object.entries(first.inputs)) {
+    const file = files.get(resolve(folder, name));
+    if (file && format === "esm") modules.push(file);
+    else if (file && LOADERS[extensionOf(file.path)] === "js") sloppy ||= !STRICT.test(file.text);
+  }
+  // Inside a module, a CommonJS file or a plain script would turn strict.
+  const format = sloppy && !keeps && !awaitsAtTop(first) ? "iife" : "esm";
+  const shake = !keeps && !first.nodes.some(runsString);
+  const strict = entryIsStrict || (format === "esm" && modules.some((file) => STRICT.test(file.text)));
+  const settled = format === "esm" && shake === !keeps && strict === entryIsStrict;
+  return settled ? first : run(format, shake, strict);
+}
+
+/** Has the bundler take its files from the reader, which checks and records them. */
+function readThrough(entry: TextFile, files: Map<string, TextFile>, context: SourceContext): Plugin {
+  const load = async (path: string): Promise<OnLoadResult> => {
+    const extension = extensionOf(path);
+    const importer = IMPORTERS[extension];
+    if (importer) return { contents: await importer(path, context.reader), loader: "js" };
+    const loader = LOADERS[extension] ?? (path === entry.path ? "js" : undefined);
+    if (!loader) {
+      const known = Object.keys({ ...LOADERS, ...IMPORTERS }).join(" ");
+      throw new InputError(`Can't import ${path}. These kinds of file can be imported: ${known}`);
+    }
+    const file = files.get(path) ?? (await context.reader.text(path));
+    if (!files.has(path) && loader !== "text") refuseHopelessNesting(file);
+    files.set(path, file);
+    return { contents: file.text, loader };
+  };
+  return {
+    name: "bytekiln",
+    setup(build) {
+      build.onResolve({ filter: new RegExp(`^${ENTRY}$`) }, () => ({ path: entry.path }));
+      build.onResolve({ filter: /^(https?:)?\/\// }, ({ path, kind }) => {
+        if (kind === "dynamic-import") return { external: true };
+        return {
+          errors: [{ text: `Can't import ${path}: install the package, or keep a copy of the file.` }],
+        };
+      });
+      build.onLoad({ filter: /./, namespace: "file" }, ({ path }) =>
+        // Returned rather than thrown, an error is given the place of the import.
+        load(normalize(path)).catch((error: Error) => ({ errors: [{ text: error.message, detail: error }] })),
+      );
+    },
+  };
+}
+
+/** Code in a string can name a declaration that looks unused. */
+function runsString(node: AnyNode): boolean {
+  if (node.type !== "CallExpression" && node.type !== "NewExpression") return false;
+  const callee = node.callee.type === "MemberExpression" ? node.callee.property : node.callee;
+  if (isName(callee, "eval", "Function")) return true;
+  const [first] = node.arguments;
+  const text = isString(first) || first?.type === "TemplateLiteral" || first?.type === "BinaryExpression";
+  return text && isName(callee, "setTimeout", "setInterval");
+}
+
+function awaitsAtTop({ nodes }: Parsed): boolean {
+  const functions = nodes.filter((node) => node.type.includes("Function"));
+  return nodes.some(
+    (node) =>
+      (node.type === "AwaitExpression" || (node.type === "ForOfStatement" && node.await)) &&
+      !functions.some(({ start, end }) => start <= node.start && node.end <= end),
+  );
+}

@@ -1,0 +1,12 @@
+import type { Reader } from "./reader.ts";
+import type { SourceContext } from "./script.ts";
+import type { Source } from "./source.ts";
+
+/** Entries that aren't JavaScript or TypeScript, by lower-case extension. */
+export const ENTRY_READERS: Record<
+  string,
+  ((path: string, context: SourceContext) => Promise<Omit<Source, "files">>) | undefined
+> = {};
+
+/** Imports that the bundler can't read by itself, by lower-case extension. Each gives a module's code. */
+export const IMPORTERS: Record<string, ((path: string, reader: Reader) => Promise<string>) | undefined> = {};

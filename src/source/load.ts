@@ -1,0 +1,28 @@
+import { resolve } from "pathe";
+import type { Platform } from "../platform/platform.ts";
+import { extensionOf } from "./esbuild.ts";
+import { ENTRY_READERS } from "./formats.ts";
+import { Reader } from "./reader.ts";
+import { readScript } from "./script.ts";
+import type { Source } from "./source.ts";
+
+export interface LoadOptions {
+  keep?: string[];
+  target?: string;
+  /** Given by a caller that wants to know which files were read even if loading fails. */
+  reader?: Reader;
+}
+
+/** Reads an entry and all that it imports into one program. */
+export async function loadSource(
+  entry: string,
+  { files, bundler }: Pick<Platform, "files" | "bundler">,
+  { keep = [], target = "js1024", reader = new Reader(files) }: LoadOptions = {},
+): Promise<Source> {
+  // The bundler names files by their real paths, and has to see the entry as one of them.
+  const path = await files.realPath(resolve(entry));
+  const context = { reader, bundler, keep, target };
+  const read = ENTRY_READERS[extensionOf(entry)];
+  const source = read ? await read(path, context) : await readScript(await reader.text(path), context);
+  return { ...source, files: [...reader.paths] };
+}

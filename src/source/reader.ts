@@ -1,0 +1,44 @@
+import type { Files } from "../platform/platform.ts";
+import { InputError } from "./input-error.ts";
+import { decodeFile, type TextFile } from "./text-file.ts";
+
+/** All the files of one program together. */
+export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
+
+/** Reads the files of one program, each once, and remembers which. */
+export class Reader {
+  /** Every file that was asked for, also one that turned out to be missing or faulty. */
+  readonly paths = new Set<string>();
+  private readonly contents = new Map<string, Promise<Uint8Array>>();
+  private readonly files: Files;
+  private total = 0;
+
+  constructor(files: Files) {
+    this.files = files;
+  }
+
+  bytes(path: string): Promise<Uint8Array> {
+    let bytes = this.contents.get(path);
+    if (!bytes) {
+      bytes = this.read(path);
+      this.contents.set(path, bytes);
+    }
+    return bytes;
+  }
+
+  async text(path: string): Promise<TextFile> {
+    return decodeFile(path, await this.bytes(path));
+  }
+
+  private async read(path: string): Promise<Uint8Array> {
+    this.paths.add(path);
+    const found = await this.files.stat(path);
+    if (!found) throw new InputError(`Can't read ${path}: there is no such file.`);
+    if (found.kind !== "file") throw new InputError(`Can't read ${path}: it is not a file.`);
+    this.total += found.size;
+    if (this.total > MAX_SOURCE_BYTES) {
+      throw new InputError(`${path} takes the source past the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MB.`);
+    }
+    return this.files.read(path);
+  }
+}

@@ -1,0 +1,97 @@
+import { basename, dirname } from "pathe";
+import type { Bundler } from "../platform/platform.ts";
+import { bundle } from "./bundle.ts";
+import { extensionOf, LOADERS, translate } from "./esbuild.ts";
+import { findHot } from "./hot.ts";
+import { refuseHopelessNesting } from "./nesting.ts";
+import type { Reader } from "./reader.ts";
+import type { Source } from "./source.ts";
+import { isName, isString, type Parsed, parseAs } from "./syntax.ts";
+import { positionIn, type TextFile } from "./text-file.ts";
+import { tidy } from "./tidy.ts";
+
+export interface SourceContext {
+  reader: Reader;
+  bundler: Bundler;
+  /** Top-level names that outside code uses, so that nothing may be shaken out or renamed. */
+  keep: string[];
+  /** The name of the target, for entries that are wrapped to suit it. */
+  target: string;
+}
+
+/**
+ * Turns JavaScript or TypeScript, as the path's extension says, into one program. The file needn't
+ * be on disk. Without `kind`, it is a module if it uses a module's syntax or is named as one.
+ */
+export async function readScript(
+  entry: TextFile,
+  context: SourceContext,
+  kind?: Source["kind"],
+): Promise<Omit<Source, "files">> {
+  const files = new Map([[entry.path, entry]]);
+  const extension = extensionOf(entry.path);
+  const loader = LOADERS[extension];
+  const typed = loader === "ts" || loader === "tsx" || loader === "jsx";
+  const known = kind ?? (extension === ".mjs" || extension === ".mts" ? "module" : undefined);
+  refuseHopelessNesting(entry);
+
+  const alone = typed ? await stripTypes(entry, files, context) : parsePlain(entry, known);
+  const bundled = !alone || needsBundler(alone) || (typed && known === "module");
+  const translated = bundled ? await bundle(entry, files, context) : alone;
+  const parsed = bundled || typed ? tidy(translated, entry.path, context.keep) : translated;
+  return {
+    code: parsed.code,
+    kind: parsed.kind,
+    hot: findHot(parsed, files.values()),
+    locate: parsed.locate,
+  };
+}
+
+function parsePlain(entry: TextFile, kind: Source["kind"] | undefined): Parsed {
+  const shebang = /^#!.*\n?/.exec(entry.text)?.[0].length ?? 0;
+  const code = entry.text.slice(shebang);
+  const locate = (offset: number) => positionIn(entry, offset + shebang);
+  if (kind) return parseAs(code, [kind], locate);
+  const parsed = parseAs(code, ["script", "module"], locate);
+  // To a script, `await (promise)` is a call.
+  const awaits = parsed.kind === "script" && parsed.nodes.some((node) => isName(node, "await"));
+  return awaits ? parseAs(code, ["module", "script"], locate) : parsed;
+}
+
+/** Undefined for a module, which is left to the bundler. */
+async function stripTypes(
+  entry: TextFile,
+  files: Map<string, TextFile>,
+  { bundler }: SourceContext,
+): Promise<Parsed | undefined> {
+  const { code, locate, inputs } = await translate(bundler, dirname(entry.path), files, {
+    stdin: {
+      contents: entry.text.replace(/^#!.*/, ""),
+      sourcefile: basename(entry.path),
+      loader: LOADERS[extensionOf(entry.path)],
+    },
+    // A tsconfig.json's `strict` would put "use strict" in the code.
+    tsconfigRaw: {},
+  });
+  const isModule = Object.values(inputs).some(({ format }) => format === "esm");
+  return isModule ? undefined : parseAs(code, ["script"], locate);
+}
+
+function needsBundler({ nodes }: Parsed): boolean {
+  let requires = false;
+  let copesWithoutRequire = false;
+  for (const node of nodes) {
+    if (/^(Import|Export).*Declaration$/.test(node.type)) return true;
+    if (node.type === "MetaProperty" && isName(node.meta, "import")) return true;
+    if (node.type === "ImportExpression" && isString(node.source)) return true;
+    if (node.type === "CallExpression")
+      requires ||= isName(node.callee, "require") && isString(node.arguments[0]);
+    // A UMD library asks what its host has, and a finished bundle brings a `require` of its own.
+    if (node.type === "UnaryExpression" && node.operator === "typeof") {
+      copesWithoutRequire ||= isName(node.argument, "require", "module", "exports");
+    }
+    const declared = [...("id" in node ? [node.id] : []), ...("params" in node ? node.params : [])];
+    copesWithoutRequire ||= declared.some((name) => isName(name, "require"));
+  }
+  return requires && !copesWithoutRequire;
+}
