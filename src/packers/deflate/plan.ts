@@ -1,0 +1,45 @@
+import { Random } from "../../search/random.ts";
+import { FIXED_LENGTHS } from "./alphabet.ts";
+import { countSymbols, type Plan } from "./block.ts";
+import { type Effort, optimiseBlock } from "./optimise-block.ts";
+import { type Parser, parserOf } from "./parser.ts";
+import { pricesOfCounts, pricesOfLengths } from "./prices.ts";
+import { splitBlocks } from "./split.ts";
+
+export const planBits = (plan: Plan): number => plan.blocks.reduce((sum, block) => sum + block.bits, 0);
+
+/** Fewer rounds on large inputs keep the time about linear. */
+function effortFor(size: number): Effort {
+  return { parses: Math.min(100, 10 + Math.floor(1e6 / (size + 1))), tunings: size < 8192 ? 24 : 8 };
+}
+
+/** A parse of all from `from` on as one block, at prices that have settled. */
+export function roughParse(parser: Parser, from: number, to: number): void {
+  parser.parse(from, to, pricesOfLengths(FIXED_LENGTHS));
+  for (let round = 0; round < 2; round++) parser.parse(from, to, pricesOfCounts(parser.counts));
+}
+
+/** The smallest deflate stream that we can find for the bytes from `from` on. Matches may reach the bytes before. */
+export function planDeflate(bytes: Uint8Array, from = 0): Plan {
+  const parser = parserOf(bytes, true);
+  const effort = effortFor(bytes.length - from);
+  const random = new Random(1);
+  const planAt = (cuts: number[], earlier: Int32Array): Plan => {
+    const blocks = cuts.slice(1).map((to, index) => {
+      const counts = countSymbols(bytes, earlier, cuts[index], to);
+      return optimiseBlock(parser, cuts[index], to, counts, effort, random);
+    });
+    return { bytes, tokens: parser.tokens.slice(0, bytes.length), blocks };
+  };
+  roughParse(parser, from, bytes.length);
+  const rough = parser.tokens.slice(0, bytes.length);
+  const cuts = splitBlocks(bytes, rough, from);
+  const first = planAt(cuts, rough);
+  if (cuts.length === 2) return first;
+  // Each block's own code has changed the parse, and with it the best cuts.
+  const second = planAt(splitBlocks(bytes, first.tokens, from), first.tokens);
+  return planBits(second) < planBits(first) ? second : first;
+}
+
+/** About the microseconds that `planDeflate` takes. */
+export const planWork = (size: number): number => 30_000 + 10 * size;
