@@ -1,8 +1,10 @@
 // Writes the `generated/` modules that the source imports. Arguments pick generators by name.
+import { generateHarness } from "./generators/harness.ts";
 import { generateWasm } from "./generators/wasm.ts";
 
 const generators: Record<string, () => Promise<void>> = {
   wasm: generateWasm,
+  harness: generateHarness,
 };
 
 const wanted = process.argv.slice(2);

@@ -1,0 +1,60 @@
+// Installs the browsers that the tests need: the system's packages where it can, and downloads otherwise.
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { detectBrowserPlatform, install, resolveBuildId } from "@puppeteer/browsers";
+import { DOWNLOAD_FOLDER, findBrowser, findCommand, PLACES } from "../src/platform/node/browsers.ts";
+import { BROWSER_NAMES, type BrowserName } from "../src/verify/verdict.ts";
+
+const BROWSER_PACKAGES: Record<BrowserName, string> = { chromium: "chromium", firefox: "firefox-esr" };
+
+/** Firefox draws WebGL without a GPU through these. */
+const DISPLAY_PACKAGES = ["xvfb", "libgl1-mesa-dri", "libegl1"];
+
+function missingBrowsers(): BrowserName[] {
+  return BROWSER_NAMES.filter((name) => !findBrowser(name));
+}
+
+function hasDisplay(): boolean {
+  const hasEgl = readdirSync("/usr/lib").some((folder) => existsSync(`/usr/lib/${folder}/libEGL_mesa.so.0`));
+  return hasEgl && Boolean(process.env.DISPLAY || findCommand("Xvfb"));
+}
+
+/** Never asks for a password, so that it can't hang a run that nobody watches. */
+function aptGet(...args: string[]): boolean {
+  const command = [...(process.getuid?.() === 0 ? [] : ["sudo", "-n"]), "apt-get", "-qq", ...args];
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  return (
+    spawnSync(command[0], command.slice(1), { stdio: ["ignore", "ignore", "inherit"], env }).status === 0
+  );
+}
+
+function installPackages(): void {
+  const groups = missingBrowsers().map((name) => [BROWSER_PACKAGES[name]]);
+  if (!hasDisplay()) groups.push(DISPLAY_PACKAGES);
+  if (groups.length === 0) return;
+  console.error(`Installing ${groups.flat().join(", ")}`);
+  aptGet("update");
+  // A group at a time, since not every distribution has every package.
+  for (const group of groups) {
+    if (!aptGet("install", "-y", "--no-install-recommends", ...group)) {
+      console.error(`apt-get could not install ${group.join(", ")}.`);
+    }
+  }
+}
+
+async function download(name: BrowserName): Promise<void> {
+  const { download: browser, setting } = PLACES[name];
+  console.error(`Downloading ${name} to ${DOWNLOAD_FOLDER}`);
+  try {
+    const platform = detectBrowserPlatform();
+    if (!platform) throw new Error("there is no build for this system");
+    const buildId = await resolveBuildId(browser, platform, "stable");
+    await install({ browser, buildId, cacheDir: DOWNLOAD_FOLDER });
+  } catch (error) {
+    console.error(`Could not download ${name} (${error}). Install it, or set ${setting} to its path.`);
+    process.exitCode = 1;
+  }
+}
+
+if (findCommand("apt-get")) installPackages();
+for (const name of missingBrowsers()) await download(name);

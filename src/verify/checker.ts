@@ -1,0 +1,143 @@
+import type { Site } from "../targets/target.ts";
+import { findDifference, hasUnreadableCanvas, showsSomething } from "./compare.ts";
+import { LEAP_SECONDS, type Replay } from "./replay.ts";
+import { loadReplay, replayKey, storeReplay } from "./replay-cache.ts";
+import { PATIENCE, PageFailure, type ReplayOptions, type Session } from "./session.ts";
+import type { BrowserName, Timing } from "./verdict.ts";
+
+export type Outcome =
+  | { kind: "same"; timing: Timing }
+  | { kind: "different"; message: string }
+  | { kind: "unknown"; reason: string };
+
+export interface CheckSettings {
+  /** Where the replays of sources are kept between runs. */
+  cacheFolder?: string;
+  /** Plays exactly this many frames, however slow they are. */
+  frames?: number;
+  /** Real seconds after which a page counts as hung. */
+  patience?: number;
+}
+
+/** The most timers that a bootstrap may go through. */
+const MOST_START_TURNS = 2;
+
+/** A result gets this many more seconds to unpack, for each byte. */
+const PATIENCE_PER_BYTE = 0.002;
+
+interface Reference {
+  replay: Replay;
+  /** Set once a second replay has been compared with it. */
+  steady?: boolean;
+  fromDisk?: boolean;
+}
+
+/** Compares results with their sources in one browser. */
+export class Checker {
+  private readonly browser: BrowserName;
+  private readonly session: Session;
+  private readonly settings: CheckSettings;
+  private last?: { key: string; reference: Reference };
+
+  constructor(browser: BrowserName, session: Session, settings: CheckSettings) {
+    this.browser = browser;
+    this.session = session;
+    this.settings = settings;
+  }
+
+  async check(source: Site, result: Site): Promise<Outcome> {
+    try {
+      return await this.judge(source, result, await this.referenceFor(source));
+    } catch (error) {
+      if (!(error instanceof PageFailure)) throw error;
+      return unknown(`the source ${error.message}. Look for an endless loop, or build with --no-verify`);
+    }
+  }
+
+  private async judge(source: Site, result: Site, reference: Reference): Promise<Outcome> {
+    const expected = reference.replay;
+    if (expected.moments.some(({ facts }) => facts.some(({ text }) => text === "<iframe>"))) {
+      return unknown("the page has an iframe, which a replay can't see into. Check the result by eye");
+    }
+    const attempt = await this.attempt(expected, result);
+    if (attempt.replay && hasUnreadableCanvas(attempt.replay) && !expected.screenshot) {
+      const replay = await this.session.replay(source, { ...this.planOf(expected), screenshot: true });
+      return this.judge(source, result, { replay });
+    }
+    if (attempt.difference === undefined) return this.approve(expected, attempt.replay);
+
+    if (reference.fromDisk) return this.judge(source, result, await this.referenceFor(source, true));
+    reference.steady ??= !findDifference(expected, await this.session.replay(source, this.planOf(expected)));
+    // A result that lost a race, against a worker say, is no more wrong than a source that wins it.
+    if (!reference.steady || (attempt.replay && !(await this.attempt(expected, result)).difference)) {
+      return unknown(
+        "the source differs from itself between runs. It may depend on a worker or on real time, so check the result by eye",
+      );
+    }
+    return { kind: "different", message: attempt.difference };
+  }
+
+  /** Replays the result. Where it starts with a lone timer, that may be a bootstrap's, and is given no time. */
+  private async attempt(
+    expected: Replay,
+    result: Site,
+  ): Promise<{ replay: Replay; difference?: undefined } | { replay?: Replay; difference: string }> {
+    const plan = this.planOf(expected);
+    const sourceSeconds = (expected.startTime + expected.frameTime * expected.frames) / 1000;
+    const unpackSeconds = PATIENCE_PER_BYTE * result.files["index.html"].bytes.length;
+    const patience = (plan.patience ?? PATIENCE) + 10 * sourceSeconds + unpackSeconds;
+    let first: { replay: Replay; difference: string } | undefined;
+    try {
+      for (let startTurns = 0; ; startTurns++) {
+        const replay = await this.session.replay(result, { ...plan, patience, startTurns });
+        const difference = findDifference(expected, replay);
+        if (difference === undefined) return { replay };
+        // Until the result is as far on as the source was, what differs is only that it has not begun.
+        if (!first || !expected.mayBeUnpacking) first = { replay, difference };
+        if (!replay.mayBeUnpacking || startTurns === MOST_START_TURNS) return first;
+      }
+    } catch (error) {
+      if (!(error instanceof PageFailure)) throw error;
+      return { difference: `The result ${error.message}, unlike the source.` };
+    }
+  }
+
+  private approve(source: Replay, result: Replay): Outcome {
+    if (!showsSomething(source)) {
+      return unknown(
+        source.firstError === undefined
+          ? "the source draws, plays and logs nothing, so there is nothing to compare. Check the target, or log something"
+          : `the source shows nothing but an error (${JSON.stringify(source.firstError)}). Mend it, or check the target`,
+      );
+    }
+    const unpack = Math.max(0, result.startTime - source.startTime);
+    const timing = {
+      browser: this.browser,
+      sourceFrame: source.frameTime,
+      resultFrame: result.frameTime,
+      unpack,
+    };
+    return { kind: "same", timing };
+  }
+
+  private planOf({ frames, leaps, screenshot }: Replay): ReplayOptions {
+    return { frames, leaps, screenshot: screenshot !== undefined, patience: this.settings.patience };
+  }
+
+  private async referenceFor(source: Site, afresh = false): Promise<Reference> {
+    const { cacheFolder, frames, patience } = this.settings;
+    const key = replayKey(`${this.browser} ${frames}`, source);
+    if (!afresh && this.last?.key === key) return this.last.reference;
+
+    const stored = cacheFolder && !afresh ? await loadReplay(cacheFolder, key) : undefined;
+    const replay =
+      stored ?? (await this.session.replay(source, { frames, leaps: LEAP_SECONDS.length, patience }));
+    if (cacheFolder && !stored) await storeReplay(cacheFolder, key, replay);
+    this.last = { key, reference: { replay, fromDisk: stored !== undefined } };
+    return this.last.reference;
+  }
+}
+
+function unknown(reason: string): Outcome {
+  return { kind: "unknown", reason };
+}

@@ -1,0 +1,119 @@
+// Runs in the page before anything of its own, and takes over time, chance and the user's part.
+import {
+  FRAMES_PER_SECOND,
+  HARNESS_KEY,
+  LEAP_SECONDS,
+  type Moment,
+  type Plan,
+  type Recording,
+} from "../replay.ts";
+import { installChance } from "./chance.ts";
+import { advanceTo, clock, hasLoneTurn, installClock, runLoneTurn } from "./clock.ts";
+import { muteRealInput, playInput } from "./input.ts";
+import { installJournal, journal } from "./journal.ts";
+import { installMedia, watchMedia } from "./media.ts";
+import { holdAnimations, readFacts, watchPage } from "./page-facts.ts";
+import { keepListeners, wasReopened } from "./patch.ts";
+import { installTracking, settle, trackImage } from "./pending.ts";
+import { finishDrawing, installPictures, pixels } from "./pictures.ts";
+import { realNow, sleep } from "./real-time.ts";
+import { installWebAudio, renderTracks } from "./web-audio.ts";
+
+/** The page is also read at the start, at the last steady frame, and at the first and last leap. */
+const MOMENT_FRAMES = [1, 4, 16, 64];
+
+/** Enough for the first click and key. */
+const FEWEST_FRAMES = 2;
+
+/** The leaps may take this share of the budget on top of it. */
+const LEAP_SHARE = 0.5;
+
+/** Real milliseconds of calm that end the start, for work that can't be tracked, such as `import()`. */
+const CALM = 25;
+
+/** The JS1024 shim holds an entry with sound back until this is pressed. */
+const START_BUTTON = 'button.play[onclick*="entry" i]';
+
+const openedAt = realNow();
+
+/** Lets the page load and unpack with the clock at zero. */
+async function start(startTurns: number): Promise<void> {
+  while (document.readyState !== "complete" && !wasReopened()) await sleep(2);
+  for (let turn = 0; ; turn++) {
+    do await sleep(CALM);
+    while (await settle());
+    if (turn === startTurns || !hasLoneTurn()) return;
+    await runLoneTurn();
+  }
+}
+
+async function playFrame(seconds: number): Promise<void> {
+  clock.frame++;
+  await playInput(clock.frame);
+  await advanceTo(seconds * 1000);
+  const before = realNow();
+  finishDrawing();
+  clock.busy += realNow() - before;
+  holdAnimations();
+}
+
+async function replay(plan: Plan): Promise<Recording> {
+  await start(plan.startTurns ?? 0);
+  const startTime = realNow() - openedAt;
+  const mayBeUnpacking = hasLoneTurn() && journal.utterances.length === 0;
+
+  const moments: Moment[] = [];
+  let deadline = realNow() + (plan.budget ?? Number.POSITIVE_INFINITY);
+  function look(): void {
+    if (moments.at(-1)?.frame === clock.frame) return;
+    const before = realNow();
+    moments.push({ frame: clock.frame, seconds: clock.now / 1000, facts: readFacts() });
+    deadline += realNow() - before;
+  }
+
+  holdAnimations();
+  look();
+  clock.busy = 0;
+  while (clock.frame < plan.frames && (clock.frame < FEWEST_FRAMES || realNow() < deadline)) {
+    await playFrame((clock.frame + 1) / FRAMES_PER_SECOND);
+    if (MOMENT_FRAMES.includes(clock.frame)) look();
+  }
+  look();
+  const frames = clock.frame;
+  const frameTime = clock.busy / Math.max(frames, 1);
+
+  deadline = realNow() + (plan.budget ?? Number.POSITIVE_INFINITY) * LEAP_SHARE;
+  let leaps = 0;
+  while (leaps < plan.leaps && (leaps === 0 || realNow() < deadline)) {
+    await playFrame(LEAP_SECONDS[leaps++]);
+    if (leaps === 1) look();
+  }
+  look();
+
+  // Rejections are reported a task late. The copy keeps out what rendering the sound sets off.
+  await sleep(CALM);
+  const heard: typeof journal = JSON.parse(JSON.stringify(journal));
+  const tracks = await renderTracks();
+  return { ...heard, frames, leaps, moments, pixels, tracks, mayBeUnpacking, startTime, frameTime };
+}
+
+if (window === window.top) {
+  keepListeners();
+  installTracking();
+  installClock();
+  installChance();
+  installJournal();
+  installPictures();
+  installWebAudio();
+  installMedia();
+  muteRealInput();
+  watchPage((element) => {
+    if (element instanceof HTMLImageElement) trackImage(element);
+    if (element instanceof HTMLMediaElement) watchMedia(element);
+    // The click does not bubble, since only one of a source and its result may have had to wait for it.
+    if (element.matches(START_BUTTON)) element.dispatchEvent(new MouseEvent("click"));
+  });
+  Object.defineProperty(window, HARNESS_KEY, {
+    value: async (plan: Plan) => JSON.stringify(await replay(plan)),
+  });
+}

@@ -1,0 +1,134 @@
+import type { Fact } from "../replay.ts";
+import { clock } from "./clock.ts";
+import { steadyText } from "./encoding.ts";
+import { listen, wasReopened } from "./patch.ts";
+import { takePicture } from "./pictures.ts";
+
+const getComputedStyle = window.getComputedStyle.bind(window);
+
+/** They carry code or styles, which a build may rewrite, or say how to read the file. Their effects are compared. */
+const CARRIERS = new Set(["script", "style", "link", "meta", "title"]);
+
+/** With an element's box, these show whether its styles survived. Each has only one computed spelling. */
+const LOOKS = ["display", "visibility", "opacity", "color", "background-color", "font-size", "font-weight"];
+
+/** Reading styles is slow, so in a large page only the first elements have theirs read. */
+const MOST_LOOKS = 300;
+
+/** The nodes that the parser made from the file itself, each with the attributes that it was born with. */
+const parsed = new WeakMap<Node, string[]>();
+
+/** Calls `onElement` for each element that enters the page, however it was made. */
+export function watchPage(onElement: (element: Element) => void): void {
+  function note(records: MutationRecord[], byParser: boolean): void {
+    for (const node of records.flatMap((record) => [...record.addedNodes])) {
+      noteTree(node, byParser);
+    }
+  }
+
+  function noteTree(node: Node, byParser: boolean): void {
+    if (byParser) parsed.set(node, node instanceof Element ? attributesOf(node) : []);
+    if (node instanceof Element) onElement(node);
+    for (const child of [...node.childNodes]) noteTree(child, byParser);
+  }
+
+  let parsing = true;
+  const currentEvent = Object.getOwnPropertyDescriptor(window, "event")?.get;
+  // Records arrive just before a script starts and just after it ends, when it still counts as the current one.
+  const observer = new MutationObserver((records) =>
+    note(records, parsing && !wasReopened() && !document.currentScript && !currentEvent?.call(window)),
+  );
+  observer.observe(document, { childList: true, subtree: true });
+  listen("readystatechange", () => {
+    note(observer.takeRecords(), parsing);
+    parsing = false;
+    // A late <body> tag adds its attributes to the element that is already there.
+    for (const root of [document.documentElement, document.body]) {
+      if (root) parsed.get(root)?.push(...attributesOf(root).filter((text) => /^(on|id=)/.test(text)));
+    }
+  });
+}
+
+/** The page in document order, as a flat list. */
+export function readFacts(): Fact[] {
+  const title = document.querySelector("title");
+  const facts: Fact[] = title
+    ? [{ text: `title ${document.title}`, depth: 0, optional: parsed.has(title) }]
+    : [];
+  let looks = 0;
+
+  function visit(node: Node, depth: number): void {
+    const born = parsed.get(node);
+    if (node instanceof Text && node.data.trim() !== "") {
+      facts.push({ text: `text ${textOf(node)}`, depth, optional: born !== undefined && !isShown(node) });
+    }
+    if (!(node instanceof Element) || CARRIERS.has(node.localName)) return;
+
+    const name = node.localName;
+    const isRoot = name === "html" || name === "head" || name === "body";
+    const optional = isRoot || born !== undefined;
+    if (!isRoot) facts.push({ text: `<${name}>`, depth, optional });
+    for (const attribute of attributesOf(node)) {
+      facts.push({ text: `<${name} ${attribute}>`, depth, optional: born?.includes(attribute) ?? false });
+    }
+    if (node instanceof HTMLCanvasElement) {
+      facts.push({ text: "<canvas> pixels", depth, optional, picture: takePicture(node) });
+    }
+    const box = name !== "head" && looks < MOST_LOOKS ? node.getBoundingClientRect() : undefined;
+    if (box && (isRoot || box.width * box.height > 0)) {
+      looks++;
+      facts.push({ text: `<${name}> looks=${looksOf(node, isRoot ? undefined : box)}`, depth, optional });
+    }
+    for (const child of [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes]) visit(child, depth + 1);
+  }
+
+  if (document.documentElement) visit(document.documentElement, 0);
+  return facts;
+}
+
+const animationStarts = new WeakMap<Animation, number>();
+
+/** Puts CSS animations and transitions on the virtual clock. */
+export function holdAnimations(): void {
+  for (const animation of document.getAnimations()) {
+    const start = animationStarts.get(animation) ?? clock.now;
+    animationStarts.set(animation, start);
+    animation.pause();
+    animation.currentTime = clock.now - start;
+  }
+}
+
+function looksOf(element: Element, box?: DOMRect): string {
+  const style = getComputedStyle(element);
+  const place = box ? [[box.x, box.y, box.width, box.height].map(Math.round).join()] : [];
+  return [...place, ...LOOKS.map((name) => style.getPropertyValue(name))].join("; ");
+}
+
+function textOf(text: Text): string {
+  const keepsSpaces = text.parentElement && getComputedStyle(text.parentElement).whiteSpace.startsWith("pre");
+  return steadyText(JSON.stringify(keepsSpaces ? text.data : text.data.trim().replace(/[ \t\n\r]+/g, " ")));
+}
+
+function attributesOf(element: Element): string[] {
+  const pairs = [...element.attributes].map(({ name, value }) =>
+    // The browser's spelling of a style, not the program's.
+    name === "style" && element instanceof HTMLElement
+      ? [name, declarationsOf(element.style)]
+      : [name, value],
+  );
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    pairs.push([".value", element.value], [".checked", String(element.matches(":checked"))]);
+  }
+  return pairs.map(([name, value]) => `${name}=${steadyText(JSON.stringify(value))}`).sort();
+}
+
+function declarationsOf(style: CSSStyleDeclaration): string {
+  return style.cssText.replace(/;$/, "").split("; ").sort().join("; ");
+}
+
+function isShown(text: Text): boolean {
+  if (!text.parentElement?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  const range = document.createRange();
+  range.selectNode(text);
+  return [...range.getClientRects()].some(({ width, height }) => width > 0 && height > 0);
+}

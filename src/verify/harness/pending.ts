@@ -1,0 +1,98 @@
+// Work that the browser does in real time. The virtual clock stands still until it is done, so a fetch, a
+// stream or an image takes no time at all, and a bootstrap made of them ends before the first frame.
+import { wrapAccessor, wrapMethod } from "./patch.ts";
+import { afterPaint, nextTask, sleep } from "./real-time.ts";
+
+/** Work may itself be waiting for the virtual clock, so it is given up after this many real milliseconds. */
+const PATIENCE = 5000;
+
+const pending = new Set<Promise<unknown>>();
+
+/** Returns a promise for the caller, so that a rejection that it ignores is still reported. */
+export function track<T>(work: Promise<T>): Promise<T> {
+  const done: Promise<unknown> = Promise.allSettled([work]).then(() => pending.delete(done));
+  pending.add(done);
+  return work.then((value) => value);
+}
+
+export function trackUntil(target: EventTarget, ...types: string[]): void {
+  track(
+    new Promise((resolve) => {
+      for (const type of types) target.addEventListener(type, resolve, { once: true });
+    }),
+  );
+}
+
+/** Lets promises and real work finish. Says whether there was any such work. */
+export async function settle(): Promise<boolean> {
+  await nextTask();
+  const busy = pending.size > 0;
+  while (pending.size > 0) {
+    if (!(await Promise.race([...pending, sleep(PATIENCE)]))) pending.clear();
+    await nextTask();
+  }
+  return busy;
+}
+
+export function trackImage(image: HTMLImageElement): void {
+  if (!image.complete && image.loading !== "lazy") trackUntil(image, "load", "error");
+}
+
+export function installTracking(): void {
+  const readers = ["arrayBuffer", "blob", "bytes", "json", "text"];
+  const promising: [object | undefined, string[]][] = [
+    [window, ["fetch", "createImageBitmap"]],
+    [Response.prototype, readers],
+    [Blob.prototype, readers],
+    [ReadableStream.prototype, ["pipeTo"]],
+    [ReadableStreamDefaultReader.prototype, ["read"]],
+    [
+      Object.getPrototypeOf(Reflect.get(ReadableStream.prototype, "values").call(new ReadableStream())),
+      ["next"],
+    ],
+    [HTMLImageElement.prototype, ["decode"]],
+    [OffscreenCanvas.prototype, ["convertToBlob"]],
+    [BaseAudioContext.prototype, ["decodeAudioData"]],
+    [OfflineAudioContext.prototype, ["startRendering"]],
+    [window.Worklet?.prototype, ["addModule"]],
+    [window.SubtleCrypto?.prototype, ["digest"]],
+    [FontFace.prototype, ["load"]],
+    [FontFaceSet.prototype, ["load"]],
+    [WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]],
+  ];
+  for (const [owner = {}, names] of promising) {
+    for (const name of names) {
+      wrapMethod(owner, name, (_self, args, original) => track(original(...args) as Promise<unknown>));
+    }
+  }
+
+  afterCall(XMLHttpRequest.prototype, ["send"], (request) => {
+    if (request.readyState !== request.DONE) trackUntil(request, "loadend");
+  });
+  afterCall(FileReader.prototype, ["readAsArrayBuffer", "readAsDataURL", "readAsText"], (reader) =>
+    trackUntil(reader, "loadend"),
+  );
+  for (const observer of [ResizeObserver, IntersectionObserver]) {
+    afterCall(observer.prototype, ["observe"], () => track(afterPaint()));
+  }
+  wrapMethod(HTMLCanvasElement.prototype, "toBlob", (_self, [callback, ...rest], original) => {
+    track(new Promise<Blob | null>((resolve) => original(resolve, ...rest))).then(callback as BlobCallback);
+  });
+  for (const { prototype } of [HTMLImageElement, HTMLScriptElement]) {
+    wrapAccessor<HTMLElement>(prototype, "src", {
+      set(element, args, original) {
+        original(...args);
+        trackUntil(element, "load", "error");
+      },
+    });
+  }
+}
+
+function afterCall<Self extends object>(owner: Self, names: string[], then: (self: Self) => void): void {
+  for (const name of names) {
+    wrapMethod(owner, name, (self, args, original) => {
+      original(...args);
+      then(self);
+    });
+  }
+}

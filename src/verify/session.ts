@@ -1,0 +1,107 @@
+import { type LaunchedBrowser, launchBrowser } from "../platform/node/browsers-launch.ts";
+import type { Site } from "../targets/target.ts";
+import { harnessScript } from "./generated/harness.ts";
+import { FULL_FRAMES, HARNESS_KEY, LEAP_SECONDS, type Plan, type Recording, type Replay } from "./replay.ts";
+import { openSiteServer } from "./site-server.ts";
+import type { BrowserName } from "./verdict.ts";
+
+export interface ReplayOptions extends Partial<Plan> {
+  screenshot?: boolean;
+  /** Real seconds after which the page counts as hung. */
+  patience?: number;
+}
+
+/** One browser, kept open for many replays. Each gets a fresh page and fresh storage, and they take turns. */
+export interface Session {
+  /** Given `frames`, it plays exactly those. Otherwise a slow program gets fewer than a quick one. */
+  replay(site: Site, options?: ReplayOptions): Promise<Replay>;
+  close(): Promise<void>;
+}
+
+/** The page ran on and on, or took its browser down with it. */
+export class PageFailure extends Error {
+  override readonly name = "PageFailure";
+}
+
+const BUDGET = 1000;
+
+export const PATIENCE = 60;
+
+/** The browser starts with the first replay, and again after one that hung. */
+export async function openSession(name: BrowserName, signal?: AbortSignal): Promise<Session> {
+  const server = await openSiteServer();
+  /** By whether pages from disk may read files, which Chromium is told when it starts. */
+  const browsers = new Map<boolean, LaunchedBrowser>();
+  const closer = new AbortController();
+  const ended = signal ? AbortSignal.any([signal, closer.signal]) : closer.signal;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function replayNow(site: Site, options: ReplayOptions): Promise<Replay> {
+    const fileAccess = name === "chromium" && site.via === "disk-with-access";
+    const launched =
+      browsers.get(fileAccess) ??
+      (await launchBrowser(name, { proxyPort: server.port, fileAccess, signal: ended }));
+    browsers.set(fileAccess, launched);
+    const patience = options.patience ?? PATIENCE;
+    let timer: NodeJS.Timeout | undefined;
+    const hung = new Promise<never>((_resolve, reject) => {
+      const failure = new PageFailure(`was still running after ${Math.round(patience)} seconds`);
+      timer = setTimeout(reject, patience * 1000, failure);
+    });
+    try {
+      return await Promise.race([replayIn(launched, server.publish(site, launched.folder), options), hung]);
+    } catch (error) {
+      browsers.delete(fileAccess);
+      await launched.close();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  return {
+    replay(site, options = {}) {
+      const replay = queue.then(() => replayNow(site, options));
+      queue = Promise.allSettled([replay]);
+      return replay;
+    },
+    async close() {
+      closer.abort();
+      await queue;
+      await Promise.all([...browsers.values()].map((launched) => launched.close()));
+      server.close();
+    },
+  };
+}
+
+async function replayIn(
+  { browser }: LaunchedBrowser,
+  address: string,
+  options: ReplayOptions,
+): Promise<Replay> {
+  const { frames, leaps, budget, startTurns } = options;
+  const plan: Plan =
+    frames === undefined
+      ? { frames: FULL_FRAMES, leaps: leaps ?? LEAP_SECONDS.length, budget: budget ?? BUDGET, startTurns }
+      : { frames, leaps: leaps ?? 0, budget, startTurns };
+
+  const context = await browser.createBrowserContext();
+  const page = await context.newPage();
+  const crashed = new Promise<never>((_resolve, reject) => {
+    page.once("error", () => reject(new PageFailure("crashed its page")));
+  });
+  async function play(): Promise<Recording> {
+    await page.evaluateOnNewDocument(harnessScript);
+    // The harness waits for the page itself: one that is rewritten while it loads never reports that it has.
+    await page.goto(address, { waitUntil: [], timeout: 0 });
+    return JSON.parse(String(await page.evaluate(`window["${HARNESS_KEY}"](${JSON.stringify(plan)})`)));
+  }
+  const recording = await Promise.race([play(), crashed]);
+  const screenshot = options.screenshot ? await page.screenshot() : undefined;
+  await context.close();
+
+  const logs = recording.utterances
+    .filter(({ channel }) => channel.startsWith("console."))
+    .map(({ text }) => text);
+  return { ...recording, logs, screenshot };
+}

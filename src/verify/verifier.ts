@@ -1,0 +1,60 @@
+import { InputError } from "../source/input-error.ts";
+import type { Site } from "../targets/target.ts";
+import { Checker, type CheckSettings, type Outcome } from "./checker.ts";
+import { openSession, type Session } from "./session.ts";
+import { BROWSER_NAMES, type BrowserName, type Verdict, type Verifier } from "./verdict.ts";
+
+export interface VerifierSettings extends CheckSettings {
+  browsers?: BrowserName[];
+  /** Ends the browsers. What they had not finished is reported as not verified. */
+  signal?: AbortSignal;
+}
+
+/** A browser starts when it is first needed. */
+export function openVerifier(settings: VerifierSettings = {}): Verifier {
+  const opened = new Map<BrowserName, Promise<{ session: Session; checker: Checker }>>();
+
+  async function open(browser: BrowserName) {
+    const session = await openSession(browser, settings.signal);
+    return { session, checker: new Checker(browser, session, settings) };
+  }
+
+  async function check(browser: BrowserName, source: Site, result: Site): Promise<Outcome> {
+    const opening = opened.get(browser) ?? open(browser);
+    opened.set(browser, opening);
+    try {
+      return await (await opening).checker.check(source, result);
+    } catch (error) {
+      if (settings.signal?.aborted)
+        return { kind: "unknown", reason: "interrupted. Run bytekiln verify to check it" };
+      if (error instanceof InputError || !(error instanceof Error)) throw error;
+      return { kind: "unknown", reason: `the browser failed: ${error.message.split("\n")[0]}` };
+    }
+  }
+
+  return {
+    async verify(source, result, browsers = settings.browsers ?? [...BROWSER_NAMES]) {
+      const outcomes = await Promise.all(browsers.map((browser) => check(browser, source, result)));
+      return toVerdict(browsers, outcomes);
+    },
+    async close() {
+      await Promise.all([...opened.values()].map(async (opening) => (await opening).session.close()));
+      opened.clear();
+    },
+  };
+}
+
+function toVerdict(browsers: BrowserName[], outcomes: Outcome[]): Verdict {
+  const verdict: Verdict = { verified: [], notes: [], timings: [] };
+  const byReason = new Map<string, BrowserName[]>();
+  for (const [index, outcome] of outcomes.entries()) {
+    const browser = browsers[index];
+    if (outcome.kind === "different") verdict.difference ??= { browser, message: outcome.message };
+    if (outcome.kind === "unknown")
+      byReason.set(outcome.reason, [...(byReason.get(outcome.reason) ?? []), browser]);
+    if (outcome.kind === "same") verdict.timings.push(outcome.timing);
+  }
+  if (!verdict.difference) verdict.verified = verdict.timings.map(({ browser }) => browser);
+  verdict.notes = [...byReason].map(([reason, names]) => `Not verified in ${names.join(" or ")}: ${reason}.`);
+  return verdict;
+}
