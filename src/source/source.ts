@@ -14,9 +14,14 @@ export interface Program {
 
 /** What an HTML entry holds besides its scripts. */
 export interface Page {
-  /** Minified markup with its styles, less the scripts that became `code`. */
+  /** Empty for a page in quirks mode that has none. */
+  doctype: string;
+  /** Minified markup with its styles, up to where `code` runs, and from there on. */
   markup: string;
-  /** The code of inline handlers and `javascript:` links, which sees the program's globals by name. */
+  markupAfter: string;
+  /** The whole page with nothing merged or minified, to compare the result with. */
+  reference: string;
+  /** Code that shares the program's globals: inline handlers, `javascript:` links, and scripts that stay in the markup. */
   handlers: string[];
   /** Element ids and names, which the browser offers as globals. */
   ids: string[];

@@ -8,9 +8,9 @@ import { splitBlocks } from "./split.ts";
 
 export const planBits = (plan: Plan): number => plan.blocks.reduce((sum, block) => sum + block.bits, 0);
 
-/** Fewer rounds on large inputs keep the time about linear. */
+/** Tuning the code is what pays on small inputs; on large ones the header is too small a share. */
 function effortFor(size: number): Effort {
-  return { parses: Math.min(100, 10 + Math.floor(1e6 / (size + 1))), tunings: size < 8192 ? 24 : 8 };
+  return { parses: 24, tunings: size < 4096 ? 48 : size < 16384 ? 16 : 6 };
 }
 
 /** A parse of all from `from` on as one block, at prices that have settled. */

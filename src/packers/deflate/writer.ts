@@ -17,7 +17,7 @@ export interface BitSink {
   write(value: number, bits: number): void;
 }
 
-export class BitWriter implements BitSink {
+export class BitWriter implements CountingSink {
   private readonly whole: number[] = [];
   private pending = 0;
   private pendingBits = 0;
@@ -85,7 +85,12 @@ export function writeBlockStart(sink: BitSink, last: boolean, header: Header | u
   }
 }
 
-export function writeStored(writer: BitWriter, bytes: Uint8Array, last: boolean): void {
+/** A sink that knows how much it has taken, and so where a byte ends. */
+export interface CountingSink extends BitSink {
+  readonly bits: number;
+}
+
+export function writeStored(writer: CountingSink, bytes: Uint8Array, last: boolean): void {
   for (let from = 0; from === 0 || from < bytes.length; from += LONGEST_STORED) {
     const part = bytes.subarray(from, from + LONGEST_STORED);
     writer.write(Number(last && from + part.length === bytes.length), 3);

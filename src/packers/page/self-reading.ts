@@ -1,0 +1,143 @@
+// A file that is an HTML page and, from its first byte to its last, a deflate stream. So the bootstrap can
+// inflate the whole response, without the 33 bytes that cutting out a part would take.
+import { inflateSync } from "fflate";
+import { END_OF_BLOCK, FIXED_LENGTHS } from "../deflate/alphabet.ts";
+import { planDeflate } from "../deflate/plan.ts";
+import { endOfBlock, Fines, steer } from "../deflate/steer.ts";
+import {
+  type BitSink,
+  BitWriter,
+  BlockCoder,
+  byteCosts,
+  writeBlockStart,
+  writePlan,
+  writeStored,
+} from "../deflate/writer.ts";
+import { fromUtf8, toUtf8 } from "../pasted/launch.ts";
+import { FETCH_SELF, inflatingTag } from "./bootstrap.ts";
+import { joinBytes } from "./bytes.ts";
+import type { Container, Sealed } from "./container.ts";
+import { wrap } from "./layers.ts";
+import { CLOSING, withNoiseTail } from "./noise-tail.ts";
+import { labelLayers, lateLayers } from "./staging.ts";
+
+/**
+ * The file starts with a line feed and `<?`, which opens a comment that lasts to the first `>`. As deflate,
+ * those bytes start a block of fixed codes that spells this name, and a colon makes it a harmless label.
+ */
+const LABEL = toUtf8("Q\u03d0");
+const BOOTSTRAP = `>${inflatingTag(FETCH_SELF)}>`;
+/** Past this size, avoiding `>` costs more than it saves. */
+const LONGEST_STEERED = 24_000;
+
+const FIXED = new BlockCoder(FIXED_LENGTHS);
+
+function writeOpening(sink: BitSink, opening: Uint8Array): void {
+  writeBlockStart(sink, false, undefined);
+  for (const symbol of [...opening, END_OF_BLOCK]) FIXED.symbol(sink, symbol);
+}
+
+/** The code comes first, inside the HTML comment, and the bootstrap last, inside a comment of the code. */
+function bootstrapLast(content: Uint8Array): Sealed | undefined {
+  if (content.length > LONGEST_STEERED) return undefined;
+  const bytes = joinBytes(LABEL, ":", content, "//");
+  // A lone colon is cheaper in the fixed code than with a place in the header.
+  const from = LABEL.length + Number(!content.includes(bytes[LABEL.length]));
+  const plan = planDeflate(bytes, from);
+  const lastBlock = plan.blocks[plan.blocks.length - 1];
+  const waysOf = (last: boolean) =>
+    steer(plan, new Fines([CLOSING], Infinity), (sink) => writeOpening(sink, bytes.subarray(0, from)), last);
+
+  let file =
+    lastBlock.kind === "stored" ? undefined : withNoiseTail(waysOf(true), lastBlock.lengths, bytes.length);
+  file ??= waysOf(false)
+    .map((way) =>
+      way.after(endOfBlock(lastBlock)).after((sink) => writeStored(sink, toUtf8(BOOTSTRAP), true)),
+    )
+    .sort((one, other) => one.bits - other.bits)
+    .map((way) => way.written().bytes())
+    .find((candidate) => candidate.indexOf(CLOSING) === candidate.length - BOOTSTRAP.length);
+  return file && { file, costs: byteCosts(plan).subarray(LABEL.length + 1) };
+}
+
+/** The label and a stored block, unless the block's length would end the HTML comment. */
+function storedOpening(stored: Uint8Array): BitWriter | undefined {
+  const writer = new BitWriter();
+  writeOpening(writer, LABEL);
+  writeStored(writer, stored, false);
+  const bytes = writer.bytes();
+  const header = bytes.subarray(0, bytes.length - stored.length);
+  return header.length === STORED_START && !header.includes(CLOSING) ? writer : undefined;
+}
+
+const STORED_START = 9;
+
+/** Ways to hide the rest of the file, and what would end each. */
+const HIDERS = [
+  { opener: "<!--", end: /--!?>|^-?>/ },
+  { opener: "<noembed>", end: /<\/noembed/i },
+];
+
+function storedThenDeflated(
+  head: string,
+  rest: Uint8Array,
+  content: Uint8Array,
+  hiderEnd: RegExp,
+): Sealed | undefined {
+  const stored = joinBytes(head, rest);
+  const writer = storedOpening(stored);
+  if (!writer) return undefined;
+  const plan = planDeflate(joinBytes(LABEL, stored, content), LABEL.length + stored.length);
+  const file = writePlan(plan, writer);
+  if (hiderEnd.test(fromUtf8(file.subarray(STORED_START + head.length)))) return undefined;
+  return { file, costs: byteCosts(plan).subarray(LABEL.length + stored.length) };
+}
+
+/** The bootstrap comes first, in a stored block that the code can copy from. The code may be any bytes. */
+function bootstrapFirst(content: Uint8Array): Sealed {
+  for (const { opener, end } of HIDERS) {
+    const sealed = storedThenDeflated(`://${BOOTSTRAP}${opener}`, toUtf8("\n"), content, end);
+    if (sealed) return sealed;
+  }
+  throw new Error("The packed code can't be hidden in the page.");
+}
+
+const RAW_HEAD = `:/*${BOOTSTRAP}${HIDERS[0].opener}`;
+
+/** Where the payload of `withRawPayload` starts in the file. */
+export const RAW_START = STORED_START + RAW_HEAD.length;
+
+/** A page that runs the script and holds raw bytes for it to fetch. Undefined if they would end a comment. */
+export function withRawPayload(payload: Uint8Array, script: string): Uint8Array | undefined {
+  if (fromUtf8(payload).includes("*/")) return undefined;
+  return storedThenDeflated(RAW_HEAD, joinBytes(payload, "*/"), toUtf8(script), HIDERS[0].end)?.file;
+}
+
+/** The script that a self-reading page runs, less the label and the comment that holds the bootstrap. */
+export function scriptOf(file: Uint8Array): string {
+  const text = fromUtf8(inflateSync(file)).replace(/^Q\u03d0:/, "");
+  if (text.startsWith("/*>")) return text.slice(text.indexOf("*/", 2) + 2);
+  if (text.startsWith("//>")) return text.slice(text.indexOf("\n") + 1);
+  return text;
+}
+
+export const selfReading: Container = {
+  layers(job) {
+    const layers = lateLayers(job);
+    return [...layers, ...labelLayers(wrap(job.text, layers))];
+  },
+  overhead: () => BOOTSTRAP.length + 4,
+  seal(content) {
+    const [first, last] = [bootstrapFirst(content), bootstrapLast(content)];
+    return last && last.file.length <= first.file.length ? last : first;
+  },
+  unseal(file, job) {
+    const script = scriptOf(file);
+    if (file.at(-1) !== CLOSING || fromUtf8(file.subarray(0, RAW_START)).includes(`://${BOOTSTRAP}`))
+      return toUtf8(script);
+    // The noise may hold slashes of its own, so only the job can tell where the last comment starts.
+    const { length } = wrap(job.text, this.layers(job));
+    if (!/^\/\/.*$/.test(script.slice(length))) throw new Error("The page's bootstrap is not in a comment.");
+    return toUtf8(script.slice(0, length));
+  },
+};

@@ -1,0 +1,97 @@
+// The code and markup that a script needs around it to run as it did in its source.
+import type { Page } from "../../source/source.ts";
+import type { PackJob } from "../packer.ts";
+import { around, isPasteable, type Layer, quoted, wrap } from "./layers.ts";
+
+/**
+ * What a script entry stands in. A table row is out of place there, so the parser drops it, but only after
+ * it has made the body: two bytes less than `<body>`.
+ */
+export const BARE_PAGE: Page = {
+  doctype: "",
+  markup: "<tr>",
+  markupAfter: "",
+  reference: "",
+  handlers: [],
+  ids: [],
+  assets: {},
+};
+
+/** A directive works only at the very start of a script, and so does a `#!` line. */
+const hasPrologue = (text: string): boolean =>
+  /^(#!|[\s"'/<-][\s\S]*use strict)/.test(text) || /^["']use strict/.test(text);
+
+/** Makes a text safe to stand in a script element. */
+function pasteLayers({ text, needs }: PackJob): Layer[] {
+  if (isPasteable(text)) return [];
+  if (!needs.ownScript) return [quoted("eval(", text, ")", true)];
+  return [quoted('document.head.appendChild(document.createElement("script")).text=', text, "", true)];
+}
+
+function scriptInMarkup(job: PackJob, before: string): Layer[] {
+  return [...pasteLayers(job), around(`${before}<script>`, `</script>${job.page?.markupAfter ?? ""}`)];
+}
+
+/** The text in its page. */
+export function pageLayers(job: PackJob): Layer[] {
+  const { doctype, markup } = job.page ?? BARE_PAGE;
+  return scriptInMarkup(job, doctype + markup);
+}
+
+/** The text in its page, as a file. Where a browser's guess at the charset could matter, a byte order mark settles it. */
+export function fileLayers(job: PackJob): Layer[] {
+  const layers = pageLayers(job);
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence is taken for ISO-2022-JP.
+  return /[^\0-\x7f]|\x1b[$(]/.test(wrap(job.text, layers)) ? [...layers, around("\ufeff")] : layers;
+}
+
+/** Whether the markup can be written first and the text simply follow, without a script element. */
+function canFollowMarkup({ text, needs, page }: PackJob): boolean {
+  return !needs.ownScript && !page?.markupAfter && !hasPrologue(text);
+}
+
+/** A script that writes the markup and runs the text, for a decoder to evaluate while the page is parsed. */
+export function earlyLayers(job: PackJob): Layer[] {
+  const markup = job.page?.markup ?? "";
+  if (!markup && !job.page?.markupAfter && !job.needs.ownScript) return [];
+  if (canFollowMarkup(job)) return [around(wrap(markup, [quoted("document.write(", markup, ");")]))];
+  const layers = scriptInMarkup(job, markup);
+  return [...layers, quoted("document.write(", wrap(job.text, layers), ")")];
+}
+
+/** The page that holds the decoder of `earlyLayers`. Only the file's own doctype sets the rendering mode. */
+export function decoderPage(page: Page | undefined): Page | undefined {
+  return page && { ...page, markup: "", markupAfter: "", handlers: [] };
+}
+
+/**
+ * A script that does the same, to be evaluated after an empty page has loaded. Writing then starts a new
+ * document, which is parsed and fires its events like any other.
+ */
+export function lateLayers(job: PackJob): Layer[] {
+  const { text, needs, page } = job;
+  const rewriting = (markup: string, after = ""): Layer =>
+    quoted("document.close(document.write(", markup, `))${after}`);
+  const timeless = !needs.parser && !needs.loadEvents && !needs.ownScript;
+  if (timeless && !page) return /\p{Surrogate}/u.test(text) ? [quoted("eval(", text, ")")] : [];
+  if (timeless && page?.handlers.length === 0 && canFollowMarkup(job) && isPasteable(text)) {
+    const markup = page.doctype + page.markup;
+    return [around(wrap(markup, [rewriting(markup, ";")]))];
+  }
+  const layers = pageLayers(job);
+  return [...layers, rewriting(wrap(text, layers))];
+}
+
+/** Lets a script stand after a label, which neither a declaration nor a directive can. */
+export function labelLayers(script: string): Layer[] {
+  if (hasPrologue(script)) return [quoted("eval(", script, ")")];
+  return /^(?!(let|const|class|async|using)\b|function\b\s*[*/])[\w$([{!]/.test(script) ? [] : [around(";")];
+}
+
+/** One-letter globals that a bootstrap may write, best first. Undefined if the program leaves too few. */
+export function freeNames({ needs, page }: PackJob, count: number): string[] | undefined {
+  const taken = [...needs.reserved, ...(page?.ids ?? [])];
+  // An image's handler sees its `x` and `y`.
+  const names = [..."etaoinsrlcdhmpufgbvwkjqz_$"].filter((name) => !taken.includes(name));
+  return needs.anyGlobal || names.length < count ? undefined : names.slice(0, count);
+}
