@@ -32,6 +32,11 @@ interface Reference {
   fromDisk?: boolean;
 }
 
+type Attempt = { startTurns: number } & (
+  | { replay: Replay; difference: undefined }
+  | { replay?: Replay; difference: string }
+);
+
 /** Compares results with their sources in one browser. */
 export class Checker {
   private readonly browser: BrowserName;
@@ -69,36 +74,37 @@ export class Checker {
     if (reference.fromDisk) return this.judge(source, result, await this.referenceFor(source, true));
     reference.steady ??= !findDifference(expected, await this.session.replay(source, this.planOf(expected)));
     // A result that lost a race, against a worker say, is no more wrong than a source that wins it.
-    if (!reference.steady || (attempt.replay && !(await this.attempt(expected, result)).difference)) {
+    const passesNow = async () => !(await this.replayResult(expected, result, attempt.startTurns)).difference;
+    if (!reference.steady || (attempt.replay && (await passesNow()))) {
       return unknown(
-        "the source differs from itself between runs. It may depend on a worker or on real time, so check the result by eye",
+        "the program differs from itself between runs. It may depend on a worker or on real time, so check the result by eye",
       );
     }
     return { kind: "different", message: attempt.difference };
   }
 
-  /** Replays the result. Where it starts with a lone timer, that may be a bootstrap's, and is given no time. */
-  private async attempt(
-    expected: Replay,
-    result: Site,
-  ): Promise<{ replay: Replay; difference?: undefined } | { replay?: Replay; difference: string }> {
+  /** Where the result starts with a lone timer, that may be a bootstrap's, and it is tried again in no time. */
+  private async attempt(expected: Replay, result: Site): Promise<Attempt> {
+    const first = await this.replayResult(expected, result, 0);
+    let last = first;
+    while (last.difference && last.replay?.mayBeUnpacking && last.startTurns < MOST_START_TURNS) {
+      last = await this.replayResult(expected, result, last.startTurns + 1);
+    }
+    // If the source starts with a lone timer too, the turns were most likely the program's own.
+    return last.difference && expected.mayBeUnpacking ? first : last;
+  }
+
+  private async replayResult(expected: Replay, result: Site, startTurns: number): Promise<Attempt> {
     const plan = this.planOf(expected);
     const sourceSeconds = (expected.startTime + expected.frameTime * expected.frames) / 1000;
     const unpackSeconds = PATIENCE_PER_BYTE * result.files["index.html"].bytes.length;
     const patience = (plan.patience ?? PATIENCE) + 10 * sourceSeconds + unpackSeconds;
-    let first: { replay: Replay; difference: string } | undefined;
     try {
-      for (let startTurns = 0; ; startTurns++) {
-        const replay = await this.session.replay(result, { ...plan, patience, startTurns });
-        const difference = findDifference(expected, replay);
-        if (difference === undefined) return { replay };
-        // Until the result is as far on as the source was, what differs is only that it has not begun.
-        if (!first || !expected.mayBeUnpacking) first = { replay, difference };
-        if (!replay.mayBeUnpacking || startTurns === MOST_START_TURNS) return first;
-      }
+      const replay = await this.session.replay(result, { ...plan, patience, startTurns });
+      return { startTurns, replay, difference: findDifference(expected, replay) };
     } catch (error) {
       if (!(error instanceof PageFailure)) throw error;
-      return { difference: `The result ${error.message}, unlike the source.` };
+      return { startTurns, difference: `The result ${error.message}, unlike the source.` };
     }
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Fact, HIDDEN_ERROR, type Moment, type Replay, SAMPLE_SCALE, type Utterance } from "./replay.ts";
+import { type Fact, type Moment, type Replay, SAMPLE_SCALE, type Utterance } from "./replay.ts";
 
 /** Of 255. GPUs may round a rearranged shader differently. */
 const WEBGL_TOLERANCE = 2;
@@ -33,16 +33,15 @@ export function hasUnreadableCanvas({ moments }: Replay): boolean {
 }
 
 function compareErrors(source: Replay, result: Replay): string | undefined {
-  const hidden = [...source.errors, ...result.errors].includes(HIDDEN_ERROR);
-  const [expected, actual] = [source, result].map(({ errors }) => countKinds(errors, hidden));
+  const [expected, actual] = [countKinds(source.errors), countKinds(result.errors)];
   if (expected === actual) return undefined;
   const first = result.firstError ?? source.firstError;
   return `The uncaught errors differ: the source has ${expected}, the result has ${actual} (${quote(first)}).`;
 }
 
-function countKinds(errors: string[], alike: boolean): string {
+function countKinds(errors: string[]): string {
   const counts = new Map<string, number>();
-  for (const kind of alike ? errors.map(() => "error") : errors.toSorted()) {
+  for (const kind of errors.toSorted()) {
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
   }
   return [...counts].map(([kind, count]) => `${count} ${kind}`).join(" and ") || "none";

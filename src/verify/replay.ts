@@ -59,17 +59,10 @@ export interface Track {
 /** Leaves headroom, so that differences above full volume show too. */
 export const SAMPLE_SCALE = 8192;
 
-/** The kind of an error that the browser hides from the page, as it does for scripts from disk. */
-export const HIDDEN_ERROR = "hidden error";
-
 export interface Recording {
   frames: number;
   leaps: number;
   utterances: Utterance[];
-  /** The kinds of uncaught errors and rejections. */
-  errors: string[];
-  /** What the browser said of the first one. Never compared. */
-  firstError?: string;
   moments: Moment[];
   /** Base64 RGBA of the WebGL pictures, by hash. */
   pixels: Record<string, string>;
@@ -85,6 +78,10 @@ export interface Recording {
 export interface Replay extends Recording {
   /** The console's lines. */
   logs: string[];
+  /** The kinds of uncaught errors and rejections. */
+  errors: string[];
+  /** What the browser said of the first one. Never compared. */
+  firstError?: string;
   /** A PNG of the last frame, where asked for. */
   screenshot?: Uint8Array;
 }

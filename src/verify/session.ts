@@ -25,6 +25,9 @@ export class PageFailure extends Error {
 
 const BUDGET = 1000;
 
+/** Any other kind is named by a class of the program, which a build may rename. */
+const ENGINE_ERROR = /^(Eval|Range|Reference|Syntax|Type|URI)Error\b/;
+
 export const PATIENCE = 60;
 
 /** The browser starts with the first replay, and again after one that hung. */
@@ -90,6 +93,11 @@ async function replayIn(
   const crashed = new Promise<never>((_resolve, reject) => {
     page.once("error", () => reject(new PageFailure("crashed its page")));
   });
+  // Heard from outside, since a page is not told of errors in a script from disk or in `.then(eval)`.
+  const messages: string[] = [];
+  page.on("pageerror", (error) =>
+    messages.push(String(error).replace(/^Error: (Uncaught (\(in promise\) )?)?(?=\w+: )/, "")),
+  );
   async function play(): Promise<Recording> {
     await page.evaluateOnNewDocument(harnessScript);
     // The harness waits for the page itself: one that is rewritten while it loads never reports that it has.
@@ -98,10 +106,11 @@ async function replayIn(
   }
   const recording = await Promise.race([play(), crashed]);
   const screenshot = options.screenshot ? await page.screenshot() : undefined;
+  const errors = messages.map((message) => ENGINE_ERROR.exec(message)?.[0] ?? "Error");
   await context.close();
 
   const logs = recording.utterances
     .filter(({ channel }) => channel.startsWith("console."))
     .map(({ text }) => text);
-  return { ...recording, logs, screenshot };
+  return { ...recording, logs, errors, firstError: messages[0], screenshot };
 }

@@ -1,18 +1,14 @@
-import { HIDDEN_ERROR, type Recording, type Utterance } from "../replay.ts";
+import type { Recording, Utterance } from "../replay.ts";
 import { clock } from "./clock.ts";
 import { describe } from "./describe.ts";
 import { hashWords, steadyText } from "./encoding.ts";
-import { listen, wrapMethod } from "./patch.ts";
+import { wrapMethod } from "./patch.ts";
 
 const MOST_UTTERANCES = 20_000;
 
 const CONSOLE_METHODS = ["log", "info", "warn", "error", "debug", "table", "dir", "trace", "group", "count"];
 
-export const journal: Pick<Recording, "utterances" | "sounds" | "errors" | "firstError"> = {
-  utterances: [],
-  sounds: [],
-  errors: [],
-};
+export const journal: Pick<Recording, "utterances" | "sounds"> = { utterances: [], sounds: [] };
 
 export function record(list: Utterance[], channel: string, values: unknown[]): Utterance {
   const text = steadyText(values.map((value) => describe(value)).join(" "));
@@ -23,11 +19,6 @@ export function record(list: Utterance[], channel: string, values: unknown[]): U
   }
   list.push(utterance);
   return utterance;
-}
-
-function recordError(kind: string, message: string): void {
-  journal.errors.push(kind);
-  journal.firstError ??= message;
 }
 
 export function installJournal(): void {
@@ -63,15 +54,5 @@ export function installJournal(): void {
     if (event.destination.sameDocument) return;
     event.preventDefault();
     record(journal.utterances, "navigate", [event.destination.url]);
-  });
-
-  listen("error", (event) => {
-    if (!(event instanceof ErrorEvent)) return;
-    recordError(event.message === "Script error." ? HIDDEN_ERROR : describe(event.error), event.message);
-  });
-  // Behind an asynchronous bootstrap, an error of the program's first run arrives as a rejection.
-  listen("unhandledrejection", (event) => {
-    const { reason } = event as PromiseRejectionEvent;
-    recordError(describe(reason), reason instanceof Error ? String(reason) : describe(reason));
   });
 }

@@ -90,11 +90,10 @@ async function replay(plan: Plan): Promise<Recording> {
   }
   look();
 
-  // Rejections are reported a task late. The copy keeps out what rendering the sound sets off.
-  await sleep(CALM);
-  const heard: typeof journal = JSON.parse(JSON.stringify(journal));
   const tracks = await renderTracks();
-  return { ...heard, frames, leaps, moments, pixels, tracks, mayBeUnpacking, startTime, frameTime };
+  // Rejections are reported a little late.
+  await sleep(CALM);
+  return { ...journal, frames, leaps, moments, pixels, tracks, mayBeUnpacking, startTime, frameTime };
 }
 
 if (window === window.top) {

@@ -34,9 +34,11 @@ export function watchPage(onElement: (element: Element) => void): void {
 
   let parsing = true;
   const currentEvent = Object.getOwnPropertyDescriptor(window, "event")?.get;
+  // Firefox lets its own events show here, such as DOMMetaAdded.
+  const inHandler = () => /^[a-z]/.test(currentEvent?.call(window)?.type ?? "");
   // Records arrive just before a script starts and just after it ends, when it still counts as the current one.
   const observer = new MutationObserver((records) =>
-    note(records, parsing && !wasReopened() && !document.currentScript && !currentEvent?.call(window)),
+    note(records, parsing && !wasReopened() && !document.currentScript && !inHandler()),
   );
   observer.observe(document, { childList: true, subtree: true });
   listen("readystatechange", () => {

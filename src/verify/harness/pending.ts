@@ -18,7 +18,8 @@ export function track<T>(work: Promise<T>): Promise<T> {
 export function trackUntil(target: EventTarget, ...types: string[]): void {
   track(
     new Promise((resolve) => {
-      for (const type of types) target.addEventListener(type, resolve, { once: true });
+      // Ahead of the element's own handler, which may write the page anew and so drop this listener.
+      for (const type of types) target.addEventListener(type, resolve, { once: true, capture: true });
     }),
   );
 }

@@ -72,6 +72,8 @@ export function installWebAudio(): void {
   for (const source of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
     wrapMethod(source.prototype, "start", (node, [when, ...rest], original) => {
       if (!births.has(node.context)) return original(when, ...rest);
+      // The real end comes while the sound is rendered, long after the virtual one.
+      node.addEventListener("ended", (event) => event.isTrusted && event.stopImmediatePropagation(), true);
       const time = notBeforeNow(node, when);
       original(time, ...rest);
       if (!(node instanceof AudioBufferSourceNode && node.buffer)) return undefined;

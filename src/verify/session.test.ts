@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { afterAll, describe, expect, test } from "vitest";
+import { pageSite } from "../../test/support/sites.ts";
+import { openSession } from "./session.ts";
+import { BROWSER_NAMES } from "./verdict.ts";
+
+/** One second of silence, as an 8-bit WAV. */
+const WAV = `"data:audio/wav;base64," + btoa("RIFF\\x64\\x1f\\0\\0WAVEfmt \\x10\\0\\0\\0\\x01\\0\\x01\\0\\x40\\x1f\\0\\0\\x40\\x1f\\0\\0\\x01\\0\\x08\\0data\\x40\\x1f\\0\\0" + "\\x80".repeat(8000))`;
+
+describe.each(BROWSER_NAMES)("in %s", async (browser) => {
+  const session = await openSession(browser);
+  afterAll(() => session.close());
+
+  const replay = (code: string, frames = 6) =>
+    session.replay(pageSite(`<body><script>${code}</script>`), { frames });
+
+  test("every clock is the virtual one", async () => {
+    const { logs } = await replay(`
+      const started = Date.now(), sound = new AudioContext();
+      setTimeout("const fromString = 1", 5);
+      setTimeout((word) => console.log(word, fromString, performance.now(), new Date() - started, sound.currentTime), 50, "timer");
+      clearInterval(setInterval(() => console.log("cleared")));
+      requestAnimationFrame((time) => console.log("frame", time.toFixed(1)));
+      setTimeout(() => { for (const until = Date.now() + 5; Date.now() < until; ); console.log("waited") }, 60)`);
+    expect(logs).toEqual(["frame 16.7", "timer 1 50 50 0.05", "waited"]);
+  });
+
+  test("an audio element plays on the virtual clock", async () => {
+    const code = `const music = new Audio(${WAV});
+      music.play();
+      music.onended = () => console.log("ended", music.currentTime);
+      setTimeout(() => console.log(music.currentTime, music.paused), 500)`;
+    const { logs, sounds } = await replay(code, 70);
+    expect(logs).toEqual(["0.5 false", "ended 1"]);
+    expect(sounds).toEqual([
+      { frame: 0, channel: "play", text: expect.stringMatching(/^[\da-f]{16}, loop false/) },
+    ]);
+  });
+
+  test("a script processor is asked for its samples", async () => {
+    const { tracks } =
+      await replay(`const sound = new AudioContext(), node = sound.createScriptProcessor(1024, 0, 1);
+      node.onaudioprocess = (event) => event.outputBuffer.getChannelData(0).fill(0.5);
+      node.connect(sound.destination)`);
+    expect(Buffer.from(tracks[0].channels[0], "base64").readInt16LE(4000)).toBe(4096);
+  });
+
+  test("the user moves, clicks and types", async () => {
+    const { logs } = await replay(
+      `onclick = onkeyup = (event) => console.log(event.type, event.pageX ?? event.keyCode); onmousemove = (event) => { moves++ };
+      moves = 0; setTimeout(() => console.log(moves), 190)`,
+      12,
+    );
+    expect(logs).toEqual(["click 400", "keyup 39", "11"]);
+  });
+
+  test("errors are heard after the page is written anew, and a reload is held back", async () => {
+    const { errors, utterances } = await replay(`setTimeout(() => {
+      document.write("<script>null.x<\\/script>");
+      Promise.reject(new RangeError());
+      location.reload();
+    }, 20)`);
+    expect(errors).toEqual(["TypeError", "RangeError"]);
+    expect(utterances.map(({ channel }) => channel)).toEqual(["navigate"]);
+  });
+
+  test("a page finds fresh storage, no new global and no network", async () => {
+    let requests = 0;
+    const neighbour = createServer((_request, response) => response.end(String(++requests)));
+    await once(neighbour.listen(0, "127.0.0.1"), "listening");
+    const code = `console.log(localStorage.visited, Object.getOwnPropertyNames(window).filter((name) => /^.?.$|bytekiln/.test(name)));
+      localStorage.visited = true;
+      fetch("http://127.0.0.1:${(neighbour.address() as AddressInfo).port}", { mode: "no-cors" }).catch(() => console.log("refused"))`;
+    const replays = [await replay(code, 1), await replay(code, 1)];
+    neighbour.close();
+    for (const { logs } of replays) expect(logs).toEqual([`undefined ["bytekiln replay"]`, "refused"]);
+    expect(requests).toBe(0);
+  });
+
+  test("a slow program gets fewer frames", async () => {
+    const { frames, leaps } = await session.replay(pageSite("<script>setInterval(() => {})</script>"), {
+      budget: 0,
+    });
+    expect([frames, leaps]).toEqual([2, 1]);
+  });
+});

@@ -1,0 +1,213 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deflateRawSync } from "node:zlib";
+import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { folderWith } from "../../test/support/folder.ts";
+import { pageSite } from "../../test/support/sites.ts";
+import { js1kWebgl } from "../targets/js1k-webgl.ts";
+import { js1024 } from "../targets/js1024.ts";
+import type { Site, Target } from "../targets/target.ts";
+import type { BrowserName } from "./verdict.ts";
+import { openVerifier } from "./verifier.ts";
+
+const verifier = openVerifier({ frames: 12 });
+afterAll(() => verifier.close());
+afterEach(() => vi.unstubAllEnvs());
+
+const sourceOf = (code: string, target: Target = js1024) =>
+  target.hostSource({ code, kind: "script", hot: [] });
+const resultOf = (code: string, target: Target = js1024) => target.hostFile(new TextEncoder().encode(code));
+
+async function differenceOf(source: Site, result: Site, browser: BrowserName = "chromium") {
+  const verdict = await verifier.verify(source, result, [browser]);
+  expect(verdict.notes).toEqual([]);
+  expect(verdict.verified).toEqual(verdict.difference ? [] : [browser]);
+  return verdict.difference?.message;
+}
+
+/** Uses every sense of the replay, and every source of chance that it has to pin down. */
+const DEMO = `
+let hue = 0, sound;
+class Node {}
+onclick = (event) => {
+  sound = new AudioContext();
+  const tone = sound.createOscillator();
+  tone.frequency.value = 440;
+  tone.connect(sound.destination);
+  tone.start();
+  b.append(Object.assign(d.createElement("p"), { textContent: "clicked at " + event.timeStamp }));
+};
+onkeydown = (event) => console.log(event.code, crypto.getRandomValues(new Uint8Array(1))[0]);
+setTimeout(() => { /* late */ }, 20000);
+setInterval(() => {
+  c.fillStyle = \`hsl(\${hue += 7} 80% 50%)\`;
+  c.fillRect(Math.random() * 700, Date.now() % 500, 40, 40);
+  c.strokeRect(performance.now(), sound?.currentTime * 99, 9, 9);
+}, 16);`;
+
+const SHADER_DEMO = `
+const program = g.createProgram();
+for (const [kind, text] of [
+  [g.VERTEX_SHADER, "attribute vec4 place; void main() { gl_Position = place; }"],
+  [g.FRAGMENT_SHADER, "precision highp float; void main() { gl_FragColor = vec4(gl_FragCoord.xy / 800., .5, 1); }"],
+]) {
+  const shader = g.createShader(kind);
+  g.shaderSource(shader, text);
+  g.compileShader(shader);
+  g.attachShader(program, shader);
+}
+g.linkProgram(program);
+g.useProgram(program);
+g.bindBuffer(g.ARRAY_BUFFER, g.createBuffer());
+g.bufferData(g.ARRAY_BUFFER, new Int8Array([-1, -1, 3, -1, -1, 3]), g.STATIC_DRAW);
+g.enableVertexAttribArray(0);
+g.vertexAttribPointer(0, 2, g.BYTE, false, 0, 0);
+requestAnimationFrame(() => g.drawArrays(g.TRIANGLES, 0, 3));`;
+
+describe.each(["chromium", "firefox"] as const)("in %s", (browser) => {
+  test("a faithful result passes", async () => {
+    expect(
+      await differenceOf(sourceOf(DEMO), resultOf(DEMO.replaceAll("hue", "h")), browser),
+    ).toBeUndefined();
+  });
+
+  test.each([
+    ["one wrong constant", "+= 7", "+= 8", /frame 1 .* a canvas has other pixels/],
+    ["one dropped call", "c.strokeRect", "void ", /a canvas has other pixels/],
+    ["one late exception", "/* late */", "null.x", /the source has none, the result has 1 TypeError/],
+    ["a wrong pitch", "440", "441", /The sound differs from 0\.0\d s on/],
+  ])("%s is caught", async (_name, right, wrong, message) => {
+    expect(await differenceOf(sourceOf(DEMO), resultOf(DEMO.replace(right, wrong)), browser)).toMatch(
+      message,
+    );
+  });
+
+  test("WebGL may be off by 2 of 255 and no more", async () => {
+    const withBlue = (blue: string) =>
+      differenceOf(
+        sourceOf(SHADER_DEMO, js1kWebgl),
+        resultOf(SHADER_DEMO.replace(".5", blue), js1kWebgl),
+        browser,
+      );
+    expect(await withBlue(".506")).toBeUndefined();
+    expect(await withBlue(".52")).toMatch(/WebGL canvas has pixels that are off by up to [56] of 255/);
+  });
+
+  test("a page that unpacks itself starts at the same time as its source", async () => {
+    const code = `document.body.append(document.createElement("canvas"), "text");
+      setInterval(() => console.log(performance.now()), 50); missing()`;
+    const head = (length: number) =>
+      `<canvas hidden></canvas><body onload="fetch('').then(r=>r.blob()).then(b=>new Response(b.slice(${length}).stream().pipeThrough(new DecompressionStream('deflate-raw'))).text()).then(eval)"><!--`;
+    const file = Buffer.concat([Buffer.from(head(head(100).length)), deflateRawSync(code)]);
+    const source = pageSite(`<body><script>${code}</script>`);
+    expect(await differenceOf(source, pageSite(file, "disk-with-access"), browser)).toBeUndefined();
+  });
+});
+
+describe("differences", () => {
+  test.each([
+    ["a text in the page", "clicked at", "clicked on", /the source's page has 'text "clicked at/],
+    [
+      "an extra element",
+      "tone.start();",
+      "tone.start(); b.append(new Image);",
+      /where the result's has '<img>'/,
+    ],
+    ["a log line", "event.code", "event.keyCode", /console.log 'ArrowRight \d+' in frame 2.*'39 \d+'/],
+  ])("in %s are caught", async (_name, right, wrong, message) => {
+    expect(await differenceOf(sourceOf(DEMO), resultOf(DEMO.replace(right, wrong)))).toMatch(message);
+  });
+
+  test("in the file of an audio element are caught", async () => {
+    const code = `new Audio("data:audio/wav;base64,UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQ8AAAA" + "gICA".repeat(5)).play()`;
+    expect(await differenceOf(sourceOf(code), resultOf(code.replace("gICA", "gICB")))).toMatch(
+      /The sound differs/,
+    );
+  });
+
+  test("in a style sheet are caught, and its spelling is free", async () => {
+    const styled = (rule: string) => pageSite(`<style>p{${rule}}</style><p>text`);
+    expect(await differenceOf(styled("color: #ff0000;"), styled("color:red"))).toBeUndefined();
+    expect(await differenceOf(styled("color: #ff0000;"), styled("color:tan"))).toMatch(/<p> looks/);
+  });
+
+  test("include packed bytes that show as text", async () => {
+    const page = (junk: string) => pageSite(`<body><script>console.log(1)</script>${junk}`);
+    expect(await differenceOf(page(""), page("x9#k"))).toMatch(
+      /nothing where the result's has 'text "x9#k"'/,
+    );
+  });
+
+  test("on a canvas that a file from disk has tainted are caught", async () => {
+    const drawnAt = (left: number) =>
+      pageSite(
+        `<canvas id=view></canvas><img src=dot.svg onload="view.getContext('2d').drawImage(this, left, 0)"><script>left = ${left}</script>`,
+        "disk",
+        { "dot.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>` },
+      );
+    expect(await differenceOf(drawnAt(0), drawnAt(0))).toBeUndefined();
+    expect(await differenceOf(drawnAt(0), drawnAt(1))).toBe("The last frame looks different.");
+  });
+});
+
+test("a bootstrap's own timers don't shift the program's time", async () => {
+  const code = "(function step() { console.log(performance.now()); setTimeout(step) })()";
+  const result = resultOf(`requestAnimationFrame(() => setTimeout(${JSON.stringify(code)}, 9))`);
+  expect(await differenceOf(sourceOf(code), result)).toBeUndefined();
+});
+
+describe("no answer", () => {
+  async function noteFor(source: Site, chosen = verifier): Promise<string> {
+    const verdict = await chosen.verify(source, source, ["chromium"]);
+    expect(verdict).toMatchObject({ verified: [], notes: [expect.any(String)] });
+    expect(verdict.difference).toBeUndefined();
+    return verdict.notes[0];
+  }
+
+  test("for a source that shows nothing", async () => {
+    expect(await noteFor(sourceOf("let unused = 1"))).toMatch(/nothing to compare/);
+    expect(await noteFor(sourceOf("engine.start()"))).toMatch(/nothing but an error.*engine is not defined/);
+  });
+
+  test("for a source that differs from itself", async () => {
+    const code = `console.log(URL.createObjectURL(new Blob).slice(-12))`;
+    expect(await noteFor(sourceOf(code))).toMatch(/differs from itself/);
+  });
+
+  test("for a page with an iframe", async () => {
+    expect(await noteFor(pageSite("<p>text<iframe></iframe>"))).toMatch(/iframe/);
+  });
+
+  test("with a browser that does not start", async () => {
+    vi.stubEnv("BYTEKILN_CHROMIUM", process.execPath);
+    const broken = openVerifier();
+    expect(await noteFor(sourceOf(DEMO), broken)).toMatch(/^Not verified in chromium: .*[^\n]\.$/);
+    await broken.close();
+  });
+
+  test("for a source that hangs, which leaves nothing behind", async () => {
+    const temporary = folderWith({});
+    vi.stubEnv("TMPDIR", temporary);
+    const impatient = openVerifier({ patience: 1 });
+    expect(await noteFor(sourceOf("for (;;);"), impatient)).toMatch(
+      /source was still running after 1 second/,
+    );
+    await impatient.close();
+    expect(readdirSync(temporary)).toEqual([]);
+  });
+});
+
+test("a stored replay is used again, and a damaged one changes no verdict", async () => {
+  const cacheFolder = folderWith({});
+  async function verifyAnew(result: string) {
+    const fresh = openVerifier({ cacheFolder, frames: 1, browsers: ["chromium"] });
+    const verdict = await fresh.verify(sourceOf("console.log(1)"), resultOf(result));
+    await fresh.close();
+    return verdict;
+  }
+  const first = await verifyAnew("console.log(1)");
+  const second = await verifyAnew("console.log(+true)");
+  expect(second.timings[0].sourceFrame).toBe(first.timings[0].sourceFrame);
+  writeFileSync(join(cacheFolder, readdirSync(cacheFolder)[0]), "damaged");
+  expect((await verifyAnew("console.log(2)")).difference?.message).toMatch(/console output differs/);
+});
