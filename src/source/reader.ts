@@ -9,9 +9,10 @@ export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 export class Reader {
   /** Every file that was asked for, also one that turned out to be missing or faulty. */
   readonly paths = new Set<string>();
+  /** Their size together, in bytes. */
+  total = 0;
   private readonly contents = new Map<string, Promise<Uint8Array>>();
   private readonly files: Files;
-  private total = 0;
 
   constructor(files: Files) {
     this.files = files;

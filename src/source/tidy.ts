@@ -52,7 +52,7 @@ function restoreName({ tree, nodes, locate }: Parsed, entryPath: string, name: s
   const shorthands = new Set<number>();
   for (const node of nodes) {
     if (node.type === "MemberExpression" && !node.computed) keys.add(node.property);
-    if ("key" in node && !node.computed) keys.add(node.key);
+    if ("computed" in node && "key" in node && !node.computed) keys.add(node.key);
     if (node.type === "Property" && node.shorthand) shorthands.add(node.start);
   }
   return nodes.flatMap((node) => {

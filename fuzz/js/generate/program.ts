@@ -1,0 +1,29 @@
+import { Random } from "../../../src/search/random.ts";
+import type { Program } from "../../../src/source/source.ts";
+import { call } from "./expressions.ts";
+import { FEATURES, HOST_PLACES, Scope } from "./scope.ts";
+import { logState, statements } from "./statements.ts";
+
+/** A program that logs as it goes and then ends. The same seed gives the same program. */
+export function generateProgram(seed: number): Program {
+  const random = new Random(seed, 1);
+  const richness = random.pick([0, 0.15, 0.3, 0.3, 0.6]);
+  const features = FEATURES.filter((feature) =>
+    random.chance(feature === "dynamic" ? richness / 2 : richness),
+  );
+  const scope = new Scope(random, new Set(features));
+  const mode = scope.one("sloppy", "sloppy", "sloppy", "strict", "module", "module");
+  scope.strict = mode !== "sloppy";
+  scope.global = mode !== "module";
+  if (mode === "module" && random.chance(0.3)) scope.pauses = "await";
+  if (scope.has("host")) {
+    for (const [name, member] of Object.entries(HOST_PLACES)) scope.declare(name, "number", true, member);
+  }
+  const ending = (): string =>
+    [
+      ...scope.some(2, 4, () => call(scope)).flatMap((text) => (text ? `console.log(${text});` : [])),
+      logState(scope, 5),
+    ].join("\n");
+  const code = (mode === "strict" ? '"use strict";\n' : "") + statements(scope, scope.one(5, 9, 14), ending);
+  return { code, kind: mode === "module" ? "module" : "script", hot: [] };
+}

@@ -1,0 +1,24 @@
+import { fragileNames } from "../js/rewrites/index.ts";
+import type { Job } from "./check.ts";
+import type { Optimised } from "./optimise-types.ts";
+import type { Hint } from "./result.ts";
+
+/** What each fragile trick would save, and the helpful ones together, before any further search. */
+export async function fragileHints({ target, settings, replay }: Job, optimised: Optimised): Promise<Hint[]> {
+  const hint = async (names: string[]): Promise<Hint> => {
+    const { packed } = await replay(optimised, { allow: [...settings.allow, ...names] });
+    return {
+      allow: names.join(),
+      saves: target.measure(optimised.packed.file) - target.measure(packed.file),
+    };
+  };
+  const untried = fragileNames.filter(
+    (name) => !settings.allow.includes(name) && !settings.disable.includes(name),
+  );
+  const hints = (await Promise.all(untried.map((name) => hint([name])))).filter(({ saves }) => saves > 0);
+  if (hints.length > 1) {
+    const together = await hint(hints.map(({ allow }) => allow));
+    if (hints.every(({ saves }) => together.saves > saves)) hints.push(together);
+  }
+  return hints.sort((first, second) => second.saves - first.saves);
+}

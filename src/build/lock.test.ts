@@ -1,0 +1,90 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "pathe";
+import { expect, test } from "vitest";
+import { folderWith } from "../../test/support/folder.ts";
+import { nodeFiles } from "../platform/node/files.ts";
+import { Lock } from "./lock.ts";
+import type { Solution } from "./optimise-types.ts";
+
+const solution = (name: string): Solution => ({
+  packer: "crush",
+  decisions: { "name:speed": name },
+  tuning: { phrases: ["\ud800", "[\n1]"], rates: [1, 2.5] },
+});
+
+function lockFile(text?: string) {
+  const path = join(folderWith(text === undefined ? {} : { "bytekiln.lock": text }), "bytekiln.lock");
+  return {
+    path,
+    text: () => readFileSync(path, "utf8"),
+    open: (key = "js1024", source = "one") => new Lock(nodeFiles, path, key, source),
+  };
+}
+
+test("a solution comes back as it was saved, a decision a line", async () => {
+  const { open, text } = lockFile();
+  expect(await open().load()).toEqual({ starts: [] });
+  await open().save(solution("a"), 900, false);
+  expect(await open().load()).toEqual({ starts: [solution("a")] });
+  expect(text()).toMatch(/^ +"name:speed": "a"$/m);
+});
+
+test("for one source it only improves, also when builds overlap", async () => {
+  const { open } = lockFile();
+  const [slow, fast] = [open(), open()];
+  await slow.load();
+  await fast.save(solution("a"), 890, false);
+  await slow.save(solution("b"), 900, false);
+  expect((await open().load()).starts).toEqual([solution("a")]);
+  await slow.save(solution("c"), 880, false);
+  expect((await open().load()).starts).toEqual([solution("c")]);
+});
+
+test("after an edit it is used with a notice, and replaced even by a larger result", async () => {
+  const { open } = lockFile();
+  await open().save(solution("a"), 900, false);
+  const edited = open("js1024", "two");
+  expect(await edited.load()).toEqual({ starts: [solution("a")], notice: expect.stringContaining("older") });
+  await edited.save(solution("b"), 950, false);
+  expect(await edited.load()).toEqual({ starts: [solution("b")] });
+});
+
+test("a build with other options starts from the plain one and leaves it alone", async () => {
+  const { open } = lockFile();
+  await open().save(solution("a"), 900, false);
+  const hashed = open("js1024 --allow hash");
+  expect((await hashed.load()).starts).toEqual([solution("a")]);
+  await hashed.save(solution("b"), 850, false);
+  expect((await open().load()).starts).toEqual([solution("a")]);
+  expect((await open("intro").load()).starts).toEqual([]);
+});
+
+test.each(["", "{", "null", '{"format":1,"builds":{"js1024":{"size":"x"}}}', "[".repeat(100_000)])(
+  "a damaged lock gets a notice and is set aside, not lost (%#)",
+  async (damaged) => {
+    const { open, path } = lockFile(damaged);
+    expect(await open().load()).toEqual({ starts: [], notice: expect.stringContaining("damaged") });
+    await open().save(solution("a"), 900, false);
+    expect(readFileSync(`${path}.damaged`, "utf8")).toBe(damaged);
+    expect(await open().load()).toEqual({ starts: [solution("a")] });
+  },
+);
+
+test("a newer lock is neither used nor changed", async () => {
+  const { open, text } = lockFile('{"format":2}');
+  expect(await open().load()).toEqual({ starts: [], notice: expect.stringContaining("newer") });
+  await open().save(solution("a"), 900, false);
+  expect(text()).toBe('{"format":2}');
+});
+
+test("a merge conflict is settled by keeping the smaller side", async () => {
+  const [ours, theirs] = [lockFile(), lockFile()];
+  await ours.open().save(solution("a"), 900, false);
+  await theirs.open().save(solution("b"), 890, false);
+  const conflict = `<<<<<<< HEAD\n${ours.text()}=======\n${theirs.text()}>>>>>>> seed-2\n`;
+  writeFileSync(ours.path, `\ufeff${conflict.replaceAll("\n", "\r\n")}`);
+  expect((await ours.open().load()).starts).toEqual([solution("a"), solution("b")]);
+  await ours.open().save(solution("c"), 895, false);
+  expect(ours.text()).toBe(theirs.text());
+  expect(existsSync(`${ours.path}.damaged`)).toBe(false);
+});

@@ -1,0 +1,145 @@
+import { basename } from "pathe";
+import * as z from "zod";
+import type { Files } from "../platform/platform.ts";
+import { InputError } from "../source/input-error.ts";
+import type { OptimiseSettings, Solution } from "./optimise-types.ts";
+
+export const LOCK_NAME = "bytekiln.lock";
+
+const FORMAT = 1;
+const MAX_LOCK_BYTES = 32 * 2 ** 20;
+
+const lockedSchema = z.object({
+  /** A digest of the program that the size was measured on. */
+  source: z.string(),
+  size: z.number(),
+  packer: z.string(),
+  decisions: z.record(z.string(), z.union([z.string(), z.number()])),
+  tuning: z.json(),
+});
+const lockSchema = z.object({ format: z.literal(FORMAT), builds: z.record(z.string(), lockedSchema) });
+
+type Locked = z.output<typeof lockedSchema>;
+type Builds = Record<string, Locked | undefined>;
+
+interface Contents {
+  state: "missing" | "sound" | "conflicted" | "damaged" | "newer";
+  /** One for each side of a merge conflict. */
+  sides: Builds[];
+  bytes?: Uint8Array;
+}
+
+/** Builds with other options have records of their own, so that an experiment never costs a long search its result. */
+export function buildKey(target: string, settings: OptimiseSettings): string {
+  const list = (flag: string, names: string[]) => names.length > 0 && `${flag} ${[...names].sort().join()}`;
+  return [
+    target,
+    !settings.rewrite && "--no-rewrite",
+    settings.packer && `--packer ${settings.packer}`,
+    list("--allow", settings.allow),
+    list("--disable", settings.disable),
+    list("--keep", settings.keep),
+    settings.mangleProps && `--mangle-props ${settings.mangleProps}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** One build's record in a folder's lock. */
+export class Lock {
+  private readonly files: Files;
+  private readonly path: string;
+  private readonly key: string;
+  private readonly source: string;
+
+  constructor(files: Files, path: string, key: string, source: string) {
+    this.files = files;
+    this.path = path;
+    this.key = key;
+    this.source = source;
+  }
+
+  /** Where the search may start, and a line on anything amiss. */
+  async load(): Promise<{ starts: Solution[]; notice?: string }> {
+    const { state, sides } = await this.read();
+    const name = basename(this.path);
+    if (state === "newer")
+      return { starts: [], notice: `${name} is from a newer bytekiln, so it is not used or changed.` };
+    if (state === "damaged") return { starts: [], notice: `${name} is damaged, so it is not used.` };
+    const own = sides.flatMap((builds) => builds[this.key] ?? []);
+    const records = own.length > 0 ? own : sides.flatMap((builds) => builds[this.key.split(" ")[0]] ?? []);
+    const starts = records.map(({ packer, decisions, tuning }) => ({ packer, decisions, tuning }));
+    if (state === "conflicted")
+      return { starts, notice: `${name} has a merge conflict; the better side is used.` };
+    if (own.every(({ source }) => source === this.source)) return { starts };
+    return {
+      starts,
+      notice: `${name} is older than the source; its decisions are used where they still fit.`,
+    };
+  }
+
+  /** Keeps the solution unless the lock has a better one. `replace` is for a record that failed to replay. */
+  async save(solution: Solution, size: number, replace: boolean): Promise<void> {
+    // Read again, since another build may have finished during this one's search.
+    const { state, sides, bytes } = await this.read();
+    if (state === "newer") return;
+    const builds = mergeBest(sides);
+    const old = builds[this.key];
+    if (replace || old?.source !== this.source || size <= old.size) {
+      const { packer, decisions, tuning } = solution;
+      builds[this.key] = { source: this.source, size, packer, decisions: sortKeys(decisions), tuning };
+    }
+    const text = format(builds);
+    if (state === "sound" && text === format(sides[0])) return;
+    if (state === "damaged") {
+      if (!bytes) throw new InputError(`Can't read ${this.path}, so it is left as it is.`);
+      await this.files.write(`${this.path}.damaged`, bytes);
+    }
+    await this.files.write(this.path, text);
+  }
+
+  private async read(): Promise<Contents> {
+    let bytes: Uint8Array | undefined;
+    try {
+      const found = await this.files.stat(this.path);
+      if (!found) return { state: "missing", sides: [] };
+      if (found.kind !== "file" || found.size > MAX_LOCK_BYTES) return { state: "damaged", sides: [] };
+      bytes = await this.files.read(this.path);
+      const values = conflictSides(new TextDecoder().decode(bytes)).map((text) => JSON.parse(text));
+      if (values.some((value) => value?.format > FORMAT)) return { state: "newer", sides: [] };
+      const sides = values.map((value) => lockSchema.parse(value).builds);
+      return { state: sides.length > 1 ? "conflicted" : "sound", sides };
+    } catch {
+      return { state: "damaged", sides: [], bytes };
+    }
+  }
+}
+
+const CONFLICT = /^<{7}.*\r?\n([\s\S]*?)(?:^\|{7}[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7}.*/gm;
+
+function conflictSides(text: string): string[] {
+  return [...new Set([text.replace(CONFLICT, "$1"), text.replace(CONFLICT, "$2")])];
+}
+
+function mergeBest(sides: Builds[]): Builds {
+  const merged: Builds = {};
+  for (const [key, record] of sides.flatMap((builds) => Object.entries(builds))) {
+    if (record && record.size < (merged[key]?.size ?? Infinity)) merged[key] = record;
+  }
+  return merged;
+}
+
+function sortKeys<Value>(record: Record<string, Value>): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).sort(([first], [second]) => (first < second ? -1 : 1)));
+}
+
+/** A decision a line, so that changes show in a diff; a list of numbers stays on one. */
+function format(builds: Builds): string {
+  const text = JSON.stringify({ format: FORMAT, builds: sortKeys(builds) }, undefined, 2);
+  return `${text.replace(/\[\n[-+\d.e,\s]*\]/g, (numbers) => numbers.replace(/\s/g, ""))}\n`;
+}
+
+export async function digest(text: string): Promise<string> {
+  const hash = new DataView(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
+  return hash.getBigUint64(0).toString(16).padStart(16, "0");
+}

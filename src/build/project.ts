@@ -1,0 +1,104 @@
+import { basename, dirname, extname, join, resolve } from "pathe";
+import type { Files } from "../platform/platform.ts";
+import { InputError } from "../source/input-error.ts";
+import { Reader } from "../source/reader.ts";
+import { withShim } from "../targets/custom-shim.ts";
+import { defaultTarget, findTarget } from "../targets/index.ts";
+import type { Target } from "../targets/target.ts";
+import { CONFIG_NAME, parseConfig } from "./config.ts";
+import { LOCK_NAME } from "./lock.ts";
+import { complaint, type Options, optionsSchema, PATH_OPTIONS } from "./options.ts";
+import { unknownName } from "./suggest.ts";
+
+export interface BuildOptions extends Options {
+  /** A source file, or a folder that holds `bytekiln.json`. */
+  entry: string;
+}
+
+/** What is to be built, once flags, config and defaults are put together. Paths are absolute. */
+export interface Project {
+  entry: string;
+  target: Target;
+  out: string;
+  /** A folder's lock, whether or not it is used. */
+  lockPath: string | undefined;
+  options: Options;
+  /** The config and the shim. */
+  files: string[];
+}
+
+export async function openProject(
+  { entry: given, ...flags }: BuildOptions,
+  files: Files,
+  reader = new Reader(files),
+): Promise<Project> {
+  const overrides = checkFlags(flags);
+  const path = resolve(given);
+  const folder = await configFolder(path, files);
+  const config = folder ? parseConfig(await reader.text(join(folder, CONFIG_NAME))) : { entry: path };
+  // The two exclude each other, so a flag for one overrides a config's word on the other.
+  if (overrides.frozen) overrides.lock ??= true;
+  if (overrides.lock === false) overrides.frozen ??= false;
+  const { entry, ...options } = { ...config, ...overrides };
+  if (options.frozen && options.lock === false)
+    throw new InputError("--frozen replays the lock, which --no-lock rules out.");
+
+  const target = await chooseTarget(options, reader);
+  const name = folder ? basename(folder) : basename(entry, extname(entry));
+  return {
+    entry,
+    target,
+    out: options.out ?? join(folder ?? dirname(entry), "out", name + target.extension),
+    lockPath: folder && join(folder, LOCK_NAME),
+    options,
+    files: [...reader.paths],
+  };
+}
+
+function checkFlags(flags: Options): Options {
+  const checked = optionsSchema.safeParse(flags);
+  if (!checked.success) {
+    const { path, isKey, message } = complaint(checked.error, Object.keys(optionsSchema.shape));
+    const flag = String(path[0]).replace(/[A-Z]/g, "-$&").toLowerCase();
+    throw new InputError(isKey ? message : `--${flag}: ${message}`);
+  }
+  const options: Options = Object.fromEntries(
+    Object.entries(checked.data).filter(([, value]) => value !== undefined),
+  );
+  for (const key of PATH_OPTIONS) if (options[key]) options[key] = resolve(options[key]);
+  return options;
+}
+
+async function configFolder(path: string, files: Files): Promise<string | undefined> {
+  if (basename(path) === CONFIG_NAME) return dirname(path);
+  if ((await files.stat(path))?.kind !== "folder") return undefined;
+  if (await files.stat(join(path, CONFIG_NAME))) return path;
+  throw new InputError(`${path} has no ${CONFIG_NAME}. Name a file, or add one: { "entry": "main.ts" }`);
+}
+
+async function chooseTarget(options: Options, reader: Reader): Promise<Target> {
+  const { packer, shim, globals } = options;
+  const target = findTarget(options.target ?? "") ?? defaultTarget;
+  const packers = [...new Set(target.packers.map(({ name }) => name))];
+  if (packer !== undefined && !packers.includes(packer)) {
+    throw new InputError(unknownName(`${target.name} packer`, packer, packers));
+  }
+  if (shim) return withShim(target, (await reader.text(shim)).text, globals);
+  if (globals) throw new InputError('"globals" describes a shim, and there is none.');
+  return target;
+}
+
+/** Refuses, before any search, an output that can't be written or that would destroy an input. */
+export async function checkOutputs(project: Project, sources: string[], files: Files): Promise<void> {
+  const taken = new Map<string, string>();
+  for (const input of [...sources, ...project.files, ...(project.lockPath ? [project.lockPath] : [])]) {
+    taken.set(await files.realPath(input), "it is one of the build's inputs");
+  }
+  for (const output of [project.out, project.options.page, project.options.emitMin]) {
+    if (!output) continue;
+    const real = await files.realPath(output);
+    if (taken.has(real)) throw new InputError(`Won't write ${output}: ${taken.get(real)}.`);
+    taken.set(real, "two outputs have that path");
+    await files.checkWritable(output);
+  }
+}

@@ -1,0 +1,34 @@
+import type { FunctionCost } from "../report/function-costs.ts";
+import type { Target } from "../targets/target.ts";
+import type { BrowserName, Timing } from "../verify/verdict.ts";
+import type { Stage } from "./optimise-types.ts";
+
+export interface Hint {
+  /** A name that `--allow` takes, or several with commas. */
+  allow: string;
+  saves: number;
+}
+
+/** What a build made. Plain data: `--json` prints it. */
+export interface BuildResult {
+  out: string;
+  /** The size as the contest counts it, in `unit`. */
+  bytes: number;
+  budget: number;
+  unit: Target["unit"];
+  target: string;
+  packer: string;
+  /** The browsers in which the result behaved like its source. */
+  verified: BrowserName[];
+  stages: Stage[];
+  functions: FunctionCost[];
+  /** What the decoder and the container cost. */
+  overhead: number;
+  timings: Timing[];
+  /** When over budget: the fragile tricks that would help. */
+  hints: Hint[];
+  /** A line for each thing that the author should know. */
+  notices: string[];
+  /** The entry in its host page, if one was asked for. */
+  page?: string;
+}

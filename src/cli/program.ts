@@ -1,0 +1,87 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import type { Platform } from "../platform/platform.ts";
+import { Status } from "./status.ts";
+
+/** Flags are checked where config and library options are, so here they are only split. */
+const list = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text
+    .split(",")
+    .map((name) => name.trim())
+    .filter(Boolean),
+];
+const number = (text: string): number => (text.trim() ? Number(text) : Number.NaN);
+
+/** Runs a command line and gives its exit status. Each command loads only what it needs. */
+export async function run(words: string[], platform: Platform): Promise<number> {
+  let status: number = Status.fits;
+  const program = new Command("bytekiln")
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride();
+
+  program
+    .command("build")
+    .description("compile a demo into the smallest file that its contest accepts")
+    .argument("<file|folder>", "a source file, or a folder with a bytekiln.json")
+    .option("--target <name>", "the contest to build for (default: js1024)")
+    .option("--shim <file>", "a host page to use in place of the target's")
+    .option("--out <file>", "where to write the result (default: out/ beside the source)")
+    .option("--budget <size>", "the size to fit (default: the target's)", number)
+    .option("--watch", "build again whenever a source changes")
+    .option("--effort <level>", "quick, normal (default) or deep")
+    .option("--time <seconds>", "search for this long instead", number)
+    .option("--seed <number>", "seed the search (default: 0)", number)
+    .option("--jobs <count>", "threads to search on (default: all cores)", number)
+    .option("--no-lock", "neither read nor write the folder's lock")
+    .option("--frozen", "replay the lock: neither search nor write it")
+    .option("--keep <names>", "top-level names that outside code uses", list)
+    .option("--mangle-props <regex>", "properties that are the program's own")
+    .option("--allow <tricks>", "fragile tricks to allow, such as hash,with", list)
+    .option("--packer <name>", "use only this packer")
+    .option("--disable <rewrites>", "rewrites to leave out", list)
+    .option("--no-rewrite", "pack the text exactly as given")
+    .option("--no-verify", "skip the comparison in browsers")
+    .option("--browsers <names>", "chromium, firefox or both (default)", list)
+    .option("--page <file>", "also write the entry inside its host page")
+    .option("--emit-min <file>", "also write the text that was packed")
+    .option("--json", "print the result as one JSON object")
+    .action(async (entry: string, _flags, command: Command) => {
+      const flags = givenFlags(command);
+      // The threads load their code while this one loads its own and reads the source.
+      if (flags.jobs === undefined) platform.workers();
+      const { buildCommand } = await import("./build-command.ts");
+      status = await buildCommand({ ...flags, entry }, platform);
+    });
+
+  program
+    .command("verify")
+    .description("replay a built file beside its source in real browsers")
+    .argument("<source>", "a source file, or a folder with a bytekiln.json")
+    .argument("<built>", "the finished file")
+    .option("--target <name>", "the contest that it was built for (default: js1024)")
+    .option("--shim <file>", "a host page to use in place of the target's")
+    .option("--keep <names>", "top-level names that outside code uses", list)
+    .option("--browsers <names>", "chromium, firefox or both (default)", list)
+    .option("--json", "print the result as one JSON object")
+    .action(async (entry: string, built: string, _flags, command: Command) => {
+      const { verifyCommand } = await import("./verify-command.ts");
+      status = await verifyCommand({ ...givenFlags(command), entry, built }, platform);
+    });
+
+  try {
+    await program.parseAsync(words, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? Status.fits : Status.badInput;
+    const { reportFailure } = await import("./failure.ts");
+    return reportFailure(error, words.includes("--json"));
+  }
+}
+
+/** Without commander's defaults for `--no-` flags, which would override the config. */
+function givenFlags(command: Command): Record<string, unknown> {
+  const entries = Object.entries(command.opts());
+  return Object.fromEntries(entries.filter(([name]) => command.getOptionValueSource(name) === "cli"));
+}

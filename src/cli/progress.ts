@@ -1,0 +1,43 @@
+import type { BuildEvent } from "../build/build.ts";
+
+const REDRAW_MILLISECONDS = 100;
+const BAR_WIDTH = 20;
+
+const ACTIVITIES = {
+  verify: "Verifying in browsers… (Ctrl-C writes it unverified)",
+  blame: "The result differs from its source. Looking for the cause…",
+  hints: "Measuring what fragile tricks would save…",
+};
+
+export function progressText(event: BuildEvent, seconds: number): string {
+  if (event.phase !== "search") return ACTIVITIES[event.phase];
+  if (!event.progress) return "Searching…";
+  const { best, packer, done } = event.progress;
+  const bar = "█".repeat(Math.round(Math.min(1, done) * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+  const left = done > 0 ? `, ${Math.ceil((seconds * Math.max(0, 1 - done)) / done)} s left` : "";
+  return `${bar} ${Math.ceil(best)} of ${event.budget} ${event.unit} (${packer})${left}. Ctrl-C keeps this.`;
+}
+
+export interface ProgressLine {
+  show(event: BuildEvent): void;
+  clear(): void;
+}
+
+/** One line on standard error that is redrawn in place. Off a terminal there is none. */
+export async function openProgressLine(): Promise<ProgressLine | undefined> {
+  if (!process.stderr.isTTY) return undefined;
+  const { createLogUpdate } = await import("log-update");
+  // Hiding the cursor would install signal handlers, and Ctrl-C is ours.
+  const draw = createLogUpdate(process.stderr, { showCursor: true });
+  const start = performance.now();
+  let drawn = { at: 0, phase: "" };
+  return {
+    show(event) {
+      const now = performance.now();
+      if (event.phase === drawn.phase && now - drawn.at < REDRAW_MILLISECONDS) return;
+      drawn = { at: now, phase: event.phase };
+      draw(progressText(event, (now - start) / 1000));
+    },
+    clear: () => draw.clear(),
+  };
+}

@@ -1,0 +1,11 @@
+/** Exit statuses. */
+export const Status = {
+  fits: 0,
+  overBudget: 1,
+  badInput: 2,
+  differs: 3,
+  /** A fault in bytekiln itself (EX_SOFTWARE). */
+  crashed: 70,
+  /** Ctrl-C, with nothing written. */
+  interrupted: 130,
+} as const;

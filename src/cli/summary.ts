@@ -1,0 +1,68 @@
+import type { BuildResult } from "../build/result.ts";
+import type { FunctionCost } from "../report/function-costs.ts";
+import type { Verdict } from "../verify/verdict.ts";
+import { paint, printable, shortPath } from "./terminal.ts";
+
+const FUNCTIONS_SHOWN = 10;
+const BAR_WIDTH = 24;
+
+/** The report after a build. Its last lines are the ones that matter most. */
+export function summary(result: BuildResult): string {
+  const { out, bytes, budget, unit, target, packer, hints, page } = result;
+  const margin =
+    bytes > budget
+      ? paint(["red", "bold"], `${bytes - budget} over`)
+      : paint(["green", "bold"], `${budget - bytes} to spare`);
+  return [
+    ...table(
+      "Size by stage",
+      result.stages.map(({ name, bytes }) => [bytes, name]),
+    ),
+    ...table("Packed cost by function", costRows(result)),
+    ...verdictLines(result),
+    ...hints.map(
+      ({ allow, saves }) => `--allow ${allow} would save ${saves} ${unit}, but depends on today's browsers.`,
+    ),
+    ...(page ? [`Open ${shortPath(page)} to see it run.`] : []),
+    `${paint("bold", shortPath(out))}: ${bytes} of ${budget} ${unit}, ${margin} (${target}, ${packer})`,
+  ].join("\n");
+}
+
+export function verdictLines({ verified, timings }: Pick<Verdict, "verified" | "timings">): string[] {
+  if (verified.length === 0) return ["Not verified."];
+  const times = timings.map(({ browser, sourceFrame, resultFrame, unpack }) => {
+    const frame =
+      sourceFrame > 0
+        ? `a frame takes ${resultFrame.toFixed(1)} ms against the source's ${sourceFrame.toFixed(1)}, `
+        : "";
+    return paint("dim", `  ${browser}: ${frame}unpacking takes ${Math.max(0, Math.round(unpack))} ms`);
+  });
+  return [`Verified in ${verified.join(" and ")}.`, ...times];
+}
+
+type Row = [size: number, label: string];
+
+function costRows({ functions, overhead }: BuildResult): Row[] {
+  const rest = functions.slice(FUNCTIONS_SHOWN);
+  const rows: Row[] = [
+    ...functions.slice(0, FUNCTIONS_SHOWN).map((entry): Row => [entry.cost, label(entry)]),
+    [rest.reduce((sum, { cost }) => sum + cost, 0), `${rest.length} more`],
+    [overhead, "(decoder and container)"],
+  ];
+  return rows.filter(([size]) => size > 0);
+}
+
+function label({ name, file, line }: FunctionCost): string {
+  const place = file ? `  ${paint("dim", printable(`${shortPath(file)}:${line}`))}` : "";
+  return (printable(name) || "(top level)") + place;
+}
+
+function table(title: string, rows: Row[]): string[] {
+  if (rows.length === 0) return [];
+  const largest = Math.max(1, ...rows.map(([size]) => size));
+  const lines = rows.map(([size, text]) => {
+    const bar = "▇".repeat(Math.ceil((size / largest) * BAR_WIDTH)).padEnd(BAR_WIDTH);
+    return `${size.toFixed(0).padStart(8)} ${paint("cyan", bar)} ${text}`;
+  });
+  return [paint("bold", title), ...lines, ""];
+}
