@@ -1,5 +1,6 @@
+import { crush } from "./crush/crush.ts";
 import type { Packer } from "./packer.ts";
 import { plain } from "./plain/plain.ts";
 
 /** The packers whose result is a UTF-8 script that can be pasted into a page. */
-export const scriptPackers: Packer[] = [plain];
+export const scriptPackers: Packer[] = [plain, crush];
