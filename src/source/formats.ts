@@ -1,3 +1,4 @@
+import { readPage } from "./html/read-page.ts";
 import type { Reader } from "./reader.ts";
 import type { SourceContext } from "./script.ts";
 import type { Source } from "./source.ts";
@@ -6,7 +7,7 @@ import type { Source } from "./source.ts";
 export const ENTRY_READERS: Record<
   string,
   ((path: string, context: SourceContext) => Promise<Omit<Source, "files">>) | undefined
-> = {};
+> = { ".html": readPage, ".htm": readPage };
 
 /** Imports that the bundler can't read by itself, by lower-case extension. Each gives a module's code. */
 export const IMPORTERS: Record<string, ((path: string, reader: Reader) => Promise<string>) | undefined> = {};

@@ -31,6 +31,15 @@ export class Reader {
     return decodeFile(path, await this.bytes(path));
   }
 
+  async has(path: string): Promise<boolean> {
+    return (await this.files.stat(path))?.kind === "file";
+  }
+
+  /** Stands in for a file that need not be on disk, such as a script inside a page. */
+  provide({ path, text }: TextFile): void {
+    this.contents.set(path, Promise.resolve(new TextEncoder().encode(text)));
+  }
+
   private async read(path: string): Promise<Uint8Array> {
     this.paths.add(path);
     const found = await this.files.stat(path);

@@ -47,7 +47,9 @@ export function fileLayers(job: PackJob): Layer[] {
 
 /** Whether the markup can be written first and the text simply follow, without a script element. */
 function canFollowMarkup({ text, needs, page }: PackJob): boolean {
-  return !needs.ownScript && !page?.markupAfter && !hasPrologue(text);
+  // Another script would find the text's declarations hoisted.
+  const otherScripts = page?.markup.includes("<script") && page.handlers.length > 0;
+  return !needs.ownScript && !page?.markupAfter && !otherScripts && !hasPrologue(text);
 }
 
 /** A script that writes the markup and runs the text, for a decoder to evaluate while the page is parsed. */

@@ -1,0 +1,32 @@
+import type { Source } from "../source.ts";
+
+/** JavaScript, with the way back to what the author wrote. */
+export type Code = Omit<Source, "files" | "page">;
+
+export function sliceOf(whole: Code, start: number, end: number = whole.code.length): Code {
+  return {
+    kind: whole.kind,
+    code: whole.code.slice(start, end),
+    hot: whole.hot.filter((offset) => offset >= start && offset < end).map((offset) => offset - start),
+    locate: (offset) => whole.locate(offset + start),
+  };
+}
+
+/** The parts in a row. A string is text of our own, which stands nowhere in the source. */
+export function stitch(kind: Code["kind"], parts: (Code | string)[]): Code {
+  const placed: { start: number; part: Code | undefined }[] = [];
+  let code = "";
+  for (const part of parts) {
+    placed.push({ start: code.length, part: typeof part === "string" ? undefined : part });
+    code += typeof part === "string" ? part : part.code;
+  }
+  return {
+    kind,
+    code,
+    hot: placed.flatMap(({ start, part }) => part?.hot.map((offset) => offset + start) ?? []),
+    locate(offset) {
+      const found = placed.findLast(({ start }) => start <= offset);
+      return found?.part?.locate(offset - found.start);
+    },
+  };
+}

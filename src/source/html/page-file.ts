@@ -1,0 +1,62 @@
+import type { Element } from "hast";
+import { dirname, join } from "pathe";
+import { InputError, type Position } from "../input-error.ts";
+import type { SourceContext } from "../script.ts";
+import { positionIn, type TextFile } from "../text-file.ts";
+
+/** Ends the name of a file that stands for text inside the page. */
+const INSIDE = /\.inside-\d+\.(js|css)$/;
+
+export const isRemote = (address: string): boolean => /^(https?:)?\/\//i.test(address);
+
+/** As forgiving as a browser, where `decodeURIComponent` would throw. */
+export const decodePercents = (text: string): string =>
+  text.replace(/(%[\da-f]{2})+/gi, (escapes) => new URLSearchParams(`=${escapes}`).get("") ?? "");
+
+/** The HTML entry, with the ways from it to other files and back. */
+export class PageFile {
+  readonly file: TextFile;
+  readonly context: SourceContext;
+  readonly folder: string;
+
+  constructor(file: TextFile, context: SourceContext) {
+    this.file = file;
+    this.context = context;
+    this.folder = dirname(file.path);
+  }
+
+  positionOf(element: Element): Position {
+    return positionIn(this.file, element.position?.start.offset ?? 0);
+  }
+
+  /** The file that an address names, or undefined if it names none. A leading slash means the page's folder. */
+  pathOf(address: string, from: string = this.folder): string | undefined {
+    const [path] = address.trim().split(/[?#]/);
+    if (path === "" || isRemote(path) || /^[a-z][\w+.-]*:/i.test(path)) return undefined;
+    return join(path.startsWith("/") ? this.folder : from, decodePercents(path));
+  }
+
+  /** Text of the page as a file beside it, after blanks that keep each character at its line and column. */
+  inside(text: string, offset: number, extension: "js" | "css"): TextFile {
+    const { line, column } = positionIn(this.file, offset);
+    const blanks = "\n".repeat(line - 1) + " ".repeat(column - 1);
+    return { path: `${this.file.path}.inside-${offset}.${extension}`, text: blanks + text };
+  }
+
+  /** A position in one of the files of `inside`, as one in the page. */
+  inPage(position: Position | undefined): Position | undefined {
+    if (!position || !INSIDE.test(position.file)) return position;
+    const lineText = this.file.text.split(/[\n\r\u2028\u2029]/)[position.line - 1] ?? "";
+    return { ...position, file: this.file.path, lineText };
+  }
+
+  /** Does the work for an element, whose place is that of any fault which has none of its own. */
+  async at<Result>(element: Element, work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(error.message, this.inPage(error.position) ?? this.positionOf(element));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+import type { Element, ElementContent } from "hast";
+import { isPasteable } from "../../packers/page/layers.ts";
+import { translate } from "../esbuild.ts";
+import { dataAddress } from "./assets.ts";
+import { type Code, stitch } from "./code.ts";
+import { asClassic, canMerge, merged } from "./merge.ts";
+import type { PageFile } from "./page-file.ts";
+import type { Script } from "./scripts.ts";
+import { elementWith, replace } from "./tree.ts";
+
+/** What the element holds in which the program runs. No parsed text has half a surrogate pair. */
+export const SLOT = "\ud800";
+
+/** Attributes that say how to load a script, and mean nothing once it is in the page. */
+const OF_LOADING = new Set([
+  "src",
+  "type",
+  "defer",
+  "async",
+  "charSet",
+  "crossOrigin",
+  "integrity",
+  "language",
+]);
+
+function ownAttributes({ properties }: Element): Element["properties"] {
+  return Object.fromEntries(Object.entries(properties).filter(([name]) => !OF_LOADING.has(name)));
+}
+
+/** A script element that needs no file. Only one with an address can be deferred or have a load handler. */
+export function scriptElement(code: string, properties: Element["properties"]): Element {
+  if (isPasteable(code) && !properties.defer && !properties.onLoad)
+    return elementWith("script", code, properties);
+  return elementWith("script", "", {
+    ...properties,
+    src: dataAddress("text/javascript", new TextEncoder().encode(code)),
+  });
+}
+
+/** A script as it stands in the page that the result is compared with: in its own place, at its own time. */
+export function referenceElement({ element, compiled, deferred }: Script): Element {
+  const timing = compiled.kind === "module" ? { type: "module" } : { defer: deferred };
+  return scriptElement(compiled.code, { ...ownAttributes(element), ...timing });
+}
+
+/** Scripts that run as one. */
+interface Run {
+  compiled: Code;
+  scripts: Script[];
+}
+
+/** Whether nothing but padding stands between two scripts. */
+function adjoin(earlier: Script, later: Script): boolean {
+  const children: unknown[] = earlier.parent.children;
+  const between = earlier.parent.children.slice(
+    children.indexOf(earlier.element) + 1,
+    children.indexOf(later.element),
+  );
+  return (
+    earlier.parent === later.parent &&
+    between.every((node) => node.type === "comment" || (node.type === "text" && node.value.trim() === ""))
+  );
+}
+
+const hasAttributes = ({ element }: Script): boolean => Object.keys(ownAttributes(element)).length > 0;
+
+function runsOf(scripts: Script[]): Run[] {
+  const runs: Run[] = [];
+  for (const script of scripts) {
+    const run = runs.at(-1);
+    const last = run?.scripts.at(-1);
+    if (
+      run &&
+      last &&
+      adjoin(last, script) &&
+      ![last, script].some(hasAttributes) &&
+      canMerge(run.compiled, script.compiled)
+    ) {
+      run.compiled = merged(run.compiled, script.compiled);
+      run.scripts.push(script);
+    } else {
+      runs.push({ compiled: script.compiled, scripts: [script] });
+    }
+  }
+  return runs;
+}
+
+async function minified({ code }: Code, page: PageFile): Promise<string> {
+  const options = { stdin: { contents: code }, minifyIdentifiers: true, tsconfigRaw: {} };
+  return (await translate(page.context.bundler, page.folder, new Map(), options)).code.trimEnd();
+}
+
+/**
+ * Moves deferred scripts to the end of the body, and merges neighbours. The longest run becomes the program and
+ * leaves `SLOT` in its place. The others stay where they are, minified.
+ */
+export async function placeScripts(
+  scripts: Script[],
+  body: Element,
+  page: PageFile,
+): Promise<{ program: Code; others: string[] }> {
+  const moved = scripts
+    .filter(({ deferred }) => deferred)
+    .map((script) => {
+      replace(script.parent, script.element);
+      body.children.push(script.element);
+      return { ...script, parent: body };
+    });
+  const runs = runsOf([...scripts.filter(({ deferred }) => !deferred), ...moved]);
+  const [main] = runs
+    .filter((run) => !hasAttributes(run.scripts[0]))
+    .sort((one, other) => other.compiled.code.length - one.compiled.code.length);
+  const slot: ElementContent = elementWith("script", SLOT);
+  if (!main) body.children.push(slot);
+
+  const others: string[] = [];
+  for (const run of runs) {
+    const [first, ...rest] = run.scripts;
+    for (const { parent, element } of rest) replace(parent, element);
+    const code = run === main ? undefined : await minified(asClassic(run.compiled), page);
+    if (code) others.push(code);
+    replace(
+      first.parent,
+      first.element,
+      code === undefined ? slot : scriptElement(code, ownAttributes(first.element)),
+    );
+  }
+  return { program: main?.compiled ?? stitch("script", []), others };
+}

@@ -1,0 +1,196 @@
+import { join } from "pathe";
+import { describe, expect, test } from "vitest";
+import { type Contents, folderWith } from "../../../test/support/folder.ts";
+import { nodePlatform } from "../../platform/node/index.ts";
+import { InputError } from "../input-error.ts";
+import { loadSource } from "../load.ts";
+import type { Page, Source } from "../source.ts";
+
+async function read(html: string, others: Contents = {}, target = "html"): Promise<Source & { page: Page }> {
+  const folder = folderWith({ "index.html": html, ...others });
+  const source = await loadSource(join(folder, "index.html"), nodePlatform(), { target });
+  return source as Source & { page: Page };
+}
+
+const markupOf = async (html: string, others?: Contents): Promise<string> => {
+  const { page } = await read(html, others);
+  return `${page.doctype}${page.markup}|${page.markupAfter}`;
+};
+
+describe("markup", () => {
+  test("loses its padding, optional tags and charset, and takes in its styles", async () => {
+    const html = `<!DOCTYPE html>
+      <html lang="en">
+        <head>
+          <meta charset="utf-8">
+          <link rel="stylesheet" href="css/main.css">
+        </head>
+        <body>
+          <!-- the view -->
+          <canvas id="view" style="top : 0 ;"></canvas>
+          <script>draw()</script>
+        </body>
+      </html>`;
+    const sheets = {
+      "css/main.css": '@import "base.css";\nb { color: #ff0000 }',
+      "css/base.css": "a { top: 0px }",
+    };
+    expect(await markupOf(html, sheets)).toBe(
+      "<!doctypehtml><html lang=en><style>a{top:0}b{color:red}</style><canvas id=view style=top:0></canvas>|",
+    );
+  });
+
+  test.each([
+    ["before an element that a script fills", "<p>Score: <b></b></p>", "<p>Score: <b></b></p>|"],
+    ["between inline elements", "<i></i>\n  <i></i>", "<i></i> <i></i>|"],
+    ["in preformatted text", "<pre>\n\n a  b</pre>", "<pre>\n\n a  b</pre>|"],
+    ["that a style shows", "<p style=white-space:pre>a  b</p>", "<p style=white-space:pre>a  b</p>|"],
+    [
+      "between blocks that flow",
+      "<p style=display:inline>a</p>\n <p>b</p>",
+      "<p style=display:inline>a</p> <p>b</p>|",
+    ],
+    ["that code counts", "<p>\n </p><script>p.childNodes</script>", "<p>\n </p>|"],
+  ])("keeps white space %s", async (_, html, expected) => {
+    expect(await markupOf(html)).toBe(expected);
+  });
+
+  test("keeps a doctype that gives a mode of its own", async () => {
+    const doctype = '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.0 Transitional//EN" "x">';
+    expect((await read(doctype)).page.doctype).toBe(doctype);
+  });
+
+  test("tells the ids, names and handlers", async () => {
+    const { page } = await read(
+      '<a id=one href="javascript:go(%22a%22)" onclick="hit()"></a><input name=two>',
+    );
+    expect([page.ids, page.handlers]).toEqual([
+      ["one", "two"],
+      ['go("a")', "hit()"],
+    ]);
+  });
+});
+
+describe("scripts", () => {
+  test("that are neighbours become one program, with their positions", async () => {
+    const html = "<body>\n<script src=lib.js></script>\n<script>\n  use(one)\n</script><p>after";
+    const { code, locate, page } = await read(html, { "lib.js": "var one=1" });
+    expect([code, page.markup, page.markupAfter]).toEqual(["var one=1\n;use(one)\n", "<body>", "<p>after"]);
+    expect(locate(4)).toMatchObject({ file: expect.stringMatching(/lib\.js$/), line: 1, column: 5 });
+    expect(locate(code.indexOf("use"))).toMatchObject({
+      file: expect.stringMatching(/index\.html$/),
+      line: 4,
+      column: 3,
+    });
+  });
+
+  test.each([
+    ["markup stands between them", "<script>first()</script><p><script>second(1, 2, 3, 4, 5, 6, 7)</script>"],
+    ["one is strict", '<script>first()</script><script>"use strict";second()</script>'],
+    [
+      "a function would be hoisted",
+      "<script>first(typeof second)</script><script>function second(){return 1}</script>",
+    ],
+    [
+      "a promise settles between them",
+      "<script>first().then(f)</script><script>second(1, 2, 3, 4, 5, 6, 7)</script>",
+    ],
+  ])("stay apart where %s", async (_, html) => {
+    const { code, page } = await read(html);
+    expect(code).not.toContain("first");
+    expect(page.markup).toContain("<script>first(");
+    expect(page.handlers).toEqual([expect.stringContaining("first(")]);
+  });
+
+  test("that are deferred run last, and modules share what they import", async () => {
+    const html = `<script type=module>import {count} from "./count.ts"; log(count())</script>
+      <script type=module src=/main.js></script><p>text</p>`;
+    const { code, kind, page } = await read(html, {
+      "count.ts": "let calls: number = 40; export const count = () => ++calls",
+      "main.js": 'import {count} from "./count.ts"; log(count())',
+    });
+    const logs: number[] = [];
+    new Function("log", code)((value: number) => logs.push(value));
+    expect([kind, logs, page.markup, page.markupAfter]).toEqual(["module", [41, 42], "<p>text</p>", ""]);
+  });
+
+  test("that hold data are left alone", async () => {
+    const html = "<script type=x-shader id=s> a  b </script><script nomodule>old()</script>";
+    expect(await markupOf(html)).toBe("<script type=x-shader id=s> a  b </script><body>|");
+  });
+});
+
+describe("assets", () => {
+  const html =
+    '<style>p{background:url(art/small.svg)}</style><img src="art/big one.png"><script>load("tiles.png", "none.png")</script>';
+  const files = {
+    "art/small.svg": '<svg id="#"/>',
+    "art/big one.png": new Uint8Array(2000),
+    "tiles.png": "abc",
+  };
+
+  test("go inside a single page", async () => {
+    const { code, page } = await read(html, files);
+    expect(page.assets).toEqual({});
+    expect(code).toBe('load("data:image/png;base64,YWJj", "none.png")');
+    expect(page.markup).toContain("data:image/svg+xml,<svg");
+    expect(page.markup).toContain("data:image/png;base64,AAAA");
+  });
+
+  test("go beside it in a zip, unless an entry would cost more", async () => {
+    const { code, page } = await read(html, files, "js13k");
+    expect(Object.keys(page.assets)).toEqual(["art/big one.png", "tiles.png"]);
+    expect(code).toBe('load("tiles.png", "none.png")');
+  });
+});
+
+test.each<[string, string, Contents, RegExp, string, number, number]>([
+  ["an inline syntax error", "<p>\n<script>a b</script>", {}, /Unexpected/, "index.html", 2, 11],
+  [
+    "a missing import of one of two modules",
+    '<script type=module></script>\n<script type=module>import "./no.js"</script>',
+    {},
+    /no\.js/,
+    "index.html",
+    2,
+    28,
+  ],
+  ["a syntax error in a file", "<script src=a.js></script>", { "a.js": "\n)" }, /Unexpected/, "a.js", 2, 1],
+  ["a missing script", "\n <script src=no.js></script>", {}, /no such file/, "index.html", 2, 2],
+  [
+    "a script from the network",
+    "<script src=https://example.com/a.js></script>",
+    {},
+    /Keep a copy/,
+    "index.html",
+    1,
+    1,
+  ],
+  ["a missing image", "<p><img src=no.png>", {}, /no such file/, "index.html", 1, 4],
+  [
+    "a missing image in a sheet",
+    "<link rel=stylesheet href=a.css>",
+    { "a.css": "\np{top:url(no.png)}" },
+    /no such file/,
+    "a.css",
+    2,
+    7,
+  ],
+  [
+    "an outside resource in js13k",
+    "<img src=//example.com/a.png>",
+    {},
+    /outside resources/,
+    "index.html",
+    1,
+    1,
+  ],
+  ["endless nesting", "<div>".repeat(20_000), {}, /nested too deeply/, "index.html", 1, 1],
+])("%s is an input error with its place", async (_, html, files, message, file, line, column) => {
+  const error = await read(html, files, "js13k").catch((thrown: unknown) => thrown);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error).toMatchObject({
+    message: expect.stringMatching(message),
+    position: { file: expect.stringMatching(new RegExp(`/${file}$`)), line, column },
+  });
+});
