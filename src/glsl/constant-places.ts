@@ -1,0 +1,21 @@
+import type { Expression, Statement, Version } from "./tree.ts";
+import { eachNode, eachRoot, eachStatement } from "./walk.ts";
+
+/** The expressions in these statements that have to stay as constant as they are. */
+export function constantPlaces(list: readonly Statement[], version: Version): Expression[] {
+  const places: Expression[] = [];
+  eachStatement(list, (statement) => {
+    if (statement.kind === "case" && statement.value) places.push(statement.value);
+    if (statement.kind !== "loop" || version === 300) return;
+    for (const part of [statement.start[0].value, statement.value, statement.step])
+      if (part) places.push(part);
+  });
+  eachRoot(list, (root) =>
+    eachNode(root, (part) => {
+      if (part.kind === "index") places.push(part.operands[1]);
+      if (part.kind !== "builtin") return;
+      if ((part.head.inexact && part.head.folded) || part.head.name.endsWith("Offset")) places.push(part);
+    }),
+  );
+  return places;
+}

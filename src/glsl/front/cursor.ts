@@ -1,0 +1,126 @@
+import type { Routine, Variable, Version } from "../tree.ts";
+import { BUILTIN_TYPES, type Precision, type Type } from "../types.ts";
+import { Fault, type Token } from "./tokens.ts";
+
+const words = (text: string): string[] => text.split(" ");
+
+const RESERVED_IN_BOTH = words(
+  "attribute const uniform varying break continue do for while if else in out inout true false lowp mediump " +
+    "highp precision invariant discard return struct switch default flat asm class union enum typedef template " +
+    "this goto inline noinline volatile public static extern external interface long short double half fixed " +
+    "unsigned superp input output sizeof cast namespace using",
+);
+const RESERVED: Record<Version, Set<string>> = {
+  100: new Set([...RESERVED_IN_BOTH, "packed"]),
+  300: new Set([
+    ...RESERVED_IN_BOTH,
+    ...words("layout centroid smooth case coherent restrict readonly writeonly resource noperspective patch"),
+    ...words("sample subroutine common partition active filter"),
+  ]),
+};
+
+/** Browsers refuse expressions deeper than this. It bounds the nesting of statements here too. */
+export const MAX_DEPTH = 256;
+
+export type Meaning = { variable: Variable } | { type: Type } | { routines: Routine[] };
+
+interface Scope {
+  names: Map<string, Meaning>;
+  precisions: Record<string, Precision>;
+}
+
+/** The parser's place in the tokens, and what names mean there. */
+export class Cursor {
+  readonly version: Version;
+  private readonly tokens: Token[];
+  private next = 0;
+  private depth = 0;
+  private readonly scopes: Scope[];
+
+  constructor(tokens: Token[], version: Version, precisions: Record<string, Precision>) {
+    const at = tokens.at(-1)?.at ?? 0;
+    this.tokens = [...tokens, { kind: "end", text: "", at, startsLine: true, spaced: true, hot: false }];
+    this.version = version;
+    this.scopes = [{ names: new Map(), precisions: { ...precisions } }];
+  }
+
+  peek(ahead = 0): Token {
+    return this.tokens[Math.min(this.next + ahead, this.tokens.length - 1)];
+  }
+
+  take(): Token {
+    if (this.peek().kind === "end") throw this.unexpected("more");
+    return this.tokens[this.next++];
+  }
+
+  sees(...texts: string[]): boolean {
+    return texts.includes(this.peek().text);
+  }
+
+  accept(...texts: string[]): Token | undefined {
+    return this.sees(...texts) ? this.take() : undefined;
+  }
+
+  expect(text: string): Token {
+    if (!this.sees(text)) throw this.unexpected(`\`${text}\``);
+    return this.take();
+  }
+
+  unexpected(wanted: string): Fault {
+    const { kind, text, at } = this.peek();
+    if (text === "/*") return new Fault("This comment is never closed.", at);
+    return new Fault(
+      `Expected ${wanted}, but ${kind === "end" ? "the shader ends" : `found \`${text}\``}.`,
+      at,
+    );
+  }
+
+  /** Takes a name that is being declared. */
+  newName(): Token {
+    const { kind, text, at } = this.peek();
+    if (kind !== "name") throw this.unexpected("a name");
+    const isType = (BUILTIN_TYPES.get(text)?.since ?? Infinity) <= this.version;
+    if (isType || RESERVED[this.version].has(text) || /^(gl|_?webgl)_/.test(text)) {
+      throw new Fault(`\`${text}\` is reserved, so it can't be a name.`, at);
+    }
+    return this.take();
+  }
+
+  nested<T>(parse: () => T): T {
+    if (++this.depth > MAX_DEPTH)
+      throw new Fault(`This is nested more than ${MAX_DEPTH} deep.`, this.peek().at);
+    const result = parse();
+    this.depth--;
+    return result;
+  }
+
+  scoped<T>(parse: () => T): T {
+    this.scopes.push({ names: new Map(), precisions: { ...this.precisions } });
+    const result = parse();
+    this.scopes.pop();
+    return result;
+  }
+
+  /** The default precisions in force, which a `precision` statement writes to. */
+  get precisions(): Record<string, Precision> {
+    return this.scopes[this.scopes.length - 1].precisions;
+  }
+
+  meaningOf(name: string): Meaning | undefined {
+    return this.scopes.findLast((scope) => scope.names.has(name))?.names.get(name);
+  }
+
+  declare({ text, at }: Pick<Token, "text" | "at">, meaning: Meaning): void {
+    const { names } = this.scopes[this.scopes.length - 1];
+    if (names.has(text)) throw new Fault(`\`${text}\` is already declared here.`, at);
+    names.set(text, meaning);
+  }
+
+  /** The type that a token names. Those of a later version count, so that the message can say so. */
+  typeAt(ahead = 0): Type | undefined {
+    const { text } = this.peek(ahead);
+    const meaning = this.meaningOf(text);
+    if (meaning) return "type" in meaning ? meaning.type : undefined;
+    return BUILTIN_TYPES.get(text);
+  }
+}

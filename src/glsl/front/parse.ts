@@ -1,0 +1,101 @@
+import { InputError } from "../../source/input-error.ts";
+import type { Shader, Stage, Version } from "../tree.ts";
+import { type Precision, typeNamed, VOID } from "../types.ts";
+import { builtinVariables, givenVariable } from "./builtins.ts";
+import { Cursor } from "./cursor.ts";
+import { FlatText, type ShaderFile } from "./flat-text.ts";
+import { link } from "./link.ts";
+import { ExpressionParser } from "./parse-expression.ts";
+import { TopLevelParser } from "./parse-top-level.ts";
+import { type Includer, preprocess } from "./preprocess.ts";
+import { checkRules } from "./rules.ts";
+import { Fault, type Token } from "./tokens.ts";
+
+/** A page that supplies `main`, a default precision and some uniforms, and calls the shader's `mainImage`. */
+export interface Host {
+  version: Version;
+  precision: Precision;
+  /** Type names by variable name. */
+  inputs: Record<string, string>;
+}
+
+export interface ParseOptions {
+  include?: Includer;
+  host?: Host;
+  /** A better message than "not declared" for a name, if there is one. */
+  explainUndeclared?(name: string): string | undefined;
+}
+
+export interface Parsed {
+  shader: Shader;
+  /** The text as a browser can take it. Every `at` in the shader is an offset in it. */
+  flat: FlatText;
+}
+
+const VERTEX_WORDS = new Set(["gl_Position", "gl_PointSize", "gl_VertexID", "gl_InstanceID", "attribute"]);
+
+function stageOf(file: ShaderFile, tokens: Token[]): Stage {
+  const isVertex =
+    /\.(vert|vs)(\.glsl)?$/i.test(file.name) || tokens.some(({ text }) => VERTEX_WORDS.has(text));
+  return isVertex ? "vertex" : "fragment";
+}
+
+/** Preprocesses, parses and checks. Whatever is wrong with the text comes out as a located InputError. */
+export function parseShader(file: ShaderFile, options: ParseOptions = {}): Parsed {
+  const flat = new FlatText();
+  try {
+    return { shader: parse(file, flat, options), flat };
+  } catch (error) {
+    throw error instanceof Fault ? new InputError(error.message, flat.locate(error.at)) : error;
+  }
+}
+
+function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndeclared }: ParseOptions): Shader {
+  const { tokens, version, directives } = preprocess(file, host?.version ?? 100, flat, include);
+  const stage = stageOf(file, tokens);
+  const givenPrecisions: Record<string, Precision> = {
+    sampler2D: "lowp",
+    samplerCube: "lowp",
+    ...(stage === "vertex" ? { float: "highp", int: "highp" } : { int: "mediump" }),
+    ...(host && { float: host.precision }),
+    ...(host?.precision === "highp" && { int: "highp" }),
+  };
+  const inputs = Object.entries(host?.inputs ?? {});
+  const shader: Shader = {
+    version,
+    stage,
+    directives,
+    givenPrecisions,
+    lowestPrecisions: {},
+    hostNames: inputs.map(([name]) => name),
+    structs: [],
+    blocks: [],
+    globals: [],
+    invariants: [],
+    functions: [],
+    sites: new Map(),
+  };
+  const cursor = new Cursor(tokens, version, givenPrecisions);
+  const hosted = inputs.map(([name, type]) => givenVariable(name, typeNamed(type), true));
+  for (const variable of [...builtinVariables(stage, version), ...hosted]) {
+    cursor.declare({ text: variable.source, at: 0 }, { variable });
+  }
+  new TopLevelParser(
+    cursor,
+    new ExpressionParser(cursor, explainUndeclared ?? (() => undefined)),
+    shader,
+  ).parse();
+  const [name, signature] = host ? ["mainImage", "out vec4,in vec2"] : ["main", ""];
+  const entry = shader.functions.find(
+    ({ routine: { source, returns, parameters } }) =>
+      source === name &&
+      returns === VOID &&
+      parameters.map((it) => `${it.direction?.replace("inout", "out")} ${it.type.name}`).join() === signature,
+  );
+  if (!entry)
+    throw new Fault(`The shader has no \`void ${name}(${signature.replace(",", ", ")})\`.`, cursor.peek().at);
+  entry.routine.kept = true;
+  link(shader);
+  checkRules(shader);
+  return shader;
+}

@@ -1,0 +1,47 @@
+import type { Expression } from "./tree.ts";
+
+const spelled = new Map<number, string>();
+
+/** The shortest text that reads back as this single-precision number, which must not be negative. */
+export function floatText(value: number): string {
+  if (value === Infinity) return "1e39";
+  let text = spelled.get(value);
+  if (text !== undefined) return text;
+  let length = 1;
+  while (Math.fround(Number(value.toPrecision(length))) !== value) length++;
+  const [mantissa, power] = value.toExponential(length - 1).split("e");
+  const digits = mantissa.replace(".", "");
+  const point = Number(power) + 1;
+  const plain =
+    point <= 0
+      ? `.${"0".repeat(-point)}${digits}`
+      : `${digits.slice(0, point).padEnd(point, "0")}.${digits.slice(point)}`;
+  const scientific = `${digits}e${point - digits.length}`;
+  text = scientific.length < plain.length ? scientific : plain;
+  spelled.set(value, text);
+  return text;
+}
+
+/** About how many characters an expression prints as, with one-letter names. */
+export function textLength(expression: Expression): number {
+  const inner = expression.operands.reduce((sum, operand) => sum + textLength(operand), 0);
+  const list = expression.operands.length + 1;
+  switch (expression.kind) {
+    case "literal": {
+      const { head, type } = expression;
+      return type.base === "float" ? floatText(Math.abs(head)).length + +(head < 0) : `${head}`.length;
+    }
+    case "variable":
+      return expression.head.kept ? expression.head.source.length : 1;
+    case "construct":
+      return inner + list + expression.type.name.length;
+    case "builtin":
+      return inner + list + expression.head.name.length;
+    case "call":
+      return inner + list + 1;
+    case "swizzle":
+      return inner + 1 + expression.head.length;
+    default:
+      return inner + 1;
+  }
+}

@@ -1,0 +1,90 @@
+import { binary, not, opposite } from "../algebra.ts";
+import { effectsOf, mentions } from "../effects.ts";
+import { evaluation, type Loop, type Statement, withOperands } from "../tree.ts";
+import { eachBlock, someStatement } from "../walk.ts";
+import { joined } from "./commas.ts";
+import { sameDeclaredType } from "./reuse-variables.ts";
+import { type Context, inEachFunction, type Rewrite } from "./rewrite.ts";
+
+type Step = (loop: Loop, ask: (fallback: boolean) => boolean, block: Statement[]) => boolean;
+
+/** `for(;a;){if(b)break;` to `for(;a&&!b;){`. */
+const breakIntoTest: Step = (loop, ask) => {
+  const [first] = loop.body;
+  if (first?.kind !== "if" || first.otherwise.length || first.body[0]?.kind !== "break") return false;
+  if (!ask(opposite(first.value) !== undefined)) return false;
+  const test = not(first.value);
+  loop.value = loop.value && loop.value.head !== 1 ? binary("&&", loop.value, test, test) : test;
+  loop.body.shift();
+  return true;
+};
+
+/** `for(int i=0;i<n;i++)` to `for(int i=0;i++<n;)`, when nothing else looks at the counter. */
+const stepIntoTest: Step = (loop, ask) => {
+  const { start, value, step, body } = loop;
+  const counter = step?.kind === "postfix" ? step.operands[0] : undefined;
+  if (!step || counter?.kind !== "variable" || value?.kind !== "binary" || !/^[<>]/.test(value.head))
+    return false;
+  const [left, limit] = value.operands;
+  const isOwn = start.some(
+    (statement) => statement.kind === "declare" && statement.variable === counter.head,
+  );
+  if (!isOwn || left.head !== counter.head || effectsOf(limit).reads.has(counter.head)) return false;
+  if (mentions(body, counter.head) || !ask(true)) return false;
+  Object.assign(loop, { value: withOperands(value, [step, limit]), step: undefined });
+  return true;
+};
+
+/** The last statement of the body into the step, where that saves a comma or the braces. */
+const tailIntoStep: Step = (loop, ask) => {
+  const { body, step } = loop;
+  const value = body.length > 1 && joined([body[body.length - 1], ...(step ? [evaluation(step)] : [])]);
+  if (!value || someStatement(body, ({ kind }) => kind === "continue")) return false;
+  if (body.some((other) => other.kind === "declare" && effectsOf(value).reads.has(other.variable)))
+    return false;
+  if (!ask(!step || (body.length === 2 && body[0].kind !== "expression"))) return false;
+  loop.step = value;
+  body.pop();
+  return true;
+};
+
+/** Declarations before the loop into its start, if they aren't needed after it. */
+const declarationsIntoStart: Step = (loop, ask, block) => {
+  const end = block.indexOf(loop);
+  const after = block.slice(end + 1);
+  const model = loop.start[0] ?? block[end - 1];
+  if (model?.kind !== "declare") return false;
+  const fits = (other: Statement): boolean =>
+    other.kind === "declare" &&
+    sameDeclaredType(other.variable, model.variable) &&
+    !mentions(after, other.variable);
+  const start = block.slice(0, end).findLastIndex((other) => !fits(other)) + 1;
+  if (start === end || !ask(true)) return false;
+  loop.start.unshift(...block.splice(start, end - start));
+  return true;
+};
+
+const STEPS = { breakIntoTest, stepIntoTest, tailIntoStep, declarationsIntoStart };
+
+function reshape(loop: Loop, block: Statement[], { shader, choose }: Context): boolean {
+  const results = Object.entries(STEPS).map(([name, step]) =>
+    step(loop, (fallback) => choose(`${shader.sites.get(loop.at)}/${name}`, +fallback) === 1, block),
+  );
+  if (loop.value?.kind !== "literal" || !loop.value.head) return results.includes(true);
+  loop.value = undefined;
+  return true;
+}
+
+/** Moves code into the head of a `for`. WebGL 1 allows none of this. */
+export const loops: Rewrite = {
+  name: "loops",
+  finish: inEachFunction(({ body }, context) => {
+    let changed = false;
+    if (context.shader.version === 100) return false;
+    eachBlock(body, (block) => {
+      for (const statement of [...block])
+        if (statement.kind === "loop" && reshape(statement, block, context)) changed = true;
+    });
+    return changed;
+  }),
+};
