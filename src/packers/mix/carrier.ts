@@ -1,0 +1,33 @@
+/** How the payload reaches the decoder. */
+export type PayloadForm =
+  /** In a string of the script, as 64 ASCII characters, which a deflate block of their own packs to 6 bits each. */
+  | { kind: "sixBit" }
+  /** In a string of the script, at nearly 7 bits a byte. It is ASCII, so the page's charset doesn't matter. */
+  | { kind: "sevenBit" }
+  /** Outside the script: the variable `array` holds bytes, and the payload begins at the index `start`. */
+  | { kind: "bytes"; array: string; start: number };
+
+/**
+ * A packed program. For a payload in a string, the script is `head`, `payload` and `tail` in a row; for
+ * raw bytes it is `head` and `tail`. The script is ASCII, is safe inside `<script>`, and has to run as
+ * sloppy code. It unpacks the text and runs it before it returns.
+ */
+export interface MixParts {
+  head: string;
+  payload: Uint8Array;
+  tail: string;
+}
+
+/** What a container tells the mix packer about the file that it builds. */
+export interface Carrier {
+  form: PayloadForm;
+  /** The statement that runs the text which an expression gives. Without it, the script ends in `eval`. */
+  run?(expression: string): string;
+  /** The finished file. */
+  wrap(parts: MixParts): Uint8Array;
+  /**
+   * A quick estimate of the file's size, less the payload, for a decoder with this text. The search calls
+   * it for each change of tuning, so it should take a few milliseconds at most.
+   */
+  weigh(decoder: string): number;
+}

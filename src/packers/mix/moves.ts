@@ -1,0 +1,138 @@
+import type { Random } from "../../search/random.ts";
+import { BITS, SIGNALS, withSources } from "./signals.ts";
+import {
+  FIRST_LETTERS,
+  isPunctuation,
+  LADDERS,
+  MAX_CONTEXTS,
+  MAX_SELECTORS,
+  MAX_SIGNALS,
+  MOVABLE,
+  RATE_NAMES,
+  type RateName,
+  type Tuning,
+} from "./tuning.ts";
+
+/** Changes a copy of the tuning in place. */
+type Move = (tuning: Tuning, random: Random) => void;
+
+const ALL_SIGNALS = Object.keys(SIGNALS);
+
+/** A selector with many values would leave each set of weights too little to learn from. */
+const COARSE_SIGNALS = [
+  ...[BITS, BITS, BITS, "char", "char2", "mark", "nestedMark2", "bracket", "quoted", "inWord", "longWord"],
+  ...["wordLength", "kinds2", "kinds3", "kinds4", "outerChar", "word", "nestedChar2"],
+];
+
+/** Mostly a signal that the decoder has already, and that so costs only its name. */
+function pickSignal(tuning: Tuning, random: Random): string {
+  const present = withSources(["char", ...tuning.contexts.flat(), ...tuning.selectors.flat()]);
+  return random.pick(random.chance(0.65) ? present : ALL_SIGNALS);
+}
+
+function pickCoarse(tuning: Tuning, random: Random): string {
+  return random.chance(0.8) ? random.pick(COARSE_SIGNALS) : pickSignal(tuning, random);
+}
+
+/** Adds a signal, drops one or swaps one. */
+function varied(names: string[], added: string, random: Random): string[] {
+  const kind = names.length === 0 ? 0 : random.below(3);
+  const kept = kind === 0 ? names : names.toSpliced(random.below(names.length), 1);
+  return kind === 1 || kept.includes(added) ? kept : [...kept, added].slice(-MAX_SIGNALS);
+}
+
+function stepRate({ rates }: Tuning, name: RateName, steps: number): void {
+  const ladder: readonly number[] = LADDERS[name];
+  rates[name] = ladder[ladder.indexOf(rates[name]) + steps] ?? rates[name];
+}
+
+function lineMoves(
+  list: "contexts" | "selectors",
+  limit: number,
+  pick: (tuning: Tuning, random: Random) => string,
+): Record<"vary" | "add" | "drop", Move> {
+  return {
+    vary(tuning, random) {
+      const index = random.below(tuning[list].length);
+      tuning[list][index] = varied(tuning[list][index], pick(tuning, random), random);
+    },
+    add(tuning, random) {
+      if (tuning[list].length >= limit) return;
+      const parent = random.chance(0.5) ? random.pick(tuning[list]) : [pick(tuning, random)];
+      tuning[list].push(varied(parent, pick(tuning, random), random));
+    },
+    drop(tuning, random) {
+      if (tuning[list].length > 1) tuning[list].splice(random.below(tuning[list].length), 1);
+    },
+  };
+}
+
+const contexts = lineMoves("contexts", MAX_CONTEXTS, pickSignal);
+const selectors = lineMoves("selectors", MAX_SELECTORS, pickCoarse);
+
+/** A signal's fragment leaves the decoder only when its last use does, so all uses change at once. */
+const replaceSignal: Move = (tuning, random) => {
+  const old = random.pick(["char", ...tuning.contexts.flat()]);
+  const added = random.chance(0.3) ? [] : [pickSignal(tuning, random)];
+  const replace = (names: string[]): string[] => [
+    ...new Set(names.flatMap((name) => (name === old ? added : name))),
+  ];
+  tuning.contexts = tuning.contexts.map(replace);
+  tuning.selectors = tuning.selectors.map(replace);
+};
+
+const changeRate: Move = (tuning, random) => {
+  stepRate(tuning, random.pick(RATE_NAMES), random.pick([-2, -1, -1, 1, 1, 2]));
+};
+
+/** Leaves out a feature that costs decoder bytes, or brings it back. */
+const toggleFeature: Move = (tuning, random) => {
+  const { rates } = tuning;
+  const feature = random.below(3);
+  if (feature === 0) rates.recencyScale = rates.recencyScale ? 0 : Math.max(rates.recencyDelay, 9);
+  if (feature === 1) {
+    // Counts that grow by one are some three times as large.
+    stepRate(tuning, "countPrior", rates.countStep ? 3 : -3);
+    rates.countStep = rates.countStep ? 0 : 0.3;
+  }
+  if (feature === 2) {
+    // With patience, steps are also divided by a weight, which is well under one.
+    stepRate(tuning, "inertia", rates.patience ? -5 : 5);
+    rates.patience = rates.patience ? 0 : 9;
+  }
+};
+
+const movePunctuation: Move = (tuning, random) => {
+  const mark = random.pick(MOVABLE);
+  const rest = [...tuning.punctuation].filter((other) => other !== mark);
+  if (random.chance(0.75)) rest.splice(random.below(rest.length + 1), 0, mark);
+  if (isPunctuation(rest.join(""))) tuning.punctuation = rest.join("");
+};
+
+const switchFirstLetter: Move = (tuning) => {
+  tuning.firstLetter = FIRST_LETTERS[Number(tuning.firstLetter === FIRST_LETTERS[0])];
+};
+
+/** Each move with its share of the draws. */
+export const MOVES: [Move, number][] = [
+  [contexts.vary, 30],
+  [contexts.add, 14],
+  [contexts.drop, 6],
+  [selectors.vary, 10],
+  [selectors.add, 6],
+  [selectors.drop, 2],
+  [replaceSignal, 7],
+  [changeRate, 18],
+  [toggleFeature, 2],
+  [movePunctuation, 4],
+  [switchFirstLetter, 1],
+];
+
+const DRAWS = MOVES.flatMap(([move, share]) => Array<Move>(share).fill(move));
+
+/** A tuning one random step away, which may turn out to be the same. */
+export function neighbour(tuning: Tuning, random: Random): Tuning {
+  const copy = structuredClone(tuning);
+  random.pick(DRAWS)(copy, random);
+  return copy;
+}

@@ -1,0 +1,38 @@
+import type { Needs, Packed } from "../packer.ts";
+import { packedFile } from "../pasted/launch.ts";
+import { SYMBOL_BITS, spell } from "./alphabet.ts";
+import type { Carrier } from "./carrier.ts";
+import { decoderScript } from "./decoder.ts";
+import { type Prediction, predict } from "./encoder.ts";
+import { outlineOf, SCALE } from "./fragments.ts";
+import { digitsOf, encodeBits, PAYLOAD_SLOT } from "./payload.ts";
+import type { Tuning } from "./tuning.ts";
+
+/** The model takes seconds, and the same text is mostly asked for again: to be packed, or in another form. */
+let latest: { key: string; prediction: Prediction | undefined } | undefined;
+
+/** What a bit of information takes in the finished file. */
+export function bytesPerBit({ form }: Carrier): number {
+  const { radix, bytes } = digitsOf(form);
+  return bytes / Math.log2(radix);
+}
+
+export function packTuned(text: string, needs: Needs, carrier: Carrier, tuning: Tuning): Packed | undefined {
+  const spelling = spell(text, tuning.punctuation);
+  const outline = outlineOf(spelling, tuning.firstLetter);
+  const key = JSON.stringify(tuning) + text;
+  if (latest?.key !== key) latest = { key, prediction: predict(spelling, outline, tuning) };
+  if (!latest.prediction) return undefined;
+  const { bits, chances, shave } = latest.prediction;
+
+  const digits = digitsOf(carrier.form);
+  const [head, tail = ""] = decoderScript(tuning, outline, needs, carrier, shave).split(PAYLOAD_SLOT);
+  const payload = digits.write(encodeBits(bits, chances, digits.radix));
+  const costs = new Float64Array(text.length);
+  const unit = bytesPerBit(carrier);
+  bits.forEach((bit, index) => {
+    const share = bit ? chances[index] : SCALE - chances[index];
+    costs[spelling.origins[Math.floor(index / SYMBOL_BITS)]] += Math.log2(SCALE / share) * unit;
+  });
+  return packedFile(carrier.wrap({ head, payload, tail }), costs);
+}

@@ -1,0 +1,140 @@
+import type { Json, Scorer } from "../../search/contract.ts";
+import type { Random } from "../../search/random.ts";
+import type { Needs } from "../packer.ts";
+import { spell } from "./alphabet.ts";
+import type { Carrier } from "./carrier.ts";
+import { decoderScript } from "./decoder.ts";
+import { Estimator } from "./estimator.ts";
+import { type Outline, outlineOf } from "./fragments.ts";
+import { wasmKernel } from "./kernel.ts";
+import { neighbour } from "./moves.ts";
+import { bytesPerBit, packTuned } from "./pack.ts";
+import { PAYLOAD_SLOT } from "./payload.ts";
+import { Tracer } from "./tracer.ts";
+import { saveTuning, type Tuning } from "./tuning.ts";
+
+/** A text is scored in this many stretches, and a change of tuning may be given up after each. */
+const STRETCHES = 12;
+/** The share of the payload that a change of tuning might still save on text that hasn't been scored yet. */
+const HOPE = 0.002;
+/** The coder's last state, and half a byte of rounding. */
+const CODER_BYTES = 2.5;
+const WORK = { decoder: 400, spell: 0.05, exact: 45 };
+
+/** A text as the model sees it. */
+interface Reading {
+  text: string;
+  tracer: Tracer;
+  outline: Outline;
+}
+
+interface State {
+  reading: Reading;
+  tuning: Tuning;
+  /** All but the payload. */
+  fixed: number;
+  /** The payload's size up to the end of each stretch that has been scored. */
+  marks: number[];
+}
+
+export class MixScorer implements Scorer {
+  readonly tuningShare = 0.5;
+  readonly temperature = 0.2;
+  private readonly estimator = new Estimator(wasmKernel());
+  private readonly needs: Needs;
+  private readonly carrier: Carrier;
+  private ownWork = 0;
+  private current: State;
+  private pending: State | undefined;
+  private weighed = { decoder: "", size: 0 };
+
+  constructor(text: string, needs: Needs, carrier: Carrier, tuning: Tuning) {
+    this.needs = needs;
+    this.carrier = carrier;
+    this.current = this.finish(this.begin(this.read(text, tuning), tuning));
+  }
+
+  get cost(): number {
+    return costOf(this.current);
+  }
+
+  get work(): number {
+    return this.ownWork + this.estimator.work;
+  }
+
+  propose(text: string, _large: boolean): number {
+    const { tuning } = this.current;
+    this.pending = this.finish(this.begin(this.read(text, tuning), tuning));
+    return costOf(this.pending);
+  }
+
+  retune(random: Random): number | undefined {
+    const tuning = neighbour(this.current.tuning, random);
+    return JSON.stringify(tuning) === JSON.stringify(this.current.tuning) ? undefined : this.attempt(tuning);
+  }
+
+  /** Like `retune`, for a given tuning. Most changes show early that they lose, and are not scored to the end. */
+  attempt(tuning: Tuning): number {
+    const { current } = this;
+    const spellsAlike =
+      tuning.punctuation === current.tuning.punctuation && tuning.firstLetter === current.tuning.firstLetter;
+    const state = this.begin(spellsAlike ? current.reading : this.read(current.reading.text, tuning), tuning);
+    this.pending = state;
+    for (let stretch = 1; stretch < STRETCHES; stretch++) {
+      const rise = this.advance(state) - current.marks[stretch - 1];
+      const left = STRETCHES / stretch - 1;
+      const hope =
+        HOPE * (current.marks[STRETCHES - 1] - current.marks[stretch - 1]) - Math.min(rise, 0) * left;
+      const atBest = state.fixed - current.fixed + rise - hope;
+      if (atBest > 5 * this.temperature) return this.cost + atBest + hope;
+    }
+    return costOf(this.finish(state));
+  }
+
+  settle(keep: boolean): void {
+    if (keep && this.pending) this.current = this.finish(this.pending);
+    this.pending = undefined;
+  }
+
+  save(): Json {
+    return saveTuning(this.current.tuning);
+  }
+
+  exact(): number {
+    const { reading, tuning } = this.current;
+    this.ownWork += reading.outline.length * WORK.exact;
+    return packTuned(reading.text, this.needs, this.carrier, tuning)?.file.length ?? Infinity;
+  }
+
+  private read(text: string, { punctuation, firstLetter }: Tuning): Reading {
+    const spelling = spell(text, punctuation);
+    this.ownWork += text.length * WORK.spell;
+    return { text, tracer: new Tracer(spelling, firstLetter), outline: outlineOf(spelling, firstLetter) };
+  }
+
+  private begin(reading: Reading, tuning: Tuning): State {
+    this.estimator.begin(reading.tracer, tuning);
+    // The length is rounded, or the luck of its digits under deflate would blur the cost of the text.
+    const outline = { ...reading.outline, length: reading.outline.length | 1023 };
+    const decoder = decoderScript(tuning, outline, this.needs, this.carrier).replace(PAYLOAD_SLOT, "");
+    if (decoder !== this.weighed.decoder) this.weighed = { decoder, size: this.carrier.weigh(decoder) };
+    this.ownWork += WORK.decoder;
+    return { reading, tuning, fixed: this.weighed.size + CODER_BYTES, marks: [] };
+  }
+
+  /** Scores one more stretch, and gives the payload's size so far. */
+  private advance({ reading, marks }: State): number {
+    const boundary = (stretch: number): number => Math.floor((reading.outline.length * stretch) / STRETCHES);
+    const bits = this.estimator.advance(boundary(marks.length), boundary(marks.length + 1));
+    const size = (marks.at(-1) ?? 0) + bits * bytesPerBit(this.carrier);
+    marks.push(size);
+    return size;
+  }
+
+  private finish(state: State): State {
+    while (state.marks.length < STRETCHES) this.advance(state);
+    return state;
+  }
+}
+
+const costOf = ({ fixed, marks }: State): number => fixed + marks[STRETCHES - 1];
