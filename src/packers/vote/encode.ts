@@ -1,0 +1,53 @@
+import type { Needs } from "../packer.ts";
+import { literal } from "../pasted/literal.ts";
+import { type Design, freeDigits, historyOf, readyThreshold, script } from "./decoder.ts";
+import { alphabetOf, designFor, type Tuning } from "./design.ts";
+import type { Charset } from "./digits.ts";
+import { sharesOf } from "./model.ts";
+import { steer } from "./steer.ts";
+
+export interface Encoded {
+  bytes: Uint8Array;
+  /** The bits of each UTF-16 unit of the text. */
+  bits: Float64Array;
+}
+
+const QUICK_BEAM = 32;
+const THOROUGH_BEAM = 96;
+
+/** With more look ahead a payload is longer, but surer to be found. */
+const EXTRA_LOOKAHEADS = [0, 2, 3, 4, 5, 6];
+
+/** The first script that one of the charset's numerals gives or, if the tuning is thorough, the smallest. */
+export function encode(text: string, needs: Needs, tuning: Tuning, charset: Charset): Encoded | undefined {
+  const alphabet = alphabetOf(text);
+  let best: Encoded | undefined;
+  for (const extra of EXTRA_LOOKAHEADS) {
+    for (const numerals of charset.numerals) {
+      const design = designFor(alphabet, needs, tuning, numerals, numerals.lookahead + extra);
+      const encoded = encodeWith(text, design, charset, tuning.thorough ? THOROUGH_BEAM : QUICK_BEAM);
+      if (encoded && (!best || encoded.bytes.length < best.bytes.length)) best = encoded;
+      if (best && !tuning.thorough) break;
+    }
+    if (best) break;
+  }
+  return best;
+}
+
+function encodeWith(text: string, design: Design, charset: Charset, width: number): Encoded | undefined {
+  const { history, coded } = historyOf(text, design);
+  const rows = sharesOf(history, coded, design.rates);
+  const payload = steer({
+    rows,
+    numerals: design.numerals,
+    threshold: readyThreshold(design),
+    freeDigits: freeDigits(design),
+    width,
+  });
+  if (payload === undefined) return undefined;
+  const bits = Float64Array.from({ length: text.length }, (_, place) => {
+    const shares = rows[coded - 1 - place];
+    return -Math.log2(-shares[shares.length - 1]);
+  });
+  return { bytes: charset.encode(script(design, literal(payload, "`"))), bits };
+}

@@ -1,0 +1,62 @@
+import type { Rates } from "./decoder.ts";
+import { wasmBase64 } from "./generated/sweep.ts";
+
+/** The longest history that a sweep has room for. */
+export const MOST_SYMBOLS = 17000;
+
+/** A stretch of places, from `start` up to `end`. */
+export type Span = [start: number, end: number];
+
+/** By place: the weight of the votes for the symbol that stands there, and of all votes. */
+export interface Tally {
+  hits: Int32Array;
+  totals: Int32Array;
+}
+
+/**
+ * Counts the votes that the places in `voters` cast for each earlier place in `rows`, as the decoder would if
+ * it began at the last row and knew of no other voters. Every row must lie before the last voter, and symbols
+ * are below 255. The tally is good for those rows only, and until the next call.
+ */
+export type Sweep = (symbols: Uint8Array, rows: Span, voters: Span, rates: Rates) => Tally;
+
+export const plainSweep: Sweep = (symbols, [rowStart, rowEnd], [voterStart, voterEnd], { decay, boost }) => {
+  const hits = new Int32Array(rowEnd);
+  const totals = new Int32Array(rowEnd);
+  const likeness = new Uint8Array(voterEnd);
+  for (let row = rowEnd - 1; row >= rowStart; row--) {
+    for (let voter = Math.max(voterStart, row + 1); voter < voterEnd; voter++) {
+      const state = likeness[voter - row];
+      const same = symbols[voter] === symbols[row];
+      totals[row] += 1 << state;
+      if (same) hits[row] += 1 << state;
+      likeness[voter - row] = state * decay + (same ? boost : 0);
+    }
+  }
+  return { hits, totals };
+};
+
+type Kernel = Record<"SYMBOLS" | "DECAYS" | "HITS" | "TOTALS", WebAssembly.Global> & {
+  memory: WebAssembly.Memory;
+  sweep(rowStart: number, rowEnd: number, voterStart: number, voterEnd: number, boost: number): void;
+};
+
+let compiled: WebAssembly.Module | undefined;
+
+export function vectorSweep(): Sweep {
+  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(wasmBase64), (byte) => byte.charCodeAt(0)));
+  const kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
+  const { buffer } = kernel.memory;
+  const input = new Uint8Array(buffer, kernel.SYMBOLS.value, MOST_SYMBOLS);
+  const decays = new Uint8Array(buffer, kernel.DECAYS.value, 16);
+  const tally = {
+    hits: new Int32Array(buffer, kernel.HITS.value, MOST_SYMBOLS),
+    totals: new Int32Array(buffer, kernel.TOTALS.value, MOST_SYMBOLS),
+  };
+  return (symbols, rows, voters, { decay, boost }) => {
+    input.set(symbols);
+    for (let state = 0; state < 16; state++) decays[state] = state * decay;
+    kernel.sweep(rows[0], rows[1], voters[0], voters[1], boost);
+    return tally;
+  };
+}
