@@ -1,4 +1,5 @@
-import { availableParallelism } from "node:os";
+import { availableParallelism, homedir } from "node:os";
+import { join } from "pathe";
 import type { Platform } from "../platform.ts";
 import { nodeCodecs } from "./codecs.ts";
 import { nodeFiles } from "./files.ts";
@@ -16,7 +17,10 @@ export function nodePlatform(): Platform {
       pools.set(jobs, pool);
       return pool;
     },
-    openVerifier: async (options) => (await import("../../verify/verifier.ts")).openVerifier(options),
+    async openVerifier(options) {
+      const { openVerifier } = await import("../../verify/verifier.ts");
+      return openVerifier({ ...options, cacheFolder: join(homedir(), ".cache", "bytekiln", "replays") });
+    },
     async close() {
       const open = [...pools.values()];
       pools.clear();

@@ -1,0 +1,23 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { build } from "../src/index.ts";
+import { js1024 } from "../src/targets/js1024.ts";
+import { openSession, type Session } from "../src/verify/session.ts";
+import cases from "./javascript-cases.json" with { type: "json" };
+import { folderWith } from "./support/folder.ts";
+
+let session: Session;
+beforeAll(async () => {
+  session = await openSession("chromium");
+});
+afterAll(() => session.close());
+
+describe.each([...new Set(js1024.packers.map(({ name }) => name))])("in the shim, under %s", (packer) => {
+  test.each(cases)("$name: $kind", async ({ input, logs }) => {
+    const entry = join(folderWith({ "case.js": input }), "case.js");
+    const { out } = await build({ entry, packer, effort: "quick", verify: false, budget: 4096 });
+    const replay = await session.replay(js1024.hostFile(readFileSync(out)), { frames: 5 });
+    expect({ logs: replay.logs, errors: replay.errors }).toEqual({ logs, errors: [] });
+  });
+});

@@ -1,0 +1,57 @@
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import manifest from "../package.json" with { type: "json" };
+import { start } from "./support/cli.ts";
+import { DEMO } from "./support/demo.ts";
+import { folderWith } from "./support/folder.ts";
+
+const LIBRARY_USE = `import { build, type BuildResult, InputError } from "bytekiln";
+const result: BuildResult = await build({ entry: "demo.ts", effort: "quick", verify: false, out: "library.js" });
+const refused: unknown = await build({ entry: "absent.ts" }).catch((error) => error);
+console.log(result.bytes, refused instanceof InputError);
+// @ts-expect-error
+() => build({ entry: "demo.ts", effort: "hasty" });`;
+
+test("the packed package works elsewhere, with only its own dependencies", async () => {
+  const folder = folderWith({
+    "demo.ts": `/// <reference types="bytekiln/js1024" />${DEMO}`,
+    "use.mts": LIBRARY_USE,
+    "tsconfig.json":
+      '{"compilerOptions":{"strict":true,"module":"nodenext","types":[],"skipLibCheck":true,"outDir":"made"}}',
+  });
+  const run = async (cwd: string, command: string, ...words: string[]): Promise<string> => {
+    const { status, stdout, stderr } = await start(cwd, command, words).finished;
+    expect(status, stdout + stderr).toBe(0);
+    return stdout;
+  };
+
+  // Unpacked and linked by hand, so that the test needs no registry.
+  const installed = join(folder, "node_modules/bytekiln");
+  mkdirSync(installed, { recursive: true });
+  await run(".", "npm", "pack", "--ignore-scripts", "--pack-destination", folder);
+  await run(
+    installed,
+    "tar",
+    "-xzf",
+    join(folder, `bytekiln-${manifest.version}.tgz`),
+    "--strip-components=1",
+  );
+  for (const name of Object.keys(manifest.dependencies)) {
+    mkdirSync(dirname(join(folder, "node_modules", name)), { recursive: true });
+    symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name), "junction");
+  }
+
+  const command = join(installed, manifest.bin.bytekiln);
+  const printed = await run(
+    folder,
+    command,
+    ..."build demo.ts --effort quick --browsers chromium --json".split(" "),
+  );
+  const { bytes, verified } = JSON.parse(printed);
+  expect(verified).toEqual(["chromium"]);
+
+  await run(folder, resolve("node_modules/.bin/tsc"));
+  expect(await run(folder, process.execPath, "made/use.mjs")).toBe(`${bytes} true\n`);
+  expect(readFileSync(join(folder, "library.js"))).toEqual(readFileSync(join(folder, "out/demo.js")));
+});

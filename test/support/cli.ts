@@ -1,0 +1,48 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { resolve } from "node:path";
+import { onTestFinished } from "vitest";
+
+/** `npm test` builds it first. */
+export const CLI = resolve("dist/cli.js");
+
+export interface Finished {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Running {
+  child: ChildProcess;
+  /** What it has printed so far. */
+  printed: Finished;
+  finished: Promise<Finished>;
+}
+
+export function start(
+  folder: string,
+  command: string,
+  words: string[],
+  env: NodeJS.ProcessEnv = {},
+): Running {
+  const child = spawn(command, words, { cwd: folder, env: { ...process.env, ...env } });
+  onTestFinished(() => void child.kill());
+  const printed: Finished = { status: null, stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      printed[stream] += text;
+    });
+  }
+  const finished = new Promise<Finished>((done) =>
+    child.on("close", (status) => done({ ...printed, status })),
+  );
+  return { child, printed, finished };
+}
+
+/** Starts the built command in a folder. The words are split at spaces. */
+export function startCli(folder: string, words: string, env?: NodeJS.ProcessEnv): Running {
+  return start(folder, process.execPath, [CLI, ...words.split(" ")], env);
+}
+
+export function bytekiln(folder: string, words: string, env?: NodeJS.ProcessEnv): Promise<Finished> {
+  return startCli(folder, words, env).finished;
+}
