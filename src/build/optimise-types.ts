@@ -1,4 +1,4 @@
-import type { Codecs, Packed } from "../packers/packer.ts";
+import type { Codecs, Needs, Packed } from "../packers/packer.ts";
 import type { Decisions, Json } from "../search/contract.ts";
 
 export type Effort = "quick" | "normal" | "deep";
@@ -67,6 +67,7 @@ export interface Optimised {
   /** The functions of the program's `code`, outer before inner. */
   functions: { name: string; start: number; end: number }[];
   packed: Packed;
+  needs: Needs;
   /** The packer's `name`. */
   packer: string;
   /** `minified`, `rewritten`, `packed` and `searched`. */

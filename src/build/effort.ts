@@ -1,0 +1,26 @@
+import type { Plan } from "../search/chains.ts";
+import type { OptimiseSettings } from "./optimise-types.ts";
+
+const SECOND = 1e6;
+
+/** How much searching an effort buys for a text of this length. Only `seconds` involves the clock. */
+export function planFor(
+  { effort, seconds }: Pick<OptimiseSettings, "effort" | "seconds">,
+  length: number,
+  openingWork: number,
+  resumes: boolean,
+): Plan {
+  // About 13 s for a 1 KB entry, whose text is 1000 to 2500 characters, and 50 s for a 13 KB game.
+  const normal = 12 * SECOND * Math.max(Math.min(length / 1000, 1), (length / 2500) ** 0.5);
+  const quick = length * (resumes ? 40 : 100);
+  const work = { replay: 0, quick, normal, deep: 3 * normal }[effort];
+  // A short search can't afford to undo what a lock has found.
+  const heat = effort !== "quick" ? 1 : resumes ? 0.1 : 0.4;
+  return {
+    chains: effort === "deep" ? 6 : 2,
+    work,
+    legWork: Math.max(1.5 * SECOND, 25 * openingWork),
+    seconds,
+    heat,
+  };
+}

@@ -1,0 +1,97 @@
+import { runChains } from "../search/chains.ts";
+import { InputError } from "../source/input-error.ts";
+import type { Program } from "../source/source.ts";
+import type { Target } from "../targets/target.ts";
+import { planFor } from "./effort.ts";
+import type { OptimiseContext, Optimised, OptimiseSettings } from "./optimise-types.ts";
+import {
+  type Candidate,
+  type Order,
+  type Outcome,
+  runTask,
+  type Setup,
+  type Step,
+  type Task,
+} from "./task.ts";
+
+type Runner = <Name extends Step>(step: Name, order: Order<Name>) => Promise<Outcome<Name>>;
+
+/** Finds the smallest file for a program: lets the packers compete, searches, and packs the best. */
+export async function optimise(
+  program: Program,
+  target: Target,
+  settings: OptimiseSettings,
+  context: OptimiseContext,
+): Promise<Optimised> {
+  const { rewrite, keep, mangleProps, allow, disable, seed } = settings;
+  const data = Object.entries(program).filter(([, value]) => typeof value !== "function");
+  const setup: Setup = {
+    program: Object.fromEntries(data) as Program,
+    target: target.name,
+    host: { globals: target.globals, runs: target.runs },
+    settings: { rewrite, keep, mangleProps, allow, disable },
+  };
+  // Once the search is called off, the workers may still be busy with their legs.
+  const run = (async (step: Step, order: Order<Step>): Promise<unknown> => {
+    const task = { setup, step, order } as Task;
+    return context.signal?.aborted ? runTask(task, context.codecs) : context.workers.run(task);
+  }) as Runner;
+
+  const starts = await openCandidates(target, settings, run);
+  const [first] = starts.toSorted((one, other) => one.size - other.size);
+  const plan = planFor(settings, first.length, first.openingWork, settings.starts.length > 0);
+  const nameOf = (id: string): string => target.packers.find((packer) => packer.id === id)?.name ?? id;
+  const ranked = await runChains(starts, plan, {
+    runLeg: ({ solution }, leg, stream) => run("search", { from: solution, leg, seeds: [seed, stream] }),
+    signal: context.signal,
+    onProgress: (best, done) => context.onProgress?.({ best: best.size, packer: nameOf(best.kind), done }),
+  });
+
+  for (const { solution } of ranked) {
+    const finished = await run("finish", { solution });
+    if (!finished) continue;
+    const { minified, ...result } = finished;
+    const stages = [
+      { name: "minified", bytes: minified },
+      { name: "rewritten", bytes: new TextEncoder().encode(result.text).length },
+      { name: "packed", bytes: first.size },
+      { name: "searched", bytes: target.measure(result.packed.file) },
+    ];
+    return { ...result, stages, solution };
+  }
+  throw new Error("No packer could finish a text that it had scored");
+}
+
+/** The earlier results as they stand today, and then the best decisions so far under every other packer. */
+async function openCandidates(target: Target, settings: OptimiseSettings, run: Runner): Promise<Candidate[]> {
+  const ids = target.packers
+    .filter(({ name }) => !settings.packer || name === settings.packer)
+    .map(({ id }) => id);
+  const usable = (groups: Candidate[][]): Candidate[] =>
+    groups.flat().filter(({ size }) => Number.isFinite(size));
+  const resumed = usable(
+    await Promise.all(
+      settings.starts
+        .filter(({ packer }) => ids.includes(packer))
+        .map(({ decisions, tuning, packer }) =>
+          run("open", { decisions, tuning, packers: [packer], ifSuited: false }),
+        ),
+    ),
+  );
+  if (resumed.length > 0 && settings.effort === "replay") return resumed;
+
+  const decisions = settings.starts[0]?.decisions ?? {};
+  const others = ids.filter((id) => !resumed.some(({ kind }) => kind === id));
+  const openOthers = async (ifSuited: boolean): Promise<Candidate[]> => {
+    const halves = [0, 1].map((half) => others.filter((_, index) => index % 2 === half));
+    return usable(await Promise.all(halves.map((packers) => run("open", { decisions, packers, ifSuited }))));
+  };
+  let candidates = [...resumed, ...(await openOthers(true))];
+  if (candidates.length === 0) candidates = await openOthers(false);
+  if (candidates.length > 0) return candidates;
+  throw new InputError(
+    settings.packer
+      ? `The ${settings.packer} packer can't carry this program for ${target.name}. Leave out --packer to use one that can.`
+      : `No packer of ${target.name} can carry this program.`,
+  );
+}

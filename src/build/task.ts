@@ -1,0 +1,151 @@
+import { rewriteNames } from "../js/rewrites/index.ts";
+import { type Host, readScript, type Script } from "../js/script.ts";
+import { ScriptSubject } from "../js/subject.ts";
+import type { Codecs, Packer, PackJob } from "../packers/packer.ts";
+import { Annealer, type Leg, type LegResult } from "../search/anneal.ts";
+import type { Contender } from "../search/chains.ts";
+import type { Decisions, Scorer } from "../search/contract.ts";
+import { Random } from "../search/random.ts";
+import type { Program } from "../source/source.ts";
+import { findTarget } from "../targets/index.ts";
+import type { Optimised, RewriteSettings, Solution } from "./optimise-types.ts";
+
+/** What every task of one build has in common. */
+export interface Setup {
+  program: Program;
+  target: string;
+  /** A custom shim changes the target's globals. */
+  host: Host;
+  settings: RewriteSettings;
+}
+
+export interface Candidate extends Contender {
+  solution: Solution;
+  /** Of the text. */
+  length: number;
+  /** What it took to open its scorer. */
+  openingWork: number;
+}
+
+export type Finished = Omit<Optimised, "stages" | "solution"> & { minified: number };
+
+interface Steps {
+  /** Scores these decisions under each packer of these ids, or under those of them that suit the text. */
+  open(order: {
+    decisions: Decisions;
+    tuning?: Solution["tuning"];
+    packers: string[];
+    ifSuited: boolean;
+  }): Candidate[];
+  search(order: { from: Solution; leg: Leg; seeds: number[] }): LegResult & { state: Candidate };
+  finish(order: { solution: Solution }): Finished | undefined;
+}
+
+export type Step = keyof Steps;
+export type Order<Name extends Step> = Parameters<Steps[Name]>[0];
+export type Outcome<Name extends Step> = ReturnType<Steps[Name]>;
+export type Task = { [Name in Step]: { setup: Setup; step: Name; order: Order<Name> } }[Step];
+
+/** A thread serves many tasks of one build, and reads the program once. No result depends on that. */
+let latest: { key: string; code: string; bench: Workbench } | undefined;
+
+/** Runs one step of a build, on whichever thread. Tasks and results are plain data. */
+export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
+  const { setup } = task;
+  const { code, page, ...rest } = setup.program;
+  const key = JSON.stringify({ ...setup, program: rest, handlers: page?.handlers, ids: page?.ids });
+  if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
+  const { bench } = latest;
+  bench.context = { page, codecs };
+  switch (task.step) {
+    case "open":
+      return bench.open(task.order);
+    case "search":
+      return bench.search(task.order);
+    case "finish":
+      return bench.finish(task.order);
+  }
+}
+
+class Workbench implements Steps {
+  context!: Pick<PackJob, "page" | "codecs">;
+  private readonly script: Script;
+  private readonly packers: Packer[];
+  private subject: ScriptSubject | undefined;
+
+  constructor({ program, target, host, settings }: Setup) {
+    this.script = readScript(program, host, settings);
+    this.packers = findTarget(target)?.packers ?? [];
+  }
+
+  open({ decisions, tuning, packers, ifSuited }: Order<"open">): Candidate[] {
+    const job = this.jobOf(this.load(decisions));
+    return this.packers
+      .filter((packer) => packers.includes(packer.id) && (!ifSuited || packer.suits(job.text.length)))
+      .flatMap((packer) => {
+        const scorer = packer.open(job, tuning);
+        return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length)] : [];
+      });
+  }
+
+  search({ from, leg, seeds }: Order<"search">): Outcome<"search"> {
+    const packer = this.packer(from.packer);
+    const job = this.jobOf(this.load(from.decisions));
+    const scorer = packer.open(job, from.tuning);
+    if (!scorer) {
+      const state = {
+        kind: packer.id,
+        cost: Infinity,
+        size: Infinity,
+        solution: from,
+        length: job.text.length,
+        openingWork: 0,
+      };
+      return { state, trialsMade: leg.trialsMade, wins: [] };
+    }
+    const openingWork = scorer.work;
+    const result = new Annealer(this.subject, scorer, new Random(...seeds)).run(leg);
+    return { ...result, state: this.candidate(packer, scorer, openingWork, job.text.length) };
+  }
+
+  finish({ solution }: Order<"finish">): Finished | undefined {
+    const { script } = this;
+    const packer = this.packer(solution.packer);
+    const written = this.load(solution.decisions);
+    const job = this.jobOf(written);
+    if (!packer.open(job, solution.tuning)) return undefined;
+    const packed = packer.pack(job, solution.tuning);
+    const bare = { ...script, settings: { ...script.settings, disable: rewriteNames } };
+    const minified = new TextEncoder().encode(
+      this.subject ? new ScriptSubject(bare).print() : written.text,
+    ).length;
+    return { ...written, functions: script.functions, packed, packer: packer.name, minified };
+  }
+
+  private load(decisions: Decisions): ReturnType<ScriptSubject["finish"]> {
+    const { script } = this;
+    if (!script.settings.rewrite) {
+      const { text, offset, length, needs } = script.asGiven;
+      const origins = Int32Array.from({ length: text.length }, (_, at) =>
+        at >= offset && at < offset + length ? at - offset : -1,
+      );
+      return { text, origins, needs, rewritesUsed: [] };
+    }
+    if (this.subject) this.subject.load(decisions);
+    else this.subject = new ScriptSubject(script, decisions);
+    return this.subject.finish();
+  }
+
+  private jobOf({ text, needs }: Pick<PackJob, "text" | "needs">): PackJob {
+    return { text, needs, ...this.context };
+  }
+
+  private packer(id: string): Packer {
+    return this.packers.find((packer) => packer.id === id) as Packer;
+  }
+
+  private candidate({ id }: Packer, scorer: Scorer, openingWork: number, length: number): Candidate {
+    const solution = { packer: id, decisions: this.subject?.save() ?? {}, tuning: scorer.save() };
+    return { kind: id, cost: scorer.cost, size: scorer.exact(), solution, length, openingWork };
+  }
+}

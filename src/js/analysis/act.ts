@@ -1,0 +1,35 @@
+/** All state outside the program's own variables and objects: the page, the console, `Math.random`, what has escaped. */
+export const WORLD = 1;
+/** The elements and length of the program's arrays. */
+export const ELEMENTS = 2;
+/** Every property of the program's own objects. */
+export const ALL_PROPERTIES = 0x3ffffffe;
+
+/** The bit that stands for all properties of this name. Names that share a bit only look more tangled than they are. */
+export function propertyBit(name: string): number {
+  let hash = 0;
+  for (let index = 0; index < name.length; index++) hash = (hash * 31 + name.charCodeAt(index)) % 9973;
+  return 4 << (hash % 28);
+}
+
+/** What one operation does, leaving aside its operands and the program's variables. */
+export interface Act {
+  reads: number;
+  writes: number;
+  /** The ids of the program's functions that it may call. */
+  calls: number[];
+  /** It may run code that we can't see, which may call any function that has escaped. */
+  foreign: boolean;
+  /** It may throw where something may catch, so its place in the order of events shows. */
+  exits: boolean;
+  /** It is likely to throw, so isn't dropped. */
+  fails: boolean;
+  /** It writes only to the object that its constructor is making, which the caller has never seen. */
+  fresh: boolean;
+}
+
+export function emptyAct(): Act {
+  return { reads: 0, writes: 0, calls: [], foreign: false, exits: false, fails: false, fresh: false };
+}
+
+export const NO_ACT: Readonly<Act> = emptyAct();

@@ -1,0 +1,86 @@
+import type { Binding, FunctionNode, Node } from "../tree.ts";
+import { replaceChildren, storesOf } from "../walk.ts";
+
+/** What the flow analysis has to know about the whole text before it starts. */
+export interface Survey {
+  /** Every name that is read after a dot or in a pattern, and every free name that is read. */
+  mentions: Set<string>;
+  /** Variables that start as `undefined`. */
+  hoisted: Set<Binding>;
+  written: Set<Binding>;
+  /** Variables that more than one function assigns, or that a function other than their own does. */
+  writtenByClosure: Set<Binding>;
+  /** The program changes a built-in prototype, so no object of its own is beyond other code's reach. */
+  patchesBuiltIns: boolean;
+  /** The host's methods and constants that the program may replace, such as `random`. */
+  patched: Set<string>;
+}
+
+/** Also wipes what an earlier analysis left on the tree, and numbers the functions. */
+export function survey(root: FunctionNode): Survey {
+  const result: Survey = {
+    mentions: new Set(),
+    hoisted: new Set(),
+    written: new Set(),
+    writtenByClosure: new Set(),
+    patchesBuiltIns: false,
+    patched: new Set(),
+  };
+  const borrowed = new Set<Node>();
+  const writers = new Map<Binding, FunctionNode>();
+  let functions = 0;
+  let owner = root;
+  const noteWriter = (binding: Binding): void => {
+    if (binding.free || (writers.get(binding) ?? owner) !== owner) result.writtenByClosure.add(binding);
+    writers.set(binding, owner);
+  };
+  const visit = (node: Node): Node => {
+    const outer = owner;
+    if ("holds" in node) node.holds = undefined;
+    if ("act" in node) node.act = undefined;
+    switch (node.type) {
+      case "Function":
+        node.id = functions++;
+        node.usage = undefined;
+        owner = node;
+        break;
+      case "Block":
+        node.slots.forEach(noteWriter);
+        break;
+      case "Name":
+        if (node.binding.free) result.mentions.add(node.binding.name);
+        break;
+      case "Store":
+        result.written.add(node.binding);
+        noteWriter(node.binding);
+        break;
+      case "Declare":
+      case "ForEach":
+        if (node.kind === "var") for (const store of storesOf(node.target)) result.hoisted.add(store.binding);
+        break;
+      case "PatternProperty":
+        if (node.key.type === "Literal") result.mentions.add(String(node.key.value));
+        break;
+      case "Member": {
+        const key = node.key.type === "Literal" ? String(node.key.value) : "";
+        if (node.use !== "write") {
+          result.mentions.add(key);
+          borrowed.add(node.object);
+        }
+        const { object } = node;
+        if (node.use === "write" && object.type === "Name" && object.binding.free) result.patched.add(key);
+        const isBuiltIn =
+          object.type === "Name" &&
+          object.binding.free &&
+          /^(Object|Array|Function|String|Number)$/.test(object.binding.name);
+        if (key === "prototype" && isBuiltIn && !borrowed.has(node)) result.patchesBuiltIns = true;
+        break;
+      }
+    }
+    replaceChildren(node, visit);
+    owner = outer;
+    return node;
+  };
+  visit(root);
+  return result;
+}

@@ -1,0 +1,201 @@
+import type { Primitive } from "../tree.ts";
+import type { Thing } from "./thing.ts";
+
+export const UNDEFINED = 1;
+export const NULL = 2;
+export const TRUE = 4;
+export const FALSE = 8;
+/** Any number in the value's range. */
+export const NUMBER = 16;
+export const NAN = 32;
+/** Qualifies NUMBER: it may have a fraction. */
+export const FRACTION = 64;
+/** Qualifies NUMBER: a zero may be negative. */
+export const MINUS_ZERO = 128;
+export const STRING = 256;
+export const BIGINT = 512;
+export const SYMBOL = 1024;
+/** An object that the program didn't make, or one that has escaped. */
+export const FOREIGN = 2048;
+
+export const NULLISH = UNDEFINED | NULL;
+export const BOOLEAN = TRUE | FALSE;
+export const NUMERIC = NUMBER | NAN | FRACTION | MINUS_ZERO;
+
+/** How far a counter is assumed to get. */
+export const COUNTER_LIMIT = 2 ** 31 - 2;
+
+/** A set of JavaScript values that holds all that an expression may evaluate to. */
+export interface Value {
+  readonly kinds: number;
+  /** The objects that the analysis follows, in the order of their ids. */
+  readonly things: readonly Thing[];
+  readonly min: number;
+  readonly max: number;
+  /** The string, if it can be only one. */
+  readonly text: string | undefined;
+}
+
+const NO_THINGS: readonly Thing[] = [];
+
+function value(kinds: number, things: readonly Thing[], min: number, max: number, text?: string): Value {
+  return { kinds, things, min, max, text };
+}
+
+export function ofKinds(kinds: number): Value {
+  return kinds & NUMBER
+    ? value(kinds, NO_THINGS, -Infinity, Infinity)
+    : value(kinds, NO_THINGS, Infinity, -Infinity);
+}
+
+export function ofRange(min: number, max: number, qualifiers = 0): Value {
+  return value(NUMBER | qualifiers, NO_THINGS, min, max);
+}
+
+export function ofThing(thing: Thing): Value {
+  return value(0, [thing], Infinity, -Infinity);
+}
+
+export const NOTHING = ofKinds(0);
+export const UNKNOWN = ofKinds(2 * FOREIGN - 1);
+export const ANY_UNDEFINED = ofKinds(UNDEFINED);
+export const ANY_BOOLEAN = ofKinds(BOOLEAN);
+export const ANY_NUMBER = ofKinds(NUMERIC);
+export const ANY_STRING = ofKinds(STRING);
+export const ANY_FOREIGN = ofKinds(FOREIGN);
+export const ANY_COUNT = ofRange(0, COUNTER_LIMIT);
+
+export function ofConstant(constant: Primitive): Value {
+  switch (typeof constant) {
+    case "number":
+      if (Number.isNaN(constant)) return ofKinds(NAN);
+      if (Object.is(constant, -0)) return ofRange(0, 0, MINUS_ZERO);
+      return ofRange(constant, constant, Math.floor(constant) === constant ? 0 : FRACTION);
+    case "string":
+      return value(STRING, NO_THINGS, Infinity, -Infinity, constant);
+    case "boolean":
+      return ofKinds(constant ? TRUE : FALSE);
+    case "bigint":
+      return ofKinds(BIGINT);
+    default:
+      return constant === null ? ofKinds(NULL) : ANY_UNDEFINED;
+  }
+}
+
+/** The one primitive that it can be, boxed since that may be `undefined`. */
+export function constantOf({ kinds, things, min, max, text }: Value): { value: Primitive } | undefined {
+  if (things.length > 0) return undefined;
+  switch (kinds) {
+    case NUMBER:
+    case NUMBER | FRACTION:
+      return min === max ? { value: min } : undefined;
+    case STRING:
+      return text === undefined ? undefined : { value: text };
+    case UNDEFINED:
+      return { value: undefined };
+    case NULL:
+      return { value: null };
+    case TRUE:
+    case FALSE:
+      return { value: kinds === TRUE };
+    default:
+      return undefined;
+  }
+}
+
+function joinThings(first: readonly Thing[], second: readonly Thing[]): readonly Thing[] {
+  if (second.length === 0 || first === second) return first;
+  if (first.length === 0) return second;
+  const added = second.filter((thing) => !first.includes(thing));
+  return added.length === 0 ? first : [...first, ...added].sort((one, other) => one.id - other.id);
+}
+
+/** The union, which is `first` itself if `second` adds nothing. */
+export function join(first: Value, second: Value): Value {
+  if (first === second || second === NOTHING) return first;
+  if (first === NOTHING) return second;
+  const kinds = first.kinds | second.kinds;
+  const things = joinThings(first.things, second.things);
+  const min = Math.min(first.min, second.min);
+  const max = Math.max(first.max, second.max);
+  let { text } = first;
+  if (second.kinds & STRING) text = first.kinds & STRING && text !== second.text ? undefined : second.text;
+  const isSame = kinds === first.kinds && things === first.things && min === first.min && max === first.max;
+  return isSame && text === first.text ? first : value(kinds, things, min, max, text);
+}
+
+const LADDER = [0, 1, 256, 65536, COUNTER_LIMIT, Infinity];
+
+/** Rounds outwards each bound that has moved, so that a range can't creep for ever. */
+export function widen(before: Value, after: Value): Value {
+  const rung = (bound: number): number => LADDER.find((step) => step >= bound) ?? Infinity;
+  const min = after.min < before.min ? 0 - rung(-after.min) : after.min;
+  const max = after.max > before.max ? rung(after.max) : after.max;
+  return value(after.kinds, after.things, min, max, after.text);
+}
+
+export function withRange(from: Value, min: number, max: number): Value {
+  return value(from.kinds, from.things, min, max, from.text);
+}
+
+export function without(from: Value, kinds: number): Value {
+  if ((from.kinds & kinds) === 0) return from;
+  const keepsNumbers = (from.kinds & ~kinds & NUMBER) !== 0;
+  const [min, max] = keepsNumbers ? [from.min, from.max] : [Infinity, -Infinity];
+  return value(from.kinds & ~kinds, from.things, min, max, kinds & STRING ? undefined : from.text);
+}
+
+export function primitivesOf(from: Value): Value {
+  return from.things.length === 0 ? from : value(from.kinds, NO_THINGS, from.min, from.max, from.text);
+}
+
+export function objectsOf(from: Value): Value {
+  return without(from, ~FOREIGN);
+}
+
+export function isNothing(subject: Value): boolean {
+  return subject.kinds === 0 && subject.things.length === 0;
+}
+
+/** Whether it is always a primitive of these kinds. */
+export function isOnly(subject: Value, kinds: number): boolean {
+  return subject.things.length === 0 && subject.kinds !== 0 && (subject.kinds & ~kinds) === 0;
+}
+
+export function mayBeObject(subject: Value): boolean {
+  return subject.things.length > 0 || (subject.kinds & FOREIGN) !== 0;
+}
+
+export function mayBeTruthy(subject: Value): boolean {
+  const { kinds, min, max, text } = subject;
+  if (mayBeObject(subject) || kinds & (TRUE | BIGINT | SYMBOL)) return true;
+  return ((kinds & NUMBER) !== 0 && (min !== 0 || max !== 0)) || ((kinds & STRING) !== 0 && text !== "");
+}
+
+export function mayBeFalsy({ kinds, min, max, text }: Value): boolean {
+  // FOREIGN is here for `document.all`.
+  if (kinds & (NULLISH | FALSE | NAN | BIGINT | FOREIGN)) return true;
+  return ((kinds & NUMBER) !== 0 && min <= 0 && max >= 0) || ((kinds & STRING) !== 0 && !text);
+}
+
+export function truthyPart(from: Value): Value {
+  return mayBeTruthy(from) ? without(from, NULLISH | FALSE | NAN) : NOTHING;
+}
+
+export function falsyPart(from: Value): Value {
+  let result = ofKinds(from.kinds & (NULLISH | FALSE | NAN | BIGINT | FOREIGN));
+  if (from.kinds & NUMBER && from.min <= 0 && from.max >= 0)
+    result = join(result, ofRange(0, 0, from.kinds & MINUS_ZERO));
+  return from.kinds & STRING && !from.text ? join(result, ofConstant("")) : result;
+}
+
+/** Whether it always passes or always fails a test, if so. */
+export function truthOf(subject: Value): boolean | undefined {
+  const truthy = mayBeTruthy(subject);
+  return truthy === mayBeFalsy(subject) ? undefined : truthy;
+}
+
+/** A whole number that 32-bit operators leave as it is. */
+export function isInt32(subject: Value): boolean {
+  return isOnly(subject, NUMBER) && subject.min >= -(2 ** 31) && subject.max < 2 ** 31;
+}

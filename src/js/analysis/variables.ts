@@ -1,0 +1,106 @@
+import type { HostValue } from "../../targets/target.ts";
+import type { Binding } from "../tree.ts";
+import { isBuiltInConstant, isWindowName } from "../window-names.ts";
+import { WORLD } from "./act.ts";
+import { hostMember } from "./host.ts";
+import { Library } from "./library.ts";
+import type { Survey } from "./survey.ts";
+import { Cell } from "./thing.ts";
+import type { Value } from "./value.ts";
+import * as V from "./value.ts";
+
+/** What the analyses know of the world around the program. */
+export interface Surroundings {
+  globals: Record<string, HostValue>;
+  /** Other scripts run beside it, as with `--keep`. */
+  hasOutsideCode: boolean;
+  isModule: boolean;
+}
+
+const HOST_TYPES: Record<HostValue, string> = {
+  canvas: "canvas",
+  context2d: "context2d",
+  webgl: "webgl",
+  body: "element",
+  document: "document",
+  number: "number",
+  sin: "Math.sin",
+  cos: "Math.cos",
+  tan: "Math.tan",
+  unknown: "unknown",
+};
+
+/** The flow analysis's model of variables: the program's own, the host's, and those that other code shares. */
+export abstract class Variables extends Library {
+  private readonly cells = new Map<Binding, Cell>();
+  private readonly globals: Surroundings["globals"];
+  /** The greatest value of each loop counter, within its loop's body. */
+  protected readonly ceilings = new Map<Binding, number>();
+
+  constructor(survey: Survey, surroundings: Surroundings) {
+    super(survey, surroundings.hasOutsideCode);
+    this.globals = surroundings.globals;
+  }
+
+  protected readVariable(binding: Binding, narrowed = true): Value {
+    if (binding.name === "arguments" && !binding.free)
+      this.escape(this.current.owner.extras.read(this.current));
+    if (binding.free) return this.readFree(binding);
+    if (binding.shared) return V.UNKNOWN;
+    const value = this.cell(binding).read(this.current);
+    const ceiling = narrowed ? this.ceilings.get(binding) : undefined;
+    return ceiling === undefined || ceiling >= value.max
+      ? value
+      : V.withRange(value, value.min, Math.max(ceiling, value.min));
+  }
+
+  private readFree(binding: Binding): Value {
+    const { name } = binding;
+    if (binding.dynamic) {
+      this.act.fails = true;
+      this.touchForeign();
+      return V.UNKNOWN;
+    }
+    const isUntouched = !binding.shared && !this.survey.written.has(binding);
+    if (Object.hasOwn(this.globals, name)) {
+      const type = HOST_TYPES[this.globals[name]];
+      if (type === "number" || type === "unknown" || binding.shared) this.act.reads |= WORLD;
+      const given = type.startsWith("Math.") ? this.host(type, true) : this.ofType(type);
+      return binding.shared ? V.UNKNOWN : V.join(given, this.cell(binding).read(this.current));
+    }
+    if (isUntouched && (name === "NaN" || name === "Infinity")) return V.ofConstant(Number(name));
+    if (isUntouched && hostMember("window", name)) return this.getOfHost("window", name);
+    if (isUntouched && isBuiltInConstant(name)) return V.ANY_FOREIGN;
+    this.act.reads |= WORLD;
+    this.mayThrow(!isWindowName(name) && !this.survey.written.has(binding));
+    if (name === "top" || name === "parent" || name === "frames")
+      return V.join(V.UNKNOWN, this.host("window"));
+    return V.UNKNOWN;
+  }
+
+  protected writeVariable(binding: Binding, value: Value): void {
+    const { name, free, shared } = binding;
+    const isHosts = free && Object.hasOwn(this.globals, name);
+    if (!shared && (!free || isHosts)) {
+      this.cell(binding).add(value);
+      // The host's own code may look at its globals.
+      if (!isHosts) return;
+    }
+    if (binding.dynamic || (free && isWindowName(name) && !name.startsWith("on"))) this.foreignCall();
+    if (free && !binding.dynamic && isWindowName(name) && name.startsWith("on") && !shared)
+      this.listen(name.slice(2), value, true);
+    else if (shared || !isHosts) this.escape(value);
+    this.act.writes |= WORLD;
+    this.mayThrow();
+  }
+
+  private cell(binding: Binding): Cell {
+    let cell = this.cells.get(binding);
+    if (!cell) {
+      cell = new Cell();
+      if (this.survey.hoisted.has(binding)) cell.add(V.ANY_UNDEFINED);
+      this.cells.set(binding, cell);
+    }
+    return cell;
+  }
+}

@@ -1,0 +1,141 @@
+import type { Decisions } from "../search/contract.ts";
+import { Effects } from "./analysis/effects.ts";
+import { analyseFlow, type Flow } from "./analysis/flow.ts";
+import { Liveness } from "./analysis/liveness.ts";
+import { Scopes } from "./analysis/scopes.ts";
+import * as make from "./make.ts";
+import type { Rewrite } from "./rewrites/rewrite.ts";
+import type { Script } from "./script.ts";
+import type { Binding, FunctionNode } from "./tree.ts";
+
+/** A choice that a rewrite put to the search. */
+export interface Question {
+  rewrite: string;
+  count: number;
+  answer: number;
+}
+
+/** How many walks of the tree each piece of work is worth, for the search's meter. */
+const WALKS = { rewrite: 1, scopes: 3, effects: 3, flow: 25 };
+
+/** A tree that is being rewritten, with its analyses, which are made when they are asked for. */
+export class Draft {
+  readonly root: FunctionNode;
+  readonly script: Script;
+  /** By key. */
+  readonly questions = new Map<string, Question>();
+  /** The rewrites that changed something. */
+  readonly used = new Set<string>();
+  /** The slots that have become globals. */
+  readonly globals = new Set<Binding>();
+  /** The own properties that meet on some object, with the names there that stay. */
+  propertyGroups: { symbols: Binding[]; fixed: string[] }[] = [];
+  walks = 0;
+  changes = 0;
+  private readonly decisions: Decisions;
+  private rewrite = "";
+  private cachedScopes: Scopes | undefined;
+  private cachedEffects: Effects | undefined;
+  private cachedFlow: Flow | undefined;
+  private readonly livenesses = new Map<FunctionNode, Liveness>();
+  private isStale = false;
+
+  constructor(root: FunctionNode, script: Script, decisions: Decisions) {
+    this.root = root;
+    this.script = script;
+    this.decisions = decisions;
+  }
+
+  /** The analyses stay as they were until the rewrite returns, or calls this. */
+  refresh(): void {
+    if (!this.isStale) return;
+    this.isStale = false;
+    this.cachedScopes = undefined;
+    this.cachedEffects = undefined;
+    this.cachedFlow = undefined;
+    this.livenesses.clear();
+  }
+
+  run(rewrite: Rewrite): void {
+    const { disable, allow } = this.script.settings;
+    if (disable.includes(rewrite.name) || (rewrite.fragile && !allow.includes(rewrite.name))) return;
+    this.rewrite = rewrite.name;
+    this.walks += WALKS.rewrite;
+    rewrite.apply(this);
+    this.refresh();
+  }
+
+  changed(): void {
+    this.isStale = true;
+    this.changes++;
+    this.used.add(this.rewrite);
+  }
+
+  /** Whether to make the change at this site, which is noted as a change if so. */
+  offer(site: { at: number }, preferred: boolean): boolean {
+    const taken = this.choose(site, 2, Number(preferred)) === 1;
+    if (taken) this.changed();
+    return taken;
+  }
+
+  /** Which of several options to take: as decided for this site, else for the whole rewrite, else as preferred. */
+  choose(site: { at: number }, count: number, preferred: number): number {
+    const key = `${this.rewrite} ${this.script.sites.nameOf(site.at)}`;
+    const answer = optionOf(this.decisions[key] ?? this.decisions[this.rewrite], count) ?? preferred;
+    this.questions.set(key, { rewrite: this.rewrite, count, answer });
+    return answer;
+  }
+
+  get scopes(): Scopes {
+    if (!this.cachedScopes) this.walks += WALKS.scopes;
+    this.cachedScopes ??= new Scopes(this.root);
+    return this.cachedScopes;
+  }
+
+  get effects(): Effects {
+    if (!this.root.usage) this.flow();
+    if (!this.cachedEffects) this.walks += WALKS.effects;
+    this.cachedEffects ??= new Effects(this.scopes);
+    return this.cachedEffects;
+  }
+
+  /** Analyses the tree as it is now. What older analyses left on it is still true, but knows nothing of new nodes. */
+  flow(): Flow {
+    if (!this.cachedFlow) {
+      this.walks += WALKS.flow;
+      this.cachedFlow = analyseFlow(this.root, this.script.surroundings);
+      this.cachedEffects = undefined;
+      this.livenesses.clear();
+    }
+    return this.cachedFlow;
+  }
+
+  liveness(owner: FunctionNode): Liveness {
+    let liveness = this.livenesses.get(owner);
+    if (!liveness) {
+      liveness = new Liveness(owner, this.scopes);
+      this.livenesses.set(owner, liveness);
+    }
+    return liveness;
+  }
+
+  /** The host's global of this name, unless the program may have changed or hidden it. */
+  global(name: string): Binding | undefined {
+    const { free } = this.script;
+    if (!free.has(name)) free.set(name, { ...make.binding(name, 0), free: true, named: true });
+    const binding = free.get(name) as Binding;
+    const isHidden = [...this.scopes.variables.keys()].some(
+      (other) => other !== binding && other.named && !other.dynamic && other.name === name,
+    );
+    return binding.shared || isHidden || this.scopes.variable(binding).writes.length > 0
+      ? undefined
+      : binding;
+  }
+}
+
+/** A decision as one of so many options, if it is one: a lock may hold anything. */
+export function optionOf(decision: string | number | undefined, count: number): number | undefined {
+  return Number.isInteger(decision) && Number(decision) >= 0 && Number(decision) < count
+    ? Number(decision)
+    : undefined;
+}

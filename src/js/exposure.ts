@@ -1,0 +1,268 @@
+import { analyseFlow, type Flow } from "./analysis/flow.ts";
+import { Scopes } from "./analysis/scopes.ts";
+import { ANY_KEY } from "./analysis/thing.ts";
+import * as V from "./analysis/value.ts";
+import type { Surroundings } from "./analysis/variables.ts";
+import { keyName } from "./queries.ts";
+import { pin, type Resolved } from "./resolve.ts";
+import type * as T from "./tree.ts";
+import { contains, walk } from "./walk.ts";
+import { isWindowName } from "./window-names.ts";
+
+/** What code that we can't see into may know of the program's names. */
+export interface Exposure {
+  /** Globals that such code may use, so that no variable of ours may be given their names. */
+  words: Set<string>;
+  /** Such code may use any global at all. */
+  anyGlobal: boolean;
+  /** The top-level variables that it names. */
+  exposed: Set<T.Binding>;
+}
+
+export interface ExposureInput {
+  root: T.FunctionNode;
+  resolved: Resolved;
+  surroundings: Surroundings;
+  /** From `--keep`, and the code of the page's handlers. */
+  outsideCode: string[];
+  /** The ids of the page's elements. */
+  ids: string[];
+  /** Called for each function or class whose text the program looks at. */
+  sourceOf(node: T.Node): string;
+}
+
+const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+const MARKUP_WITH_NAMES = /[\s"'/](?:on[a-z]+|id|name)\s*=|javascript:|<script/i;
+
+/** Pins every variable that `--keep`, the page, `eval`, a string of code or the global object may reach by name. */
+export function expose(input: ExposureInput): Exposure {
+  return new Exposer(input).run();
+}
+
+class Exposer {
+  private readonly input: ExposureInput;
+  private readonly scopes: Scopes;
+  private readonly result: Exposure = { words: new Set(), anyGlobal: false, exposed: new Set() };
+  private readonly texts: string[] = [];
+  private changed = false;
+
+  constructor(input: ExposureInput) {
+    this.input = input;
+    this.scopes = new Scopes(input.root);
+  }
+
+  run(): Exposure {
+    const { root, resolved, surroundings, outsideCode, ids } = this.input;
+    this.pinConstants();
+    this.readStrings();
+    for (const code of outsideCode) this.exposeCode(code);
+    for (const id of ids) this.exposeProperty(id);
+    for (const [name, { binding, isVar }] of resolved.top) {
+      if (isVar && (isWindowName(name) || Object.hasOwn(surroundings.globals, name))) this.pin(binding);
+    }
+    for (const binding of resolved.readDynamically) if (this.isWritten(binding)) this.pin(binding);
+    for (const { call, visible } of resolved.evals) this.exposeToEval(call, visible);
+    this.findIndirectEvals();
+    // Pinning makes values unknown, which may in turn bring more to light.
+    do {
+      this.changed = false;
+      this.applyFlow(analyseFlow(root, surroundings));
+    } while (this.changed);
+    return this.result;
+  }
+
+  private pin(binding: T.Binding): void {
+    this.changed ||= !binding.shared || !binding.named;
+    pin(binding);
+  }
+
+  private isWritten(binding: T.Binding): boolean {
+    return this.scopes.variable(binding).writes.length > 0;
+  }
+
+  /** Assigning to a constant throws or is ignored, and deleting a variable fails. Such a variable is left as it is. */
+  private pinConstants(): void {
+    for (const { binding, kind, writes } of this.scopes.variables.values()) {
+      const isConstant = kind === "const" || kind === "self" || kind.endsWith("using");
+      if ((isConstant && writes.length > 1) || kind.endsWith("using")) binding.shared = true;
+      if (writes.some((store) => this.scopes.parentOf(store)?.type === "Delete")) this.pin(binding);
+    }
+  }
+
+  private readStrings(): void {
+    let makesMarkup = false;
+    walk(this.input.root, (node) => {
+      if (node.type === "Template") this.texts.push(...node.texts);
+      if (node.type === "Literal" && typeof node.value === "string" && !this.isKey(node))
+        this.texts.push(node.value);
+      if (node.type === "Assign" && keyName(node.target) === "id") this.exposeId(node.value);
+      if (node.type !== "Call") return;
+      const [first, second] = node.args;
+      if (keyName(node.callee) === "setAttribute" && first?.type === "Literal" && second) {
+        makesMarkup ||= /^on/i.test(String(first.value));
+        if (first.value === "id") this.exposeId(second);
+      }
+      makesMarkup ||=
+        keyName(node.callee) === "createElement" &&
+        first?.type === "Literal" &&
+        /^script$/i.test(String(first.value));
+    });
+    if (makesMarkup || this.texts.some((text) => MARKUP_WITH_NAMES.test(text))) this.exposeAllStrings();
+  }
+
+  private exposeId(value: T.Expression): void {
+    if (value.type === "Literal") this.exposeProperty(String(value.value));
+  }
+
+  private isKey(node: T.Literal): boolean {
+    const parent = this.scopes.parentOf(node);
+    return parent !== undefined && "key" in parent && parent.key === node;
+  }
+
+  private exposeAllStrings(): void {
+    for (const text of this.texts) this.exposeCode(text);
+  }
+
+  private exposeCode(code: string): void {
+    for (const [word] of code.matchAll(WORD)) {
+      this.exposeName(word);
+      if (word === "eval") this.exposeEverything();
+    }
+  }
+
+  private exposeName(name: string): void {
+    this.exposeProperty(name);
+    const binding = this.input.resolved.top.get(name)?.binding;
+    if (!binding) return;
+    this.pin(binding);
+    this.result.exposed.add(binding);
+  }
+
+  /** A property of the global object is a script's `var` or function, or a global that was never declared. */
+  private exposeProperty(name: string): void {
+    const { top, free } = this.input.resolved;
+    this.result.words.add(name);
+    const declared = top.get(name);
+    if (declared?.isVar) {
+      this.pin(declared.binding);
+      this.result.exposed.add(declared.binding);
+    }
+    // Built-ins stay as they are, whoever names them.
+    const implicit = free.get(name);
+    if (implicit && (!isWindowName(name) || this.isWritten(implicit))) this.pin(implicit);
+  }
+
+  private exposeEverything(): void {
+    const { top, free } = this.input.resolved;
+    this.result.anyGlobal = true;
+    for (const name of [...top.keys(), ...free.keys()]) this.exposeName(name);
+  }
+
+  private exposeToEval(call: T.Call, visible: T.Binding[]): void {
+    const [code] = call.args;
+    const text =
+      code?.type === "Literal" && !/eval|\\/.test(String(code.value)) ? String(code.value) : undefined;
+    if (text === undefined) this.exposeEverything();
+    else this.exposeCode(text);
+    for (const binding of visible)
+      if (text === undefined || this.result.words.has(binding.name)) this.pin(binding);
+  }
+
+  private findIndirectEvals(): void {
+    for (const { binding, reads } of this.scopes.variables.values()) {
+      if (!binding.free || (binding.name !== "eval" && binding.name !== "Function")) continue;
+      for (const read of reads) this.exposeToCompiler(read);
+    }
+    walk(this.input.root, (node) => {
+      if (node.type === "Member" && /^(?:eval|Function)$/.test(keyName(node) ?? ""))
+        this.exposeToCompiler(node);
+    });
+  }
+
+  private exposeToCompiler(compiler: T.Expression): void {
+    const parent = this.scopes.parentOf(compiler);
+    const isOnlyLookedAt =
+      parent?.type === "Binary" || parent?.type === "Unary" || (parent && keyName(parent) === "prototype");
+    if (isOnlyLookedAt) return;
+    const args = parent?.type === "Call" && parent.callee === compiler ? parent.args : undefined;
+    if (!args?.every((arg) => arg.type === "Literal")) this.exposeEverything();
+    else for (const arg of args) this.exposeCode(String(arg.value));
+  }
+
+  private applyFlow(flow: Flow): void {
+    for (const [, code] of flow.timerCode) {
+      if (V.isOnly(code, V.STRING) && code.text !== undefined) this.exposeCode(code.text);
+      else this.exposeAllStrings();
+    }
+    const { top, free } = this.input.resolved;
+    const unsure = flow.windowEscapes ? [...flow.foreignKeys] : [...flow.thisKeys];
+    for (const key of flow.windowKeys) this.exposeProperty(key);
+    for (const key of unsure) if (key.length <= 2 || top.has(key) || free.has(key)) this.exposeProperty(key);
+    if (flow.windowKeys.has(ANY_KEY)) this.exposeComputedGlobals([...flow.computedGlobals]);
+    for (const { code, classNode } of flow.inspected) {
+      const node = classNode ?? code?.node;
+      if (node && node.verbatim === undefined && !(node.type === "Function" && node.portable))
+        this.keepText(node);
+    }
+  }
+
+  /** A key such as `prefix + "AudioContext"` can only name a global that has that in its name. */
+  private exposeComputedGlobals(keys: T.Expression[]): void {
+    const { top, free } = this.input.resolved;
+    const parts = keys.map(longestPart);
+    const isNarrow = parts.length > 0 && parts.every((part) => part.length > 2);
+    this.result.anyGlobal ||= !isNarrow;
+    for (const name of [...top.keys(), ...free.keys()]) {
+      if (!isNarrow || parts.some((part) => name.includes(part))) this.exposeProperty(name);
+    }
+  }
+
+  /** A function whose text is run, as in `"(" + work + ")()"`, may still be minified. Any other keeps its text. */
+  private keepText(node: T.FunctionNode | T.ClassNode): void {
+    this.changed = true;
+    const parent = this.scopes.parentOf(node);
+    const holder =
+      parent && "target" in parent && parent.target.type === "Store" ? parent.target.binding : undefined;
+    const uses = holder ? this.scopes.variable(holder).reads : [node];
+    const isRun = node.type === "Function" && uses.some((use) => this.isWrappedInCall(use));
+    if (isRun) node.portable = true;
+    else node.verbatim = this.input.sourceOf(node);
+    if (holder && !isRun) this.pin(holder);
+    walk(node, (inner) => {
+      if (inner.type !== "Name" && inner.type !== "Store") return;
+      const { scope } = this.scopes.variable(inner.binding);
+      const isOuter = scope ? !this.scopes.isWithin(scope, node) : this.isWritten(inner.binding);
+      if (isOuter) this.pin(inner.binding);
+      if (!isRun) this.result.words.add(inner.binding.name);
+    });
+  }
+
+  private isWrappedInCall(use: T.Node): boolean {
+    let top = use;
+    for (let parent = this.scopes.parentOf(top); parent; parent = this.scopes.parentOf(top)) {
+      const isToString =
+        keyName(parent) === "toString" || (parent.type === "Call" && keyName(parent.callee) === "toString");
+      if (!isToString && parent.type !== "Template" && !(parent.type === "Binary" && parent.operator === "+"))
+        break;
+      top = parent;
+    }
+    const texts = (node: T.Node): string[] =>
+      node.type === "Template" ? node.texts : node.type === "Literal" ? [String(node.value)] : [];
+    return (
+      top !== use &&
+      contains(
+        top,
+        (node) => texts(node).some((text) => /^\s*\)\s*\(/.test(text)),
+        (node) => node.type !== "Function",
+      )
+    );
+  }
+}
+
+function longestPart(key: T.Expression): string {
+  let parts: string[] = [];
+  if (key.type === "Literal" && typeof key.value === "string") parts = [key.value];
+  if (key.type === "Template" && !key.tag) parts = key.texts;
+  if (key.type === "Binary" && key.operator === "+") parts = [longestPart(key.left), longestPart(key.right)];
+  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest), "");
+}

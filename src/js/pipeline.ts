@@ -1,0 +1,70 @@
+import type { Decisions } from "../search/contract.ts";
+import { Draft, type Question } from "./draft.ts";
+import { type Stage, stages } from "./rewrites/index.ts";
+import type { Script } from "./script.ts";
+import type { FunctionNode } from "./tree.ts";
+import { clone, sizeOf } from "./walk.ts";
+
+/** The tree after a stage, kept so that a later choice can be tried without redoing the earlier stages. */
+interface Checkpoint {
+  root: FunctionNode;
+  propertyGroups: Draft["propertyGroups"];
+  questions: Map<string, Question>;
+  used: Set<string>;
+  /** The decisions that the stage looked at. */
+  consulted: [string, string | number | undefined][];
+}
+
+export interface Rewritten {
+  draft: Draft;
+  checkpoints: Checkpoint[];
+  /** In visits to a node. */
+  work: number;
+}
+
+const MOST_ROUNDS = 12;
+const CLONE_WALKS = 4;
+
+/** Runs every stage of rewrites, starting from the last checkpoint of `earlier` that these decisions leave as it is. */
+export function rewrite(script: Script, decisions: Decisions, earlier: Checkpoint[] = []): Rewritten {
+  const stale = earlier.findIndex(({ consulted }) =>
+    consulted.some(([key, value]) => decisions[key] !== value),
+  );
+  const checkpoints = earlier.slice(0, Math.min(stale < 0 ? earlier.length : stale, stages.length - 1));
+  const start = checkpoints.at(-1);
+  const draft = new Draft(clone(start?.root ?? script.root), script, decisions);
+  draft.propertyGroups = start?.propertyGroups ?? [];
+  draft.walks += CLONE_WALKS;
+  for (const stage of stages.slice(checkpoints.length)) {
+    const before = draft.changes;
+    runStage(stage, draft);
+    const questions = new Map(draft.questions);
+    const keys = new Set([...questions].flatMap(([key, { rewrite: name }]) => [key, name]));
+    const isLast = checkpoints.length === stages.length - 1;
+    const kept = draft.changes === before ? checkpoints.at(-1)?.root : undefined;
+    if (!isLast && !kept) draft.walks += CLONE_WALKS;
+    checkpoints.push({
+      root: isLast ? draft.root : (kept ?? clone(draft.root)),
+      propertyGroups: draft.propertyGroups,
+      questions,
+      used: new Set(draft.used),
+      consulted: [...keys].map((key) => [key, decisions[key]]),
+    });
+    draft.questions.clear();
+    draft.used.clear();
+  }
+  return { draft, checkpoints, work: draft.walks * sizeOf(draft.root) };
+}
+
+function runStage({ rewrites, tidying = [], repeats }: Stage, draft: Draft): void {
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const before = draft.changes;
+    for (const one of rewrites) draft.run(one);
+    if (draft.changes === before) return;
+    for (let pass = 0, mark = -1; pass < MOST_ROUNDS && mark !== draft.changes; pass++) {
+      mark = draft.changes;
+      for (const one of tidying) draft.run(one);
+    }
+    if (!repeats) return;
+  }
+}

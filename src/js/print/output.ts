@@ -1,0 +1,87 @@
+const [PLUS, MINUS, SLASH, LESS, BANG] = [..."+-/<!"].map((character) => character.charCodeAt(0));
+
+const WORD_CHARACTERS = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w$\\]/.test(String.fromCharCode(code))),
+);
+
+function isWordCode(code: number): boolean {
+  return code > 127 || WORD_CHARACTERS[code] === 1;
+}
+
+/** Collects tokens, with a space only where two would run together. */
+export class Output {
+  text = "";
+  /** The source offset of each character, if asked for. */
+  readonly origins: number[] | undefined;
+  /** The source offset of what is being printed. */
+  at = -1;
+  private last = 0;
+  private beforeLast = 0;
+  private needsSemicolon = false;
+
+  constructor(tracksOrigins: boolean) {
+    this.origins = tracksOrigins ? [] : undefined;
+  }
+
+  token(token: string): void {
+    if (this.needsSemicolon) {
+      this.needsSemicolon = false;
+      this.raw(";");
+    }
+    if (this.clashes(token)) this.raw(" ");
+    this.raw(token);
+  }
+
+  /** Text that is inside a token. */
+  raw(text: string): void {
+    if (text === "") return;
+    this.text += text;
+    this.beforeLast = this.last;
+    this.last = text.charCodeAt(text.length - 1);
+    if (this.origins) for (let count = text.length; count > 0; count--) this.origins.push(this.at);
+  }
+
+  /** A word after a regular expression would be read as its flags. */
+  endRegExp(): void {
+    this.last = this.last === SLASH ? REGEXP_END : this.last;
+  }
+
+  /** Ends a statement with a semicolon, unless a `}` or the end of the text follows. */
+  endStatement(): void {
+    this.needsSemicolon = true;
+  }
+
+  closeBrace(): void {
+    this.needsSemicolon = false;
+    this.raw("}");
+  }
+
+  private clashes(token: string): boolean {
+    const { last } = this;
+    const first = token.charCodeAt(0);
+    if (isWordCode(first)) return isWordCode(last);
+    switch (first) {
+      case PLUS:
+        return last === PLUS && this.beforeLast !== POSTFIX;
+      case MINUS:
+        return (
+          (last === MINUS && this.beforeLast !== POSTFIX) ||
+          (token === "--" && last === BANG && this.beforeLast === LESS)
+        );
+      case SLASH:
+        return last === SLASH || (last === LESS && /^\/script/i.test(token));
+      default:
+        return false;
+    }
+  }
+
+  /** `a++ +b` needs no space, as the longest token is taken first. */
+  postfix(operator: string): void {
+    this.raw(operator);
+    this.beforeLast = POSTFIX;
+  }
+}
+
+/** Stand-ins for a character's code. The first counts as a letter. */
+const REGEXP_END = 0x10000;
+const POSTFIX = -1;

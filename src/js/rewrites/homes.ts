@@ -1,0 +1,151 @@
+import { functionBit } from "../analysis/effects.ts";
+import { hasLiveRange } from "../analysis/liveness.ts";
+import type { Variable } from "../analysis/scopes.ts";
+import type { Draft } from "../draft.ts";
+import * as make from "../make.ts";
+import { usesArguments } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { eachBlock } from "../walk.ts";
+import { outlivesItsRun } from "./closures.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+const HOMES = ["global", "parameter", "var"] as const;
+/** With more variables than this, globals run out of letters, and working out which may share one takes too long. */
+const MOST_VARIABLES_FOR_GLOBALS = 400;
+
+/**
+ * Finds each slot the cheapest place to live. It needs no declaration as a global, if no second run of its
+ * function can start while it is live, and no closure keeps it. Else it becomes a spare parameter, which is safe
+ * as a slot is assigned before it is read, or a `var`.
+ */
+export const homes: Rewrite = {
+  name: "homes",
+  apply(draft) {
+    const isSmall = draft.scopes.variables.size <= MOST_VARIABLES_FOR_GLOBALS;
+    const edits: (() => void)[] = [];
+    eachBlock(draft.root, (block, parent, owner) => {
+      const variables = block.slots.map((slot) => draft.scopes.variable(slot));
+      if (variables.length === 0) return;
+      const isTop = owner === draft.root;
+      draft.changed();
+      if (parent !== owner || (isTop && draft.script.exposure.anyGlobal)) {
+        declareWithLet(block, variables, draft);
+        return;
+      }
+      const home = isTop ? "global" : HOMES[draft.choose(owner, HOMES.length, isSmall ? 0 : 1)];
+      const mayBeGlobal =
+        home === "global" && (isTop || draft.scopes.variables.size <= 10 * MOST_VARIABLES_FOR_GLOBALS);
+      block.homeless = [];
+      for (const variable of variables) {
+        const reset = leadingReset(variable, block, draft);
+        if (mayBeGlobal && canBeGlobal(variable, owner, draft) && !(isTop && reset))
+          draft.globals.add(variable.binding);
+        else if (home !== "var" && !reset && takesSpare(owner))
+          owner.spare = [...(owner.spare ?? []), variable.binding];
+        else edits.push(() => declareWithVar(variable, block, reset, draft));
+      }
+    });
+    for (const edit of edits) edit();
+  },
+};
+
+function canBeGlobal(variable: Variable, owner: T.FunctionNode, draft: Draft): boolean {
+  const { scopes, effects, script, root } = draft;
+  const barrier = scopes.barrierOf(owner);
+  if (script.exposure.anyGlobal || (barrier && barrier !== root) || scopes.isHot(owner)) return false;
+  if (owner === root && script.host.runs === "once") return isCreatedBySloppyCode(variable, draft);
+  if (variable.writes.some((store) => scopes.isStrict(store))) return false;
+  const itself = functionBit(owner.id);
+  if (!hasLiveRange(variable)) {
+    const pauses = owner.isAsync || owner.isGenerator;
+    return (
+      !pauses &&
+      !outlivesItsRun(variable, draft) &&
+      [...owner.params, owner.body].every((part) => !(effects.of(part).runs & itself))
+    );
+  }
+  const crosses = draft.liveness(owner).ranges.get(variable.binding)?.crosses ?? [];
+  return [...crosses].every((node) => node && !(effects.ofAct(node).runs & itself));
+}
+
+/** Strict code can assign a global, but not make one. */
+function isCreatedBySloppyCode(variable: Variable, draft: Draft): boolean {
+  if (draft.root.useStrict) return false;
+  return (
+    !variable.writes.some((store) => draft.scopes.isStrict(store)) ||
+    firstAssignment(variable, draft.root.body, draft) !== undefined
+  );
+}
+
+/** The statement of this block that assigns the variable before anything else can. */
+function firstAssignment(
+  { binding, writes }: Variable,
+  block: T.Block,
+  { effects, scopes }: Draft,
+): T.ExpressionStatement | undefined {
+  const statement = writes
+    .map((store) => assignmentOf(store, scopes))
+    .find((found) => found && scopes.parentOf(found) === block);
+  if (!statement || writes.length === 1) return statement;
+  const earlier = [
+    ...block.body.slice(0, block.body.indexOf(statement)),
+    (statement.value as T.Assign).value,
+  ];
+  return earlier.some((node) => effects.of(node).writes & effects.bitOf(binding)) ? undefined : statement;
+}
+
+function assignmentOf(store: T.Store, scopes: Draft["scopes"]): T.ExpressionStatement | undefined {
+  const assignment = scopes.parentOf(store);
+  const statement =
+    assignment?.type === "Assign" && assignment.operator === "" ? scopes.parentOf(assignment) : undefined;
+  return statement?.type === "Expression" && scopes.parentOf(statement)?.type === "Block"
+    ? statement
+    : undefined;
+}
+
+/** An `x = undefined` that a declaration would make needless. */
+function leadingReset(variable: Variable, block: T.Block, draft: Draft): T.ExpressionStatement | undefined {
+  const isReset = (statement: T.ExpressionStatement | undefined): boolean => {
+    const value = statement?.value.type === "Assign" ? statement.value.value : undefined;
+    return value?.type === "Literal" && value.value === undefined;
+  };
+  if (!variable.writes.some((store) => isReset(assignmentOf(store, draft.scopes)))) return undefined;
+  const first = firstAssignment(variable, block, draft);
+  return isReset(first) ? first : undefined;
+}
+
+function takesSpare(owner: T.FunctionNode): boolean {
+  const isCallable = owner.form === "function" || owner.form === "arrow" || owner.form === "method";
+  return isCallable && owner.params.at(-1)?.type !== "Rest" && !usesArguments(owner);
+}
+
+function declareWithVar(
+  { binding, writes, owner }: Variable,
+  block: T.Block,
+  reset: T.Statement | undefined,
+  { scopes }: Draft,
+): void {
+  const own = reset
+    ? []
+    : writes.filter((store) => scopes.ownerOf(store) === owner).map((store) => assignmentOf(store, scopes));
+  const statement =
+    own.find((found) => found && scopes.parentOf(found) === block) ?? own.find((found) => found);
+  if (statement) {
+    statement.declares = "var";
+    return;
+  }
+  block.slots = block.slots.filter((slot) => slot !== binding);
+  block.body = [
+    make.declare("var", make.store(binding, binding.at)),
+    ...block.body.filter((item) => item !== reset),
+  ];
+}
+
+function declareWithLet(block: T.Block, variables: Variable[], draft: Draft): void {
+  block.homeless = [];
+  for (const variable of variables) {
+    const first = firstAssignment(variable, block, draft);
+    if (first) first.declares = "let";
+    else block.homeless.push(variable.binding);
+  }
+}

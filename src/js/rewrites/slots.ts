@@ -1,0 +1,160 @@
+import { isCaptured, type Variable } from "../analysis/scopes.ts";
+import type { Draft } from "../draft.ts";
+import { freshBlockOf, widestBlockOf } from "../edits.ts";
+import * as make from "../make.ts";
+import { keyName, mentions } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { contains, eachBlock, storesOf, walk } from "../walk.ts";
+import { isWindowName } from "../window-names.ts";
+import { outlivesItsRun } from "./closures.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/**
+ * Turns each declaration into a slot and a plain assignment, which is the form that the other rewrites work on.
+ * A variable that a closure keeps from one turn of a loop stays in the loop's body; `let x` becomes `x = undefined`,
+ * and a `var` gets that at the top of its function. Names that other code can reach are left as they are.
+ */
+export const slots: Rewrite = {
+  name: "slots",
+  apply(draft) {
+    widenSlots(draft);
+    const homes = new Map<T.Binding, T.Block>();
+    for (const variable of draft.scopes.variables.values()) {
+      const home = homeOf(variable, draft);
+      if (home) homes.set(variable.binding, home);
+    }
+    dropPartlyLowered(homes, draft);
+    adoptImplicitGlobals(draft);
+    if (homes.size > 0) lower(homes, draft);
+  },
+};
+
+function homeOf(variable: Variable, draft: Draft): T.Block | undefined {
+  const { kind, binding, owner, writes } = variable;
+  if (binding.named || binding.shared || !owner || !["var", "let", "const", "function"].includes(kind))
+    return undefined;
+  if (kind === "var" || variable.scope === owner) return owner.body;
+  if (kind === "function" && variable.scope?.type === "Switch") return undefined;
+  const declaration = writes.find((store) => isDeclared(store, draft)) as T.Store;
+  if (!isCaptured(variable) || !draft.scopes.loopOf(declaration) || !outlivesItsRun(variable, draft))
+    return widestBlockOf(declaration, draft);
+  const { scope } = variable;
+  return scope?.type === "For" || scope?.type === "ForEach" ? undefined : freshBlockOf(declaration, draft);
+}
+
+function isDeclared(store: T.Store, { scopes }: Draft): boolean {
+  const holder = scopes.above(store, (outer) => !/Pattern|Default|Rest/.test(outer.type));
+  return holder?.type === "Declare" || (holder?.type === "ForEach" && holder.kind !== undefined);
+}
+
+/** A pattern, or the head of a `for`, declares all of its variables or none. */
+function dropPartlyLowered(homes: Map<T.Binding, T.Block>, draft: Draft): void {
+  const groups: T.Binding[][] = [];
+  const bindingsOf = (target: T.Target): T.Binding[] => storesOf(target).map(({ binding }) => binding);
+  walk(draft.root, (node) => {
+    if ((node.type === "Declare" || node.type === "ForEach") && node.kind)
+      groups.push(bindingsOf(node.target));
+    if (node.type === "For")
+      groups.push(node.init.flatMap((item) => (item.type === "Declare" ? bindingsOf(item.target) : [])));
+  });
+  for (let size = -1; size !== homes.size; ) {
+    size = homes.size;
+    for (const group of groups) {
+      if (!group.every((binding) => homes.has(binding))) for (const binding of group) homes.delete(binding);
+    }
+  }
+}
+
+/** Inlining can take away the closure that kept a slot in its loop. */
+function widenSlots(draft: Draft): void {
+  for (const variable of draft.scopes.variables.values()) {
+    const { kind, scope, binding } = variable;
+    if (
+      kind !== "slot" ||
+      scope?.type !== "Block" ||
+      (isCaptured(variable) && outlivesItsRun(variable, draft))
+    )
+      continue;
+    const home = widestBlockOf(scope, draft);
+    if (!home || home === scope) continue;
+    scope.slots = scope.slots.filter((slot) => slot !== binding);
+    home.slots.push(binding);
+    draft.changed();
+  }
+}
+
+/** A global that the program makes by assigning it, and that nothing else knows of, is as good as declared. */
+function adoptImplicitGlobals(draft: Draft): void {
+  const { scopes, script, root } = draft;
+  if (script.host.runs !== "once" || script.surroundings.hasOutsideCode) return;
+  const isPrivate = ({ binding, writes, reads }: Variable): boolean =>
+    binding.free &&
+    !binding.shared &&
+    writes.length > 0 &&
+    !isWindowName(binding.name) &&
+    !Object.hasOwn(script.host.globals, binding.name) &&
+    !writes.some((store) => scopes.isStrict(store)) &&
+    !reads.some((read) => (scopes.parentOf(read) as T.Unary).operator === "typeof");
+  const adopted = [...scopes.variables.values()].filter(isPrivate);
+  // Reading one too early throws, which a program might catch.
+  const catches = (node: T.Node): boolean => node.type === "Try" || keyName(node) === "catch";
+  if (adopted.length === 0 || contains(root, catches)) return;
+  for (const { binding, reads, writes } of adopted) {
+    const own = make.binding(binding.name, writes[0].at);
+    for (const use of [...reads, ...writes])
+      Object.assign(use, { binding: own, act: undefined, holds: undefined });
+    root.body.slots.push(own);
+  }
+  draft.changed();
+}
+
+function lower(homes: Map<T.Binding, T.Block>, draft: Draft): void {
+  const isLowered = (target: T.Target): boolean =>
+    storesOf(target).every(({ binding }) => homes.has(binding));
+  const lowered = (item: T.Statement): T.Statement[] => {
+    if (item.type === "ForEach" && item.kind && isLowered(item.target)) item.kind = undefined;
+    if (item.type === "For") item.init = item.init.flatMap(lowered) as T.For["init"];
+    if (item.type === "Labelled") lowered(item.body);
+    if (item.type !== "Declare" || !isLowered(item.target)) return [item];
+    if (item.value?.type === "Class") nameClassByVariable(item, item.value, draft);
+    if (!item.value && item.kind === "var") return [];
+    return [make.statement(make.assign(item.target, item.value ?? make.literal(undefined, item.at)))];
+  };
+  const isHoisted = (item: T.Statement): boolean =>
+    item.type === "Declare" && item.kind === "function" && isLowered(item.target);
+  eachBlock(draft.root, (block) => {
+    block.body = [...block.body.filter(isHoisted), ...block.body.filter((item) => !isHoisted(item))].flatMap(
+      lowered,
+    );
+  });
+  const resets = new Map<T.Block, T.Statement[]>();
+  for (const [binding, home] of homes) {
+    home.slots.push(binding);
+    if (draft.scopes.variable(binding).kind !== "var") continue;
+    if (!resets.has(home)) resets.set(home, []);
+    resets
+      .get(home)
+      ?.push(
+        make.statement(make.assign(make.store(binding, binding.at), make.literal(undefined, binding.at))),
+      );
+  }
+  for (const [home, statements] of resets) home.body = [...statements, ...home.body];
+  draft.changed();
+}
+
+/** A class's methods can know it by its variable, if that is assigned once and no static code runs before. */
+function nameClassByVariable({ target }: T.Declare, value: T.ClassNode, { scopes }: Draft): void {
+  if (!value.self || target.type !== "Store" || value.self.binding.shared || value.verbatim !== undefined)
+    return;
+  const inner = value.self.binding;
+  const runsEarly = (member: T.Property): boolean =>
+    mentions(member.key, inner) || (member.isStatic && (member.kind === "field" || member.kind === "block"));
+  if (
+    scopes.variable(target.binding).writes.length > 1 ||
+    scopes.loopOf(value) ||
+    value.members.some(runsEarly)
+  )
+    return;
+  for (const read of scopes.variable(inner).reads) read.binding = target.binding;
+  value.self = undefined;
+}

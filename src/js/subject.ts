@@ -1,0 +1,142 @@
+import type { Needs } from "../packers/packer.ts";
+import type { Decisions, Subject, Trial, Undo } from "../search/contract.ts";
+import type { Random } from "../search/random.ts";
+import { Layout } from "./layout/layout.ts";
+import { NAME_PREFIX, NAMING_KEY, NAMING_PLANS } from "./layout/names.ts";
+import { ORDER } from "./layout/order.ts";
+import { type Rewritten, rewrite } from "./pipeline.ts";
+import { print, printWithOrigins } from "./print/index.ts";
+import type { Script } from "./script.ts";
+import { sizeOf } from "./walk.ts";
+
+/** Microseconds for each node of the tree. */
+const COSTS = { visit: 0.05, print: 0.07, layout: 2.5, overlaps: 0.4 };
+
+interface State {
+  /** The answers to the rewrites' questions, and the choices for whole classes of sites. */
+  decisions: Decisions;
+  rewritten: Rewritten;
+  layout: Layout;
+  size: number;
+}
+
+/** A script as the search sees it. */
+export class ScriptSubject implements Subject {
+  work = 0;
+  private readonly script: Script;
+  private state: State;
+
+  constructor(script: Script, decisions: Decisions = {}) {
+    this.script = script;
+    this.state = this.build(decisions, undefined);
+  }
+
+  print(): string {
+    this.work += this.state.size * COSTS.print;
+    return print(this.state.rewritten.draft.root);
+  }
+
+  /** The text with all that a packer and a report need to know about it. */
+  finish(): { text: string; origins: Int32Array; needs: Needs; rewritesUsed: string[] } {
+    const { layout, rewritten } = this.state;
+    const { scopes, root, globals } = rewritten.draft;
+    // A top-level `var` may be read before it is written, and would find what a decoder left there.
+    const uninitialised = [...scopes.variables.values()].filter(
+      ({ kind, owner, binding }) => kind === "var" && owner === root && !globals.has(binding),
+    );
+    const { needs } = this.script;
+    const used = rewritten.checkpoints.flatMap((checkpoint) => [...checkpoint.used]);
+    return {
+      ...printWithOrigins(root),
+      needs: {
+        ...needs,
+        reserved: [...needs.reserved, ...uninitialised.map(({ binding }) => binding.printed)],
+      },
+      rewritesUsed: [...new Set([...used, ...layout.spellings.classes.keys(), ORDER, "share-names"])].filter(
+        (name) => !this.script.settings.disable.includes(name),
+      ),
+    };
+  }
+
+  nudge(random: Random): Undo | undefined {
+    const { layout, size } = this.state;
+    const { analyses } = layout;
+    const undo = layout.nudge(random);
+    this.work += 1 + (layout.analyses - analyses) * size * COSTS.overlaps;
+    return undo;
+  }
+
+  trials(): Trial[] {
+    const { rewritten, layout, decisions } = this.state;
+    const trials: Trial[] = [];
+    const offerClass = (key: string, count: number, answers: number[]): void => {
+      for (let value = 0; value < count; value++) {
+        if (answers.length > 1 && answers.some((answer) => answer !== value))
+          trials.push({ key, value, broad: true });
+      }
+    };
+    for (let value = 0; value < NAMING_PLANS.length; value++) {
+      if (value !== (decisions[NAMING_KEY] ?? 0)) trials.push({ key: NAMING_KEY, value, broad: true });
+    }
+    const classes = new Map<string, { count: number; answers: number[] }>();
+    // Late stages are the cheapest to redo.
+    for (const { questions } of rewritten.checkpoints.toReversed()) {
+      for (const [key, { rewrite: name, count, answer }] of questions) {
+        const group = classes.get(name) ?? { count, answers: [] };
+        group.answers.push(answer);
+        classes.set(name, group);
+        for (let value = 0; value < count; value++)
+          if (value !== answer) trials.push({ key, value, broad: false });
+      }
+    }
+    for (const [name, { count, answers }] of classes) offerClass(name, count, answers);
+    for (const [name, sites] of layout.spellings.classes) {
+      offerClass(
+        name,
+        Math.min(Math.max(...sites.map(({ count }) => count)), 4),
+        sites.map(({ picked }) => picked),
+      );
+    }
+    return trials;
+  }
+
+  attempt({ key, value, broad }: Trial): Undo {
+    const { state } = this;
+    const restoreNames = state.layout.remember();
+    const prefix = key === NAMING_KEY ? NAME_PREFIX : `${key} `;
+    const isDropped = (other: string): boolean => broad && other.startsWith(prefix);
+    const decisions = Object.fromEntries(Object.entries(this.save()).filter(([other]) => !isDropped(other)));
+    decisions[key] = value;
+    this.state = this.build(decisions, state);
+    return () => {
+      this.state = state;
+      restoreNames();
+    };
+  }
+
+  save(): Decisions {
+    const decisions = { ...this.state.decisions };
+    this.state.layout.save(decisions);
+    return decisions;
+  }
+
+  load(decisions: Decisions): void {
+    this.state = this.build(decisions, this.state);
+  }
+
+  private build(all: Decisions, earlier: State | undefined): State {
+    const rewritten = rewrite(this.script, all, earlier?.rewritten.checkpoints);
+    const layout = new Layout(rewritten.draft, all);
+    const size = sizeOf(rewritten.draft.root);
+    this.work += rewritten.work * COSTS.visit + size * COSTS.layout;
+    const keys = [
+      NAMING_KEY,
+      ...layout.spellings.classes.keys(),
+      ...rewritten.checkpoints.flatMap(({ consulted }) => consulted.map(([key]) => key)),
+    ];
+    const decisions = Object.fromEntries(
+      keys.filter((key) => Object.hasOwn(all, key)).map((key) => [key, all[key]]),
+    );
+    return { decisions, rewritten, layout, size };
+  }
+}
