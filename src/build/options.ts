@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { fragileNames, rewriteNames } from "../js/rewrites/index.ts";
+import { fragileNames } from "../js/rewrites/index.ts";
 import { targets } from "../targets/index.ts";
 import type { HostValue } from "../targets/target.ts";
 import { BROWSER_NAMES } from "../verify/verdict.ts";
+import { allRewriteNames } from "./compiler.ts";
 import { unknownName } from "./suggest.ts";
 
 const MAX_JOBS = 256;
@@ -76,7 +77,7 @@ export const optionsSchema = z
       .array(z.string().pipe(oneOf("fragile trick", fragileNames)))
       .describe("Fragile tricks to allow."),
     packer: z.string().describe("Use only this packer."),
-    disable: z.array(z.string().pipe(oneOf("rewrite", rewriteNames))).describe("Rewrites to leave out."),
+    disable: z.array(z.string().pipe(oneOf("rewrite", allRewriteNames))).describe("Rewrites to leave out."),
     rewrite: z.boolean().describe("False packs the text exactly as given."),
     verify: z.boolean().describe("False skips the comparison in browsers."),
     browsers: z.array(oneOf("browser", BROWSER_NAMES)).min(1).describe("The browsers to verify in."),

@@ -1,6 +1,4 @@
-import { rewriteNames } from "../js/rewrites/index.ts";
-import { type Host, readScript, type Script } from "../js/script.ts";
-import { ScriptSubject } from "../js/subject.ts";
+import type { Host } from "../js/script.ts";
 import type { Codecs, Packer, PackJob } from "../packers/packer.ts";
 import { Annealer, type Leg, type LegResult } from "../search/anneal.ts";
 import type { Contender } from "../search/chains.ts";
@@ -8,6 +6,7 @@ import type { Decisions, Scorer } from "../search/contract.ts";
 import { Random } from "../search/random.ts";
 import type { Program } from "../source/source.ts";
 import { findTarget } from "../targets/index.ts";
+import { BEYOND_MINIFYING, type Compiler, compilerFor, type Writer, type Written } from "./compiler.ts";
 import type { Optimised, RewriteSettings, Solution } from "./optimise-types.ts";
 
 /** What every task of one build has in common. */
@@ -69,12 +68,14 @@ export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
 
 class Workbench implements Steps {
   context!: Pick<PackJob, "page" | "codecs">;
-  private readonly script: Script;
+  private readonly compiler: Compiler;
+  private readonly rewrites: boolean;
   private readonly packers: Packer[];
-  private subject: ScriptSubject | undefined;
+  private subject: Writer | undefined;
 
   constructor({ program, target, host, settings }: Setup) {
-    this.script = readScript(program, host, settings);
+    this.compiler = compilerFor(program, host, settings);
+    this.rewrites = settings.rewrite;
     this.packers = findTarget(target)?.packers ?? [];
   }
 
@@ -109,30 +110,29 @@ class Workbench implements Steps {
   }
 
   finish({ solution }: Order<"finish">): Finished | undefined {
-    const { script } = this;
+    const { compiler } = this;
     const packer = this.packer(solution.packer);
     const written = this.load(solution.decisions);
     const job = this.jobOf(written);
     if (!packer.open(job, solution.tuning)) return undefined;
     const packed = packer.pack(job, solution.tuning);
-    const bare = { ...script, settings: { ...script.settings, disable: rewriteNames } };
     const minified = new TextEncoder().encode(
-      this.subject ? new ScriptSubject(bare).print() : written.text,
+      this.subject ? compiler.open({}, BEYOND_MINIFYING).print() : written.text,
     ).length;
-    return { ...written, functions: script.functions, packed, packer: packer.name, minified };
+    return { ...written, functions: compiler.functions, packed, packer: packer.name, minified };
   }
 
-  private load(decisions: Decisions): ReturnType<ScriptSubject["finish"]> {
-    const { script } = this;
-    if (!script.settings.rewrite) {
-      const { text, offset, length, needs } = script.asGiven;
+  private load(decisions: Decisions): Written {
+    const { compiler } = this;
+    if (!this.rewrites) {
+      const { text, offset, length, needs } = compiler.asGiven;
       const origins = Int32Array.from({ length: text.length }, (_, at) =>
         at >= offset && at < offset + length ? at - offset : -1,
       );
       return { text, origins, needs, rewritesUsed: [] };
     }
     if (this.subject) this.subject.load(decisions);
-    else this.subject = new ScriptSubject(script, decisions);
+    else this.subject = compiler.open(decisions);
     return this.subject.finish();
   }
 

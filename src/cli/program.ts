@@ -70,6 +70,21 @@ export async function run(words: string[], platform: Platform): Promise<number> 
       status = await verifyCommand({ ...givenFlags(command), entry, built }, platform);
     });
 
+  program
+    .command("glsl")
+    .description("minify one shader, for the smallest deflated size")
+    .argument("<file>", "a GLSL ES 1.00 or 3.00 shader, or code from Shadertoy")
+    .option("--out <file>", "where to write the result (default: standard output)")
+    .option("--keep-interface", "keep the names of uniforms and outputs")
+    .option("--effort <level>", "quick, normal (default) or deep")
+    .option("--seed <number>", "seed the search (default: 0)", number)
+    .option("--disable <rewrites>", "rewrites to leave out", list)
+    .option("--json", "print the result as one JSON object")
+    .action(async (entry: string, _flags, command: Command) => {
+      const { glslCommand } = await import("./glsl-command.ts");
+      status = await glslCommand(entry, givenFlags(command), platform);
+    });
+
   try {
     await program.parseAsync(words, { from: "user" });
     return status;

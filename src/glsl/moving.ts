@@ -31,10 +31,15 @@ export function keepsPrecision(
 /** Costs nothing to work out again. */
 export function isTrivial(value: Expression): boolean {
   if (value.constant || value.kind === "variable") return true;
-  return (value.kind === "swizzle" || value.kind === "field") && isTrivial(value.operands[0]);
+  const onlyPicks =
+    value.kind === "swizzle" ||
+    value.kind === "field" ||
+    value.kind === "construct" ||
+    value.kind === "index";
+  return onlyPicks && value.operands.every(isTrivial);
 }
 
-/** Whether it may be worked out more often than it was. Drivers find most repeats, but not repeated loops. */
+/** Whether it may be worked out more often than it was. Drivers find small repeats, but may miss large ones. */
 export function mayRepeat(value: Expression, copies: number, hot: boolean | undefined): boolean {
   if (copies > 1 && value.size * copies > MAX_COPIED) return false;
   return isTrivial(value) || !(hot || effectsOf(value).slow);

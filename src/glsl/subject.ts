@@ -40,7 +40,7 @@ interface Part {
 
 const NAME = `${PREFIX}names:`;
 /** What a unit of `Derived.work` costs in all, with planning, naming and printing. */
-const DERIVE_COST = 1.2;
+const DERIVE_COST = 2.5;
 
 /** The shaders of one program, as something to search over. They share their interface's names. */
 export class ShaderSubject implements Subject {
@@ -128,7 +128,7 @@ export class ShaderSubject implements Subject {
     if (!changed) return undefined;
     part.style = changed;
     part.printed = printShader(part.plan, changed);
-    this.work += 2 + printed.names.length / 3;
+    this.work += 2 + printed.names.length / 2;
     return () => Object.assign(part, { style, printed });
   }
 
@@ -141,6 +141,11 @@ export class ShaderSubject implements Subject {
       }
     }
     return trials;
+  }
+
+  /** Whether this is the key of one of its trials. */
+  asks(key: string): boolean {
+    return this.parts.some(({ derived }) => derived.questions.has(key));
   }
 
   attempt({ key, value }: Trial): Undo {

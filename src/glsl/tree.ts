@@ -34,7 +34,7 @@ export interface Effects {
   /** It takes a derivative, as texture lookups do, so it matters which neighbouring pixels run it too. */
   derivative: boolean;
   discards: boolean;
-  /** It calls a function that loops. */
+  /** It calls a function that loops, or is long. */
   slow: boolean;
 }
 
@@ -214,7 +214,9 @@ export function evaluation(value: Expression): Statement {
 
 export interface Definition {
   routine: Routine;
+  /** Where it starts and ends in the text. */
   at: number;
+  end: number;
   body: Statement[];
 }
 

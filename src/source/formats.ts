@@ -1,3 +1,5 @@
+import { importShader } from "../glsl/program/embedded.ts";
+import { readShaderEntry } from "../glsl/program/entry.ts";
 import { readPage } from "./html/read-page.ts";
 import type { Reader } from "./reader.ts";
 import type { SourceContext } from "./script.ts";
@@ -7,7 +9,17 @@ import type { Source } from "./source.ts";
 export const ENTRY_READERS: Record<
   string,
   ((path: string, context: SourceContext) => Promise<Omit<Source, "files">>) | undefined
-> = { ".html": readPage, ".htm": readPage };
+> = {
+  ".html": readPage,
+  ".htm": readPage,
+  ".glsl": readShaderEntry,
+  ".frag": readShaderEntry,
+  ".vert": readShaderEntry,
+};
 
 /** Imports that the bundler can't read by itself, by lower-case extension. Each gives a module's code. */
-export const IMPORTERS: Record<string, ((path: string, reader: Reader) => Promise<string>) | undefined> = {};
+export const IMPORTERS: Record<string, ((path: string, reader: Reader) => Promise<string>) | undefined> = {
+  ".glsl": importShader,
+  ".frag": importShader,
+  ".vert": importShader,
+};

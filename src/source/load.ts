@@ -1,4 +1,5 @@
 import { resolve } from "pathe";
+import { withShaders } from "../glsl/program/embedded.ts";
 import type { Platform } from "../platform/platform.ts";
 import { extensionOf } from "./esbuild.ts";
 import { ENTRY_READERS } from "./formats.ts";
@@ -24,5 +25,5 @@ export async function loadSource(
   const context = { reader, bundler, keep, target };
   const read = ENTRY_READERS[extensionOf(entry)];
   const source = read ? await read(path, context) : await readScript(await reader.text(path), context);
-  return { ...source, files: [...reader.paths] };
+  return { ...withShaders(source, reader), files: [...reader.paths] };
 }

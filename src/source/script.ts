@@ -1,4 +1,5 @@
 import { basename, dirname } from "pathe";
+import { replaceTags } from "../glsl/program/embedded.ts";
 import type { Bundler } from "../platform/platform.ts";
 import { bundle } from "./bundle.ts";
 import { extensionOf, LOADERS, translate } from "./esbuild.ts";
@@ -38,7 +39,8 @@ export async function readScript(
   const alone = typed ? await stripTypes(entry, files, context) : parsePlain(entry, known);
   const bundled = !alone || needsBundler(alone) || (typed && known === "module");
   const translated = bundled ? await bundle(entry, files, context) : alone;
-  const parsed = bundled || typed ? tidy(translated, entry.path, context.keep) : translated;
+  const tidied = bundled || typed ? tidy(translated, entry.path, context.keep) : translated;
+  const parsed = await replaceTags(tidied, files, context.reader);
   return {
     code: parsed.code,
     kind: parsed.kind,

@@ -10,6 +10,19 @@ export interface Program {
   hot: number[];
   /** Present when the entry is an HTML page. */
   page?: Page;
+  /** The string literals of `code` that are shaders, to be minified with it. */
+  shaders?: EmbeddedShader[];
+  /** `code` is not JavaScript at all, but the one shader in `shaders`. */
+  isShader?: boolean;
+}
+
+export interface EmbeddedShader {
+  /** Names it in decisions. */
+  label: string;
+  /** Checked GLSL, with its includes written out. */
+  text: string;
+  /** The offset in `code` before its first character. */
+  at: number;
 }
 
 /** What an HTML entry holds besides its scripts. */

@@ -1,4 +1,5 @@
 import { brotli } from "./brotli.ts";
+import { dwitter } from "./dwitter.ts";
 import { html } from "./html.ts";
 import { intro } from "./intro.ts";
 import { js1k } from "./js1k.ts";
@@ -6,11 +7,23 @@ import { js1k2013 } from "./js1k-2013.ts";
 import { js1kWebgl } from "./js1k-webgl.ts";
 import { js13k } from "./js13k.ts";
 import { js1024 } from "./js1024.ts";
+import { js1024Shader } from "./js1024-shader.ts";
 import type { Target } from "./target.ts";
 
 export const defaultTarget: Target = js1024;
 
-export const targets: Target[] = [js1024, js1k, js1kWebgl, js1k2013, html, intro, brotli, js13k];
+export const targets: Target[] = [
+  js1024,
+  js1k,
+  js1kWebgl,
+  js1k2013,
+  js1024Shader,
+  dwitter,
+  html,
+  intro,
+  brotli,
+  js13k,
+];
 
 export function findTarget(name: string): Target | undefined {
   return targets.find((target) => target.name === name);

@@ -8,17 +8,27 @@ import {
   withOperands,
 } from "../tree.ts";
 import { PRECISIONS, type Precision, precisionClass, type Type } from "../types.ts";
-import { eachCall, eachNode, eachRoot, eachStatement, mapRoots } from "../walk.ts";
+import { eachCall, eachNode, eachRoot, eachStatement, mapRoots, sizeOf } from "../walk.ts";
 import { MAX_DEPTH } from "./cursor.ts";
 import { Fault } from "./tokens.ts";
+
+/** The tokens, its callees' included, above which a function is too dear to call twice for one value. */
+const SLOW_SIZE = 60;
 
 /** Fills in what is known only once every function has been read. */
 export function link(shader: Shader): void {
   shader.functions = calleesFirst(shader.functions);
+  const sizes = new Map<Routine, number>();
   for (const { routine, body } of shader.functions) {
     // A call that came before its function's body was typed without knowing its effects.
     mapRoots(body, rebuild);
     routine.effects = effectsOfList(body);
+    let size = sizeOf(body);
+    eachCall(body, ({ head }) => {
+      size += sizes.get(head) ?? 0;
+    });
+    sizes.set(routine, size);
+    routine.effects.slow ||= size > SLOW_SIZE;
     for (const set of [routine.effects.reads, routine.effects.writes]) {
       for (const variable of set) if (isLocal(variable)) set.delete(variable);
     }

@@ -197,7 +197,7 @@ export class TopLevelParser {
       const statements = new StatementParser(cursor, this.expressions, declarations, routine);
       // In 1.00 a local may hide a parameter.
       const body = shader.version === 100 ? cursor.scoped(() => statements.braces()) : statements.braces();
-      shader.functions.push({ routine, at: name.at, body });
+      shader.functions.push({ routine, at: name.at, end: cursor.peek(-1).at + 1, body });
     });
     declarations.owner = "";
   }

@@ -1,6 +1,6 @@
 import { InputError } from "../../source/input-error.ts";
 import type { Shader, Stage, Version } from "../tree.ts";
-import { type Precision, typeNamed, VOID } from "../types.ts";
+import { type Precision, type Type, VOID } from "../types.ts";
 import { builtinVariables, givenVariable } from "./builtins.ts";
 import { Cursor } from "./cursor.ts";
 import { FlatText, type ShaderFile } from "./flat-text.ts";
@@ -15,8 +15,9 @@ import { Fault, type Token } from "./tokens.ts";
 export interface Host {
   version: Version;
   precision: Precision;
-  /** Type names by variable name. */
-  inputs: Record<string, string>;
+  inputs: Record<string, Type>;
+  /** Whether it enables the extension that 1.00 needs for derivatives. */
+  derivatives?: boolean;
 }
 
 export interface ParseOptions {
@@ -42,9 +43,21 @@ function stageOf(file: ShaderFile, tokens: Token[]): Stage {
 
 /** Preprocesses, parses and checks. Whatever is wrong with the text comes out as a located InputError. */
 export function parseShader(file: ShaderFile, options: ParseOptions = {}): Parsed {
+  return located((flat) => ({ shader: parse(file, flat, options), flat }));
+}
+
+/** Whether it has a `mainImage` and leaves `main` to its host, as code from Shadertoy does. */
+export function needsHost(file: ShaderFile, include?: Includer): boolean {
+  const { tokens } = located((flat) => preprocess(file, 300, flat, include));
+  const has = (name: string): boolean =>
+    tokens.some(({ text }, index) => text === name && tokens[index + 1]?.text === "(");
+  return has("mainImage") && !has("main");
+}
+
+function located<Result>(work: (flat: FlatText) => Result): Result {
   const flat = new FlatText();
   try {
-    return { shader: parse(file, flat, options), flat };
+    return work(flat);
   } catch (error) {
     throw error instanceof Fault ? new InputError(error.message, flat.locate(error.at)) : error;
   }
@@ -76,7 +89,7 @@ function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndecla
     sites: new Map(),
   };
   const cursor = new Cursor(tokens, version, givenPrecisions);
-  const hosted = inputs.map(([name, type]) => givenVariable(name, typeNamed(type), true));
+  const hosted = inputs.map(([name, type]) => givenVariable(name, type, true));
   for (const variable of [...builtinVariables(stage, version), ...hosted]) {
     cursor.declare({ text: variable.source, at: 0 }, { variable });
   }
@@ -96,6 +109,6 @@ function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndecla
     throw new Fault(`The shader has no \`void ${name}(${signature.replace(",", ", ")})\`.`, cursor.peek().at);
   entry.routine.kept = true;
   link(shader);
-  checkRules(shader);
+  checkRules(shader, host?.derivatives ? ["GL_OES_standard_derivatives"] : []);
   return shader;
 }

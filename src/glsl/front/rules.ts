@@ -32,8 +32,27 @@ function counterOf(loop: Loop): Variable {
   return variable;
 }
 
+function checkAvailable(
+  name: string,
+  at: number,
+  { version, stage, directives }: Shader,
+  given: string[],
+): void {
+  const isDerivative = /^(dFd.|fwidth)$/.test(name);
+  if (stage === "vertex" ? isDerivative : version === 100 && name.endsWith("Lod")) {
+    throw new Fault(`A ${stage} shader of this version has no \`${name}\`.`, at);
+  }
+  const extension = isDerivative
+    ? "GL_OES_standard_derivatives"
+    : name.endsWith("EXT") && "GL_EXT_shader_texture_lod";
+  if (version === 300 || !extension || [...given, ...directives].some((line) => line.includes(extension)))
+    return;
+  throw needs300(`Without the extension ${extension}, \`${name}\``, at);
+}
+
 /** Checks what can't be seen one token at a time: the limits on loops, indices and global initialisers. */
-export function checkRules({ version, stage, globals, functions }: Shader): void {
+export function checkRules(shader: Shader, givenExtensions: string[]): void {
+  const { version, stage, globals, functions } = shader;
   for (const { value, variable, at } of globals) {
     if (!value || value.constant) continue;
     // WebGL 1 lets uniforms and other globals through, for the sake of old shaders.
@@ -58,7 +77,8 @@ export function checkRules({ version, stage, globals, functions }: Shader): void
     const varies = (part: Expression): boolean =>
       part.kind === "variable" && !part.constant && !counters.has(part.head);
     eachRoot(body, (root) =>
-      eachNode(root, ({ kind, operands: [object, index] }) => {
+      eachNode(root, ({ kind, head, at, operands: [object, index] }) => {
+        if (kind === "builtin") checkAvailable(head.name, at, shader, givenExtensions);
         if (kind !== "index") return;
         if (version === 300 && contains(object.type, "sampler") && !index.constant) {
           throw new Fault("An array of samplers needs a constant index.", index.at);

@@ -5,6 +5,7 @@ import { constructors } from "./constructors.ts";
 import { deadCode } from "./dead-code.ts";
 import { dropConst } from "./drop-const.ts";
 import { extractRepeats } from "./extract-repeats.ts";
+import { floatCounters } from "./float-counters.ts";
 import { foldConstants } from "./fold-constants.ts";
 import { identities } from "./identities.ts";
 import { inlineFunctions } from "./inline-functions.ts";
@@ -33,6 +34,7 @@ export const rewrites: Rewrite[] = [
   deadCode,
   inlineVariables,
   joinAssignments,
+  floatCounters,
   inlineGlobals,
   specialise,
   dropConst,

@@ -1,45 +1,100 @@
-import { effectsOf, effectsOfList, mentions, substituteInList, usesIn } from "../effects.ts";
-import { keepsPrecision, mayRepeat, worthCopying } from "../moving.ts";
-import type { Statement, Variable } from "../tree.ts";
-import { eachRoot } from "../walk.ts";
+import {
+  effectsOf,
+  effectsOfList,
+  isLocal,
+  mentions,
+  overlap,
+  substituteInList,
+  usesIn,
+} from "../effects.ts";
+import { isTrivial, keepsPrecision, mayRepeat, worthCopying } from "../moving.ts";
+import type { Declaration, Expression, Shader, Statement, Variable } from "../tree.ts";
+import { eachRoot, someNode } from "../walk.ts";
 import { replaceEverywhere } from "./inline-variables.ts";
-import type { Rewrite } from "./rewrite.ts";
+import type { Context, Rewrite } from "./rewrite.ts";
 
-/** Replaces a global that never changes by its value, and makes one that only the entry uses a local. */
+/** It means the same in any function, at any time. */
+export function isFixed(value: Expression): boolean {
+  const { reads, derivative } = effectsOf(value);
+  const isOutside = [...reads].every((variable) => variable.readOnly && !isLocal(variable));
+  return value.pure && isOutside && !derivative && !someNode(value, ({ kind }) => kind === "call");
+}
+
+function bodies({ functions }: Shader): Statement[] {
+  return functions.flatMap(({ body }) => body);
+}
+
+function isWritten(variable: Variable, list: Statement[]): boolean {
+  let found = false;
+  eachRoot(list, (root) => {
+    found ||= !root.pure && effectsOf(root).writes.has(variable);
+  });
+  return found;
+}
+
+/** The entry's first mention of the variable, if that sets it to a fixed value. */
+function firstSetting(
+  variable: Variable,
+  shader: Shader,
+): { entry: Statement[]; setter: Statement; value: Expression } | undefined {
+  const entry = shader.functions.find(({ routine }) => routine.kept)?.body ?? [];
+  const setter = entry.find((statement) => mentions([statement], variable));
+  if (setter?.kind !== "expression" || setter.value.head !== "=" || mentions(shader.globals, variable))
+    return undefined;
+  const [target, value] = setter.value.operands;
+  return target.head === variable && isFixed(value) ? { entry, setter, value } : undefined;
+}
+
+function inline(global: Declaration, { shader, choose, setting }: Context): boolean {
+  const { variable } = global;
+  const first = firstSetting(variable, shader);
+  const value = first?.value ?? global.value;
+  const code = bodies(shader).filter((statement) => statement !== first?.setter);
+  if (!value || isWritten(variable, code) || !keepsPrecision(variable, value, shader)) return false;
+  // A global's value may be made of others, which have to go first.
+  if (!isFixed(value)) return false;
+  const all = [...shader.globals, ...code];
+  let copies = 0;
+  eachRoot(all, (root) => {
+    if (effectsOf(root).reads.has(variable)) copies += usesIn(root, variable).count;
+  });
+  if (
+    !(copies || first) ||
+    !mayRepeat(
+      value,
+      copies,
+      shader.functions.some(({ routine }) => routine.hot),
+    )
+  )
+    return false;
+  const isWorthIt =
+    isTrivial(value) && !value.constant ? true : worthCopying(value, copies, setting("copies", 2, 5) * 2 + 1);
+  if (!choose(variable.key, +isWorthIt) || !replaceEverywhere(variable, value, all)) return false;
+  first?.entry.splice(first.entry.indexOf(first.setter), 1);
+  return true;
+}
+
+function makeLocal(global: Declaration, { shader, choose }: Context): boolean {
+  const { variable, value } = global;
+  const [user, ...others] = shader.functions.filter(({ body }) => mentions(body, variable));
+  if (!user?.routine.kept || others.length || mentions(shader.globals, variable)) return false;
+  if (value && !value.constant && overlap(effectsOf(value).reads, effectsOfList(bodies(shader)).writes))
+    return false;
+  if (!choose(`${variable.key}/local`, 1)) return false;
+  const local: Variable = { ...variable, storage: "local" };
+  substituteInList(user.body, new Map([[variable, local]]));
+  user.body.unshift({ ...global, variable: local });
+  return true;
+}
+
+/** Replaces a global that has one value throughout by that value, and makes one that only the entry uses a local. */
 export const inlineGlobals: Rewrite = {
   name: "inline-globals",
-  program({ shader, choose, setting }) {
-    const { globals, functions } = shader;
+  program(context) {
+    const { globals } = context.shader;
     const count = globals.length;
-    const bodies = (): Statement[] => functions.flatMap(({ body }) => body);
-    if (globals.every(({ variable }) => variable.storage !== "global")) return false;
-    const { writes } = effectsOfList(bodies());
-    for (const global of [...globals]) {
-      const { variable, value } = global;
-      if (variable.storage !== "global") continue;
-      // An initialiser can move only if it gives the same value at any time.
-      if (value && [...effectsOf(value).reads].some((read) => writes.has(read))) continue;
-      const all = [...globals, ...bodies()];
-      let copies = 0;
-      eachRoot(all, (root) => {
-        if (effectsOf(root).reads.has(variable)) copies += usesIn(root, variable).count;
-      });
-      if (!copies) continue;
-      const mayInline = value && !writes.has(variable) && keepsPrecision(variable, value, shader);
-      const isInlined =
-        mayInline &&
-        mayRepeat(value, copies, true) &&
-        choose(variable.key, +worthCopying(value, copies, setting("copies", 2, 5) * 2 + 1)) &&
-        replaceEverywhere(variable, value, all);
-      if (!isInlined) {
-        const [user, ...others] = functions.filter(({ body }) => mentions(body, variable));
-        if (!user?.routine.kept || others.length || mentions(globals, variable)) continue;
-        if (!choose(`${variable.key}/local`, 1)) continue;
-        const local: Variable = { ...variable, storage: "local" };
-        user.body.unshift({ ...global, variable: local });
-        substituteInList(user.body, new Map([[variable, local]]));
-      }
-      globals.splice(globals.indexOf(global), 1);
+    for (const global of globals.filter(({ variable }) => variable.storage === "global")) {
+      if (inline(global, context) || makeLocal(global, context)) globals.splice(globals.indexOf(global), 1);
     }
     return globals.length < count;
   },

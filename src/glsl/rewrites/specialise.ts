@@ -1,15 +1,9 @@
-import { effectsOf, effectsOfList, isLocal, mentions, substituteInList } from "../effects.ts";
+import { effectsOfList, mentions, substituteInList } from "../effects.ts";
 import { type Definition, type Expression, type Node, node, type Routine, type Variable } from "../tree.ts";
 import { isPlain } from "../types.ts";
-import { eachCall, mapNodes, mapRoots, sameExpression, someNode } from "../walk.ts";
+import { eachCall, mapNodes, mapRoots, sameExpression } from "../walk.ts";
+import { isFixed } from "./inline-globals.ts";
 import type { Context, Rewrite } from "./rewrite.ts";
-
-/** It means the same in any function, at any time. */
-function isFixed(value: Expression): boolean {
-  const { reads, derivative } = effectsOf(value);
-  const isOutside = [...reads].every((variable) => variable.readOnly && !isLocal(variable));
-  return isOutside && !derivative && !someNode(value, ({ kind }) => kind === "call");
-}
 
 /** Moves the parameter into the function if it can, and says whether calls should now leave it out. */
 function absorb(

@@ -18,11 +18,17 @@ function swizzle({ head, operands: [object], type, at }: Node<"swizzle">): Expre
     starts.set(next, operand);
     next += operand.type.rows * operand.type.columns;
   }
+  if (next !== object.type.rows) return undefined;
+  for (const [start, part] of starts) {
+    const components = head.map((component) => component - start);
+    const holdsAll = components.every((component) => component >= 0 && component < part.type.rows);
+    if (holdsAll && part.type.kind === "vector" && part.type.base === type.base)
+      return node("swizzle", components, [part], type, at);
+  }
   const picked: Expression[] = [];
   for (let index = 0; index < head.length; ) {
     const part = starts.get(head[index]);
-    if (!part || part.type.kind === "matrix" || picked.includes(part) || next !== object.type.rows)
-      return undefined;
+    if (!part || part.type.kind === "matrix" || picked.includes(part)) return undefined;
     for (let offset = 0; offset < part.type.rows; offset++) {
       if (head[index + offset] !== head[index] + offset) return undefined;
     }

@@ -1,0 +1,41 @@
+import { shaderCompiler } from "../glsl/program/shader-compiler.ts";
+import { withShaderSubject } from "../glsl/program/with-shaders.ts";
+import { shaderRewriteNames } from "../glsl/rewrites/index.ts";
+import { rewriteNames } from "../js/rewrites/index.ts";
+import { type Host, readScript } from "../js/script.ts";
+import { ScriptSubject } from "../js/subject.ts";
+import type { Decisions, Subject } from "../search/contract.ts";
+import type { Program } from "../source/source.ts";
+import type { Optimised, RewriteSettings } from "./optimise-types.ts";
+
+/** A text with all that a packer and a report need to know about it. */
+export type Written = Pick<Optimised, "text" | "origins" | "needs" | "rewritesUsed">;
+
+export interface Writer extends Subject {
+  finish(): Written;
+}
+
+/** A program in whichever languages it is written. */
+export interface Compiler {
+  functions: Optimised["functions"];
+  /** The text to pack under `--no-rewrite`. `offset` and `length` say where the program's code lies in it. */
+  asGiven: Pick<Written, "text" | "needs"> & { offset: number; length: number };
+  open(decisions: Decisions, disable?: string[]): Writer;
+}
+
+export const allRewriteNames: string[] = [...rewriteNames, ...shaderRewriteNames];
+
+/** What the `minified` stage goes without. It has short names. */
+export const BEYOND_MINIFYING = allRewriteNames.filter((name) => name !== "glsl-names");
+
+export function compilerFor(program: Program, host: Host, settings: RewriteSettings): Compiler {
+  if (program.isShader) return shaderCompiler(program, settings);
+  const script = readScript(program, host, settings);
+  const plain: Compiler = {
+    functions: script.functions,
+    asGiven: script.asGiven,
+    open: (decisions, disable = settings.disable) =>
+      new ScriptSubject({ ...script, settings: { ...settings, disable } }, decisions),
+  };
+  return program.shaders?.length ? withShaderSubject(plain, program, host, settings) : plain;
+}

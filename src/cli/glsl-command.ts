@@ -1,0 +1,57 @@
+import { resolve } from "pathe";
+import { z } from "zod";
+import { complaint, optionsSchema } from "../build/options.ts";
+import { minifyShader } from "../glsl/minify.ts";
+import { includerFor, readShaderFile } from "../glsl/program/includes.ts";
+import { deflate } from "../packers/deflate/scorer.ts";
+import type { Platform } from "../platform/platform.ts";
+import { InputError } from "../source/input-error.ts";
+import { Reader } from "../source/reader.ts";
+import { Status } from "./status.ts";
+import { printable, shortPath } from "./terminal.ts";
+
+const { out, effort, seed, disable } = optionsSchema.shape;
+const flagsSchema = z.object({
+  out,
+  effort,
+  seed,
+  disable,
+  keepInterface: z.boolean().optional(),
+  json: z.boolean().optional(),
+});
+
+/** Writes the shader to `--out`, or else to standard output. */
+export async function glslCommand(
+  entry: string,
+  given: Record<string, unknown>,
+  { files }: Platform,
+): Promise<number> {
+  const checked = flagsSchema.safeParse(given);
+  if (!checked.success) {
+    const { path, message } = complaint(checked.error, []);
+    throw new InputError(`--${String(path[0])}: ${message}`);
+  }
+  const flags = checked.data;
+  const reader = new Reader(files);
+  const file = await readShaderFile(resolve(entry), reader);
+  const include = await includerFor(file, reader);
+  const output = flags.out && resolve(flags.out);
+  if (output) {
+    const inputs = await Promise.all([...reader.paths].map((path) => files.realPath(path)));
+    if (inputs.includes(await files.realPath(output)))
+      throw new InputError(`Won't write ${output}: it is one of the inputs.`);
+    await files.checkWritable(output);
+  }
+
+  const { text, renamed } = minifyShader(file, { ...flags, include });
+  if (output) await files.write(output, text);
+  const deflated = deflate(new TextEncoder().encode(text)).length;
+  if (flags.json) console.log(JSON.stringify({ out: output, bytes: text.length, deflated, renamed, text }));
+  else {
+    if (!output) process.stdout.write(text + (process.stdout.isTTY ? "\n" : ""));
+    const names = Object.entries(renamed).map(([from, to]) => `${from} is now ${to}`);
+    if (names.length) console.error(`${names.join(", ")}. --keep-interface keeps these names.`);
+    console.error(`${printable(shortPath(output || file.name))}: ${text.length} bytes, ${deflated} deflated`);
+  }
+  return Status.fits;
+}

@@ -1,0 +1,98 @@
+import type { Version } from "../tree.ts";
+
+/** The numbers that a bootstrap can hand to a shader, as JavaScript. `time` is in milliseconds. */
+export const VALUES = {
+  one: "1",
+  width: "a.width",
+  height: "a.height",
+  time: "time / 1e3",
+  delta: "(time - before) / 1e3",
+  frame: "frame++",
+  mouseX: "mouseX",
+  mouseY: "mouseY",
+  clickX: "clickX",
+  clickY: "clickY",
+  year: "new Date().getFullYear()",
+  month: "new Date().getMonth()",
+  day: "new Date().getDate()",
+  seconds: "(new Date() - new Date().setHours(0, 0, 0, 0)) / 1e3",
+};
+
+export type Value = keyof typeof VALUES;
+
+export interface Needs {
+  version: Version;
+  /** Whether the host gives the canvas `a` and its context `g`. */
+  hasContext: boolean;
+  derivatives: boolean;
+  fragment: string;
+  vertex: string;
+  /** Float uniforms, and what goes into each. */
+  uniforms: { name: string; values: Value[]; isArray: boolean }[];
+}
+
+/** One triangle that covers the canvas. WebGL 2 can make its corners without a buffer. */
+export const VERTEX_SHADERS: Record<Version, string> = {
+  100: "attribute vec4 corner;\nvoid main() { gl_Position = corner; }\n",
+  300: "#version 300 es\nvoid main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }\n",
+};
+
+// Numbers stand for ARRAY_BUFFER, STATIC_DRAW and BYTE. The only attribute has location 0.
+const CORNERS = `g.bindBuffer(34962, g.createBuffer());
+g.bufferData(34962, Int8Array.of(-3, 1, 1, -3, 1, 1), 35044);
+g.enableVertexAttribArray(0);
+g.vertexAttribPointer(0, 2, 5120, 0, 0, 0);`;
+
+// As on Shadertoy: xy follows a drag; z is where it began, negative once it has ended; w is negative after its first frame.
+const DRAG = `let mouseX = 0, mouseY = 0;
+onmousemove = onmousedown = (event) => { if (event.buttons) { mouseX = event.x; mouseY = a.height - event.y; } };`;
+const CLICK = `let clickX = 0, clickY = 0;
+onpointerdown = (event) => { clickX = event.x; clickY = a.height - event.y; };
+onpointerup = (event) => { if (clickX > 0) clickX = -clickX; };`;
+const AFTER_CLICK = "if (clickY > 0) clickY = -clickY;";
+
+/** A script that draws the shader over the whole window, with only the parts that its inputs need. */
+export function bootstrap({ version, hasContext, derivatives, fragment, vertex, uniforms }: Needs): string {
+  const values = uniforms.flatMap((uniform) => uniform.values);
+  const uses = (...wanted: Value[]): boolean => wanted.some((value) => values.includes(value));
+  const when = (condition: boolean, code: string): string => (condition ? `${code}\n` : "");
+  const setters = uniforms.map(({ name, values, isArray }) => {
+    const list = values.map((value) => VALUES[value]).join(", ");
+    const location = `g.getUniformLocation(program, "${name}")`;
+    return isArray
+      ? `g.uniform1fv(${location}, [${list}]);\n`
+      : `g.uniform${values.length}f(${location}, ${list});\n`;
+  });
+  // 4 is TRIANGLES.
+  const draw = `${setters.join("")}g.drawArrays(4, 0, 3);\n`;
+  const loop = `const render = (time) => {
+${draw}${when(uses("delta"), "before = time;")}${when(uses("clickY"), AFTER_CLICK)}requestAnimationFrame(render);
+};
+render(0);`;
+  const canvas = `document.body.innerHTML = "<canvas id=a style=position:fixed;inset:0>";
+a.width = innerWidth;
+a.height = innerHeight;
+const g = a.getContext("${version === 300 ? "webgl2" : "webgl"}");`;
+  // FRAGMENT_SHADER is 35632, and VERTEX_SHADER the next number.
+  const link = `const program = g.createProgram();
+[${JSON.stringify(fragment)}, ${JSON.stringify(vertex)}].map((text, kind) => {
+  kind = g.createShader(35632 + kind);
+  g.shaderSource(kind, text);
+  g.compileShader(kind);
+  g.attachShader(program, kind);
+});
+g.linkProgram(program);
+g.useProgram(program);`;
+  const isStill = values.every((value) => ["width", "height", "one"].includes(value));
+  return [
+    when(!hasContext, canvas),
+    when(derivatives && !hasContext, 'g.getExtension("OES_standard_derivatives");'),
+    when(true, link),
+    when(version === 100, CORNERS),
+    when(uses("delta"), "let before = 0;"),
+    when(uses("frame"), "let frame = 0;"),
+    when(uses("mouseX", "mouseY"), DRAG),
+    when(uses("clickX", "clickY"), CLICK),
+    isStill ? draw : loop,
+  ].join("");
+}
