@@ -1,4 +1,10 @@
+import { strFromU8, strToU8 } from "fflate";
 import { toUtf8 } from "../pasted/launch.ts";
+
+/** One character for each byte. */
+export const toLatin1 = (bytes: Uint8Array): string => strFromU8(bytes, true);
+
+export const fromLatin1 = (text: string): Uint8Array => strToU8(text, true);
 
 /** Strings count as UTF-8. */
 export function joinBytes(...parts: (string | ArrayLike<number>)[]): Uint8Array {

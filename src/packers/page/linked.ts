@@ -7,7 +7,7 @@ import { byteCosts } from "../deflate/writer.ts";
 import type { PackJob } from "../packer.ts";
 import { toUtf8 } from "../pasted/launch.ts";
 import { inflatingTag } from "./bootstrap.ts";
-import { joinBytes } from "./bytes.ts";
+import { fromLatin1, joinBytes, toLatin1 } from "./bytes.ts";
 import type { Container } from "./container.ts";
 import { freeNames, lateLayers } from "./staging.ts";
 
@@ -18,16 +18,16 @@ const FINES = new Fines(toUtf8(UNWANTED), 16);
 const ESCAPED = new RegExp(`[${UNWANTED}]|%(?=[\\da-f]{2})|&(?=[a-z]{2}|[a-z]\\w*;)|[\\0- ]$`, "gi");
 const TAIL = '">';
 
-const toLatin1 = (bytes: Uint8Array): string =>
-  Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-const fromLatin1 = (text: string): Uint8Array =>
-  Uint8Array.from(text, (character) => character.charCodeAt(0));
+/** An expression for the link. */
+export function linkOf(job: PackJob): string {
+  return freeNames(job, 1)?.[0] ?? "document.links[0]";
+}
 
-/** `l1` is the shortest name of a charset that has all bytes. The slash keeps the file's path, and any comma in it, out of the URL. */
-function headOf(job: PackJob): string {
-  const [name] = freeNames(job, 1) ?? [];
-  const tag = inflatingTag(`fetch('data:'+${name ?? "document.links[0]"})`);
-  return `<meta charset=l1>${tag}><a ${name ? `id=${name} ` : ""}href="/?,`;
+/** The slash keeps the file's path, and any comma in it, out of the URL. */
+function headOf(job: PackJob, charset: string): string {
+  const link = linkOf(job);
+  const id = link.length === 1 ? `id=${link} ` : "";
+  return `<meta charset=${charset}>${inflatingTag(`fetch('data:'+${link})`)}><a ${id}href="/?,`;
 }
 
 function escaped(stream: Uint8Array): Uint8Array {
@@ -35,20 +35,27 @@ function escaped(stream: Uint8Array): Uint8Array {
   return fromLatin1(toLatin1(stream).replace(ESCAPED, percent));
 }
 
-export const linked: Container = {
-  layers: lateLayers,
-  overhead: (job) => headOf(job).length + TAIL.length + job.text.length / 300,
-  seal(content, job) {
-    const plan = planDeflate(content);
-    const end = endOfBlock(plan.blocks[plan.blocks.length - 1]);
-    const [query] = steer(plan, FINES, () => {}, true)
-      .map((way) => escaped(way.after(end).written().bytes()))
-      .sort((one, other) => one.length - other.length);
-    return { file: joinBytes(headOf(job), query, TAIL), costs: byteCosts(plan) };
-  },
-  unseal(file, job) {
-    const query = toLatin1(file.subarray(headOf(job).length, -TAIL.length));
-    const byte = (_: string, digits: string): string => String.fromCharCode(Number.parseInt(digits, 16));
-    return inflateSync(fromLatin1(query.replace(/%([\da-f]{2})/gi, byte)));
-  },
-};
+/** The charset must have a character for every byte. */
+export function linkedIn(charset: string): Container {
+  return {
+    layers: lateLayers,
+    // Steering costs a little for each unwanted byte.
+    overhead: (job) => headOf(job, charset).length + TAIL.length + job.text.length / 600,
+    seal(content, job) {
+      const plan = planDeflate(content);
+      const end = endOfBlock(plan.blocks[plan.blocks.length - 1]);
+      const [query] = steer(plan, FINES, () => {}, true)
+        .map((way) => escaped(way.after(end).written().bytes()))
+        .sort((one, other) => one.length - other.length);
+      return { file: joinBytes(headOf(job, charset), query, TAIL), costs: byteCosts(plan) };
+    },
+    unseal(file, job) {
+      const [query] = toLatin1(file.subarray(headOf(job, charset).length)).split(TAIL);
+      const byte = (_: string, digits: string): string => String.fromCharCode(Number.parseInt(digits, 16));
+      return inflateSync(fromLatin1(query.replace(/%([\da-f]{2})/gi, byte)));
+    },
+  };
+}
+
+/** `l1` is the shortest name of such a charset. */
+export const linked: Container = linkedIn("l1");

@@ -1,29 +1,62 @@
+// The packers of the page targets. The lengths at which each stands a chance were measured, with a margin.
 import { brotli } from "../brotli/brotli.ts";
+import { crush } from "../crush/crush.ts";
 import type { Packer } from "../packer.ts";
 import { png } from "../png/png.ts";
 import { zip } from "../zip/zip.ts";
 import { plainPage } from "./bare.ts";
 import { containerPacker } from "./container.ts";
 import { linked } from "./linked.ts";
+import { inComment, inString, mixIn, refetched } from "./mix-stacks.ts";
+import { pastedInPage, voteInPage } from "./script-stack.ts";
 import { selfReading } from "./self-reading.ts";
+import { staged } from "./staged.ts";
+import { earlyLayers, lateLayers } from "./staging.ts";
 
-const always = (): boolean => true;
+const about = (
+  name: string,
+  id: string,
+  shortest = 0,
+  longest = Infinity,
+): Pick<Packer, "name" | "id" | "suits"> => ({
+  name,
+  id,
+  suits: (length) => length >= shortest && length < longest,
+});
+
+const crushPage = staged(about("crush", "crush", 100, 700), earlyLayers, pastedInPage(crush));
 
 export const htmlPackers: Packer[] = [
-  containerPacker(linked, { name: "deflate", id: "deflate-linked", suits: always }),
+  containerPacker(linked, about("deflate", "deflate-linked")),
+  staged(about("mix", "mix-comment", 4000), lateLayers, mixIn(inComment)),
+  staged(about("vote", "vote", 600, 3000), earlyLayers, voteInPage),
+  crushPage,
   plainPage,
 ];
 
 export const introPackers: Packer[] = [
-  containerPacker(selfReading, { name: "deflate", id: "deflate-self-reading", suits: always }),
+  containerPacker(selfReading, about("deflate", "deflate-self-reading")),
+  staged(about("mix", "mix-refetched", 4000), lateLayers, mixIn(refetched)),
+  containerPacker(png, about("png", "png", Infinity)),
+  staged(about("vote", "vote", Infinity), earlyLayers, voteInPage),
+  crushPage,
   plainPage,
-  containerPacker(png, { name: "png", id: "png", suits: () => false }),
 ];
 
 export const brotliPackers: Packer[] = [
-  containerPacker(brotli, { name: "brotli", id: "brotli", suits: always }),
+  containerPacker(brotli, about("brotli", "brotli")),
+  staged(
+    about("mix", "mix-brotli", 6000),
+    earlyLayers,
+    mixIn((job) => inString(brotli, job)),
+  ),
 ];
 
 export const zipPackers: Packer[] = [
-  containerPacker(zip, { name: "deflate", id: "deflate-zip", suits: always }),
+  containerPacker(zip, about("deflate", "deflate-zip")),
+  staged(
+    about("mix", "mix-zip", 4000),
+    earlyLayers,
+    mixIn((job) => inString(zip, job)),
+  ),
 ];

@@ -15,7 +15,7 @@ import {
 } from "../deflate/writer.ts";
 import { fromUtf8, toUtf8 } from "../pasted/launch.ts";
 import { FETCH_SELF, inflatingTag } from "./bootstrap.ts";
-import { joinBytes } from "./bytes.ts";
+import { joinBytes, toLatin1 } from "./bytes.ts";
 import type { Container, Sealed } from "./container.ts";
 import { wrap } from "./layers.ts";
 import { CLOSING, withNoiseTail } from "./noise-tail.ts";
@@ -89,7 +89,7 @@ function storedThenDeflated(
   if (!writer) return undefined;
   const plan = planDeflate(joinBytes(LABEL, stored, content), LABEL.length + stored.length);
   const file = writePlan(plan, writer);
-  if (hiderEnd.test(fromUtf8(file.subarray(STORED_START + head.length)))) return undefined;
+  if (hiderEnd.test(toLatin1(file.subarray(STORED_START + head.length)))) return undefined;
   return { file, costs: byteCosts(plan).subarray(LABEL.length + stored.length) };
 }
 
@@ -109,16 +109,16 @@ export const RAW_START = STORED_START + RAW_HEAD.length;
 
 /** A page that runs the script and holds raw bytes for it to fetch. Undefined if they would end a comment. */
 export function withRawPayload(payload: Uint8Array, script: string): Uint8Array | undefined {
-  if (fromUtf8(payload).includes("*/")) return undefined;
-  return storedThenDeflated(RAW_HEAD, joinBytes(payload, "*/"), toUtf8(script), HIDERS[0].end)?.file;
+  if (toLatin1(payload).includes("*/")) return undefined;
+  const endedBy = (end: string) =>
+    storedThenDeflated(RAW_HEAD, joinBytes(payload, end), toUtf8(script), HIDERS[0].end);
+  // The space changes a length that would read as `>`.
+  return (endedBy("*/") ?? endedBy(" */"))?.file;
 }
 
-/** The script that a self-reading page runs, less the label and the comment that holds the bootstrap. */
-export function scriptOf(file: Uint8Array): string {
-  const text = fromUtf8(inflateSync(file)).replace(/^Q\u03d0:/, "");
-  if (text.startsWith("/*>")) return text.slice(text.indexOf("*/", 2) + 2);
-  if (text.startsWith("//>")) return text.slice(text.indexOf("\n") + 1);
-  return text;
+/** The script of a page that `withRawPayload` made. Undefined for any other page. */
+export function scriptAfterPayload(file: Uint8Array): string | undefined {
+  return /^[^:]*:\/\*.*?\*\/(.*)/s.exec(fromUtf8(inflateSync(file)))?.[1];
 }
 
 export const selfReading: Container = {
@@ -132,9 +132,8 @@ export const selfReading: Container = {
     return last && last.file.length <= first.file.length ? last : first;
   },
   unseal(file, job) {
-    const script = scriptOf(file);
-    if (file.at(-1) !== CLOSING || fromUtf8(file.subarray(0, RAW_START)).includes(`://${BOOTSTRAP}`))
-      return toUtf8(script);
+    const script = fromUtf8(inflateSync(file).subarray(LABEL.length + 1));
+    if (script.startsWith("//")) return toUtf8(script.slice(script.indexOf("\n") + 1));
     // The noise may hold slashes of its own, so only the job can tell where the last comment starts.
     const { length } = wrap(job.text, this.layers(job));
     if (!/^\/\/.*$/.test(script.slice(length))) throw new Error("The page's bootstrap is not in a comment.");

@@ -4,18 +4,33 @@ import type { Packer, PackJob } from "../packer.ts";
 import { packedFile } from "../pasted/launch.ts";
 import { costsWithin, type Layer, unwrap, wrap } from "./layers.ts";
 
-/** A scorer that is shown each text in its layers. */
-class StagedScorer implements Scorer {
-  private readonly inner: Scorer;
-  private readonly stage: (text: string) => string;
+export type Coder = Pick<Packer, "open" | "pack" | "unpack">;
 
-  constructor(inner: Scorer, stage: (text: string) => string) {
+interface Staging {
+  /** What the inner scorer is shown of a text. */
+  stage?(text: string): string;
+  /** What the file holds beyond the inner scorer's estimate, and its true size. */
+  overhead?: number;
+  exact?(text: string, tuning: Json): number;
+}
+
+/** A scorer for a file that holds another scorer's, or for a text inside that one's text. */
+export class StagedScorer implements Scorer {
+  private readonly inner: Scorer;
+  private readonly staging: Staging;
+  private readonly overhead: number;
+  private text: string;
+  private pending: string | undefined;
+
+  constructor(inner: Scorer, text: string, staging: Staging) {
     this.inner = inner;
-    this.stage = stage;
+    this.text = text;
+    this.staging = staging;
+    this.overhead = staging.overhead ?? 0;
   }
 
   get cost(): number {
-    return this.inner.cost;
+    return this.inner.cost + this.overhead;
   }
 
   get work(): number {
@@ -31,15 +46,19 @@ class StagedScorer implements Scorer {
   }
 
   propose(text: string, large: boolean): number {
-    return this.inner.propose(this.stage(text), large);
+    this.pending = text;
+    return this.inner.propose(this.staging.stage?.(text) ?? text, large) + this.overhead;
   }
 
   retune(random: Random): number | undefined {
-    return this.inner.retune(random);
+    const cost = this.inner.retune(random);
+    return cost === undefined ? undefined : cost + this.overhead;
   }
 
   settle(keep: boolean): void {
     this.inner.settle(keep);
+    if (keep) this.text = this.pending ?? this.text;
+    this.pending = undefined;
   }
 
   save(): Json {
@@ -47,18 +66,19 @@ class StagedScorer implements Scorer {
   }
 
   exact(): number {
-    return this.inner.exact();
+    const size = this.inner.exact();
+    return size < Infinity ? (this.staging.exact?.(this.text, this.save()) ?? size) : size;
   }
 }
 
 /**
  * A packer that packs the text together with its markup. `layersOf` has to give the text a script of its
- * own where it needs one. The packer for a job sees its page only for the doctype and the assets.
+ * own where it needs one. The coder sees the page only for the doctype and the assets.
  */
 export function staged(
   about: Pick<Packer, "name" | "id" | "suits">,
   layersOf: (job: PackJob) => Layer[],
-  packerFor: (job: PackJob) => Pick<Packer, "open" | "pack" | "unpack">,
+  coder: Coder,
 ): Packer {
   const innerJob = (job: PackJob): PackJob => ({
     ...job,
@@ -71,13 +91,13 @@ export function staged(
     id: about.id,
     suits: about.suits,
     open(job, tuning) {
-      const inner = packerFor(job).open(innerJob(job), tuning);
-      return inner && new StagedScorer(inner, (text) => innerJob({ ...job, text }).text);
+      const inner = coder.open(innerJob(job), tuning);
+      return inner && new StagedScorer(inner, job.text, { stage: (text) => innerJob({ ...job, text }).text });
     },
     pack(job, tuning) {
-      const { file, costs, phrases } = packerFor(job).pack(innerJob(job), tuning);
+      const { file, costs, phrases } = coder.pack(innerJob(job), tuning);
       return { ...packedFile(file, costsWithin(job.text, layersOf(job), costs)), phrases };
     },
-    unpack: (file, job) => unwrap(packerFor(job).unpack(file, innerJob(job)), layersOf(job)),
+    unpack: (file, job) => unwrap(coder.unpack(file, innerJob(job)), layersOf(job)),
   };
 }

@@ -38,11 +38,16 @@ export function pageLayers(job: PackJob): Layer[] {
   return scriptInMarkup(job, doctype + markup);
 }
 
-/** The text in its page, as a file. Where a browser's guess at the charset could matter, a byte order mark settles it. */
+/** Where a browser's guess at a page's charset could matter, a byte order mark settles it. */
+export function charsetLayers(page: string): Layer[] {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence is taken for ISO-2022-JP.
+  return /[^\0-\x7f]|\x1b[$(]/.test(page) ? [around("\ufeff")] : [];
+}
+
+/** The text in its page, as a file. */
 export function fileLayers(job: PackJob): Layer[] {
   const layers = pageLayers(job);
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: an escape sequence is taken for ISO-2022-JP.
-  return /[^\0-\x7f]|\x1b[$(]/.test(wrap(job.text, layers)) ? [...layers, around("\ufeff")] : layers;
+  return [...layers, ...charsetLayers(wrap(job.text, layers))];
 }
 
 /** Whether the markup can be written first and the text simply follow, without a script element. */
@@ -62,8 +67,8 @@ export function earlyLayers(job: PackJob): Layer[] {
 }
 
 /** The page that holds the decoder of `earlyLayers`. Only the file's own doctype sets the rendering mode. */
-export function decoderPage(page: Page | undefined): Page | undefined {
-  return page && { ...page, markup: "", markupAfter: "", handlers: [] };
+export function decoderPage({ page }: PackJob): Page {
+  return page ? { ...BARE_PAGE, doctype: page.doctype, markup: "", assets: page.assets } : BARE_PAGE;
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Element } from "hast";
 import { lookup } from "mrmime";
 import { relative } from "pathe";
+import { toLatin1 } from "../../packers/page/bytes.ts";
 import { InputError } from "../input-error.ts";
 import { isRemote, type PageFile } from "./page-file.ts";
 import { attribute } from "./tree.ts";
@@ -28,7 +29,7 @@ const LOADING_LINK = /icon|manifest|preload|prefetch/i;
 
 /** Text is only escaped, which packs far better than base64. Quotes are too, so it may stand in any string. */
 export function dataAddress(type: string, bytes: Uint8Array): string {
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  const binary = toLatin1(bytes);
   if (!/^text\/|json$|xml$/.test(type)) return `data:${type};base64,${btoa(binary)}`;
   const charset = /[\x80-\xff]/.test(binary) ? ";charset=utf-8" : "";
   const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`;

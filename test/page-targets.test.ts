@@ -1,0 +1,126 @@
+import { join } from "pathe";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { optimise } from "../src/build/optimise.ts";
+import { runTask, type Task } from "../src/build/task.ts";
+import { NO_NEEDS } from "../src/packers/packer.ts";
+import { nodeCodecs as codecs } from "../src/platform/node/codecs.ts";
+import { nodePlatform } from "../src/platform/node/index.ts";
+import { Random } from "../src/search/random.ts";
+import { loadSource } from "../src/source/load.ts";
+import { brotli } from "../src/targets/brotli.ts";
+import { html } from "../src/targets/html.ts";
+import { intro } from "../src/targets/intro.ts";
+import { js13k } from "../src/targets/js13k.ts";
+import type { Site, Target } from "../src/targets/target.ts";
+import { openSession, type Session } from "../src/verify/session.ts";
+import { BROWSER_NAMES } from "../src/verify/verdict.ts";
+import cases from "./javascript-cases.json" with { type: "json" };
+import { type Contents, folderWith } from "./support/folder.ts";
+
+const TARGETS = [html, intro, brotli, js13k];
+const SHIM_CASES = ["context-members", "code-in-host-arguments", "shim-globals"];
+
+/** Every way to pack. The intro target's synchronous packers are the html target's. */
+const WAYS = TARGETS.flatMap((target) => target.packers.map(({ name, id }) => ({ target, name, id }))).filter(
+  ({ id }, index, all) => all.findIndex((other) => other.id === id) === index,
+);
+
+/** Builds the first of the files without searching, and gives it and its source in their hosts. */
+async function built(
+  files: Contents,
+  target: Target,
+  packer: string,
+): Promise<{ result: Site; source: Site }> {
+  const entry = join(folderWith(files), Object.keys(files)[0]);
+  const program = await loadSource(entry, nodePlatform(), { target: target.name });
+  const settings = { rewrite: true, keep: [], allow: [], disable: [], seed: 1, starts: [], packer };
+  const workers = { run: async (task: unknown) => runTask(task as Task, codecs) };
+  const { packed } = await optimise(program, target, { ...settings, effort: "replay" }, { workers, codecs });
+  return { result: target.hostFile(packed.file), source: target.hostSource(program) };
+}
+
+const DOT = Buffer.from("R0lGODlhAgABAIAAAP8AAAAAACwAAAAAAgABAAACAgQKADs=", "base64");
+
+/** Uses all that a container has to make up for. */
+const GAME: Contents = {
+  "index.html": `<!DOCTYPE html>
+    <html lang="fr"><head><meta charset="utf-8"><title>Été</title><link rel="stylesheet" href="game.css">
+    <script>var order = ["head " + document.body]</script>
+    <script defer src="late.js"></script></head>
+    <body onload="report(level)">
+      <p>Score: <b id="e"></b></p><img id="dot" src="dot.gif">
+      <script src="game.js"></script>
+      <button id="last" onclick="order.push('click ' + level)">\`\${go}\\</button>
+    </body></html>`,
+  "game.css": "#e { color: rgb(1, 2, 3); background: url(dot.gif) }",
+  "game.js": `const level = 7;
+    e.textContent = "😀</script>";
+    order.push("game " + typeof last + " " + document.readyState);
+    document.addEventListener("DOMContentLoaded", () => { order.push("ready"); last.click() });
+    function report(value) {
+      const facts = [document.compatMode, document.title, document.documentElement.lang, getComputedStyle(e).color];
+      console.log(order.join(), value, facts.join(), dot.naturalWidth, document.body.innerText.replace(/\\s+/g, " "));
+    }`,
+  "late.js": 'order.push("late " + typeof last)',
+  "dot.gif": DOT,
+};
+const GAME_LOG =
+  "head null,game undefined loading,late object,ready,click 7 7 CSS1Compat,Été,fr,rgb(1, 2, 3) 2 Score: 😀</script> `${go}\\";
+
+const SKETCH = `const facts = [document.compatMode, document.body.innerText, document.body.offsetWidth > 0];
+  const { x, y } = document.body.appendChild(document.createElement("canvas")).getBoundingClientRect();
+  console.log(JSON.stringify(facts), x, y, "é😀");`;
+
+describe.each(BROWSER_NAMES)("in %s", (browser) => {
+  let session: Session;
+  beforeAll(async () => {
+    session = await openSession(browser);
+  });
+  afterAll(() => session.close());
+
+  async function expectLogs(site: Site, logs: string[], frames = 1): Promise<void> {
+    const replay = await session.replay(site, { frames });
+    expect({ logs: replay.logs, errors: replay.errors }).toEqual({ logs, errors: [] });
+  }
+
+  test("the page that results are compared with runs as it was written", async () => {
+    await expectLogs((await built(GAME, js13k, "deflate")).source, [GAME_LOG]);
+  });
+
+  test.each(WAYS)("$id keeps a page's order, events, names, styles and assets", async ({ target, name }) => {
+    await expectLogs((await built(GAME, target, name)).result, [GAME_LOG]);
+  });
+
+  // Chromium has the cases for this.
+  test.each(browser === "firefox" ? WAYS : [])(
+    "$id gives a script an empty body",
+    async ({ target, name }) => {
+      await expectLogs((await built({ "sketch.js": SKETCH }, target, name)).result, [
+        '["BackCompat","",true] 8 8 é😀',
+      ]);
+    },
+  );
+
+  test("an intro runs whatever charset its bytes are taken for", async () => {
+    const random = new Random(1);
+    const digits = Array.from({ length: 900 }, () => random.below(36).toString(36)).join("");
+    const text = `console.log("${digits}é".slice(899),document.body.innerText.length)`;
+    const { file } = intro.packers[0].pack({ text, needs: NO_NEEDS, codecs }, null);
+    for (const charset of ["utf-8", "shift_jis", "gb18030"]) {
+      const headers = { "content-type": `text/html; charset=${charset}` };
+      const site: Site = { via: "http", files: { "index.html": { bytes: file, headers } } };
+      // Firefox complains of bytes that don't fit a declared charset, and carries on.
+      expect((await session.replay(site, { frames: 1 })).logs).toEqual([`${digits[899]}é 0`]);
+    }
+  });
+
+  // The cases try the compiler more than the browser, and Firefox has seen each container above.
+  describe.each(browser === "chromium" ? TARGETS : [])("under $name", (target) => {
+    test.each(cases.filter(({ name }) => !SHIM_CASES.includes(name)))(
+      "$name: $kind",
+      async ({ input, logs }) => {
+        await expectLogs((await built({ "case.js": input }, target, target.packers[0].name)).result, logs, 5);
+      },
+    );
+  });
+});
