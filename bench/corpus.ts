@@ -19,11 +19,13 @@ export interface CorpusEntry {
   driver?: string;
   /** Globals that an engine calls. */
   keep?: string[];
+  /** For an input that does not run by itself: the package's files to run first, ours from `stages/`, and assets. */
+  stage?: { engine?: string; script?: string; assets?: string[] };
 }
 
 export interface Input {
-  name: string;
   /** A classic script. */
+  code: string;
   path: string;
   /** Terser's output for it, which is what the rival packers are given. */
   minifiedPath: string;
@@ -31,6 +33,10 @@ export interface Input {
 }
 
 export const corpus: CorpusEntry[] = programs;
+
+export function corpusOf(classes: string[]): CorpusEntry[] {
+  return corpus.filter((entry) => classes.includes(entry.class));
+}
 
 /** Unpacks a pinned npm package into the cache, without its dependencies or scripts, and returns its folder. */
 export function fetchPackage(pinned: string): string {
@@ -57,11 +63,12 @@ export async function materialise(entry: CorpusEntry, folder = join(CACHE, "inpu
     writeFileSync(minifiedPath, await terser(code, keep));
     writeFileSync(path, code);
   }
-  return { name: entry.name, path, minifiedPath, keep };
+  return { code, path, minifiedPath, keep };
 }
 
 export async function terser(code: string, keep: string[]): Promise<string> {
   const result = await minify(code, {
+    ecma: 2020,
     toplevel: true,
     compress: { passes: 3, top_retain: keep },
     mangle: { reserved: keep },

@@ -10,6 +10,8 @@ export interface Site {
   files: Record<string, { bytes: Uint8Array; headers?: Record<string, string> }>;
   /** `disk-with-access` is Chromium's `--allow-file-access-from-files`. */
   via: "http" | "disk" | "disk-with-access";
+  /** A script that runs before the page's own, such as the engine that calls what `--keep` names. */
+  prelude?: string;
 }
 
 export interface Target {

@@ -13,8 +13,10 @@ export type Outcome =
 export interface CheckSettings {
   /** Where the replays of sources are kept between runs. */
   cacheFolder?: string;
-  /** Plays exactly this many frames, however slow they are. */
+  /** Plays this many frames, however slow they are, unless a budget is given too. */
   frames?: number;
+  /** Real milliseconds after which a slow source gets no more frames. */
+  budget?: number;
   /** Real seconds after which a page counts as hung. */
   patience?: number;
 }
@@ -131,13 +133,13 @@ export class Checker {
   }
 
   private async referenceFor(source: Site, afresh = false): Promise<Reference> {
-    const { cacheFolder, frames, patience } = this.settings;
-    const key = replayKey(`${this.browser} ${frames}`, source);
+    const { cacheFolder, frames, budget, patience } = this.settings;
+    const key = replayKey(`${this.browser} ${frames} ${budget}`, source);
     if (!afresh && this.last?.key === key) return this.last.reference;
 
     const stored = cacheFolder && !afresh ? await loadReplay(cacheFolder, key) : undefined;
     const replay =
-      stored ?? (await this.session.replay(source, { frames, leaps: LEAP_SECONDS.length, patience }));
+      stored ?? (await this.session.replay(source, { frames, budget, leaps: LEAP_SECONDS.length, patience }));
     if (cacheFolder && !stored) await storeReplay(cacheFolder, key, replay);
     this.last = { key, reference: { replay, fromDisk: stored !== undefined } };
     return this.last.reference;

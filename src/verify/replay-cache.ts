@@ -12,7 +12,10 @@ const MOST_FILES = 16;
 const SUFFIX = ".replay";
 
 export function replayKey(browser: string, site: Site): string {
-  const hash = createHash("sha256").update(browser).update(harnessScript).update(site.via);
+  const hash = createHash("sha256")
+    .update(browser)
+    .update(harnessScript)
+    .update(`${site.via} ${site.prelude}`);
   for (const [path, { bytes, headers }] of Object.entries(site.files)) {
     hash.update(JSON.stringify([path, headers, bytes.length])).update(bytes);
   }

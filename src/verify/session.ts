@@ -52,7 +52,10 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
       timer = setTimeout(reject, patience * 1000, failure);
     });
     try {
-      return await Promise.race([replayIn(launched, server.publish(site, launched.folder), options), hung]);
+      return await Promise.race([
+        replayIn(launched, server.publish(site, launched.folder), site.prelude, options),
+        hung,
+      ]);
     } catch (error) {
       browsers.delete(fileAccess);
       await launched.close();
@@ -80,6 +83,7 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
 async function replayIn(
   { browser }: LaunchedBrowser,
   address: string,
+  prelude: string | undefined,
   options: ReplayOptions,
 ): Promise<Replay> {
   const { frames, leaps, budget, startTurns } = options;
@@ -100,6 +104,7 @@ async function replayIn(
   );
   async function play(): Promise<Recording> {
     await page.evaluateOnNewDocument(harnessScript);
+    if (prelude) await page.evaluateOnNewDocument(firstScript(prelude));
     // The harness waits for the page itself: one that is rewritten while it loads never reports that it has.
     await page.goto(address, { waitUntil: [], timeout: 0 });
     return JSON.parse(String(await page.evaluate(`window["${HARNESS_KEY}"](${JSON.stringify(plan)})`)));
@@ -113,4 +118,14 @@ async function replayIn(
     .filter(({ channel }) => channel.startsWith("console."))
     .map(({ text }) => text);
   return { ...recording, logs, errors, firstError: messages[0], screenshot };
+}
+
+/** Runs `text` as the page's first script element, since what a browser injects can't declare globals everywhere. */
+function firstScript(text: string): string {
+  return `new MutationObserver((_records, observer) => {
+    if (!document.documentElement) return;
+    observer.disconnect();
+    const script = Object.assign(document.createElement("script"), { text: ${JSON.stringify(text)} });
+    document.documentElement.appendChild(script).remove();
+  }).observe(document, { childList: true })`;
 }

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import { Argument, program } from "commander";
+import { openVerifier } from "../src/verify/verifier.ts";
+import { CACHE } from "./corpus.ts";
+import { readLedger, withRow, writeLedger } from "./ledger.ts";
+import type { Section, Tools } from "./section.ts";
+import { replaysSection } from "./sections/replays.ts";
+import { rewritesSection } from "./sections/rewrites.ts";
+import { scalingSection } from "./sections/scaling.ts";
+import { sizeSections } from "./sections/sizes.ts";
+import { speedSections } from "./sections/speed.ts";
+import { unpackSection } from "./sections/unpack.ts";
+import { REPLAY } from "./stage.ts";
+
+const SECTIONS: Section[] = [
+  ...sizeSections,
+  ...speedSections,
+  unpackSection,
+  scalingSection,
+  rewritesSection,
+  replaysSection,
+];
+
+const NAMES = SECTIONS.map(({ name }) => name);
+
+const groupOf = (name: string) => name.split("-")[0];
+
+program
+  .name("npm run bench --")
+  .description("Measures bytekiln beside its rivals, and puts each row into the ledger as it is done.")
+  .addArgument(new Argument("[sections...]").choices([...new Set([...NAMES, ...NAMES.map(groupOf)])]))
+  .option("--inputs <names>", "only these rows, with commas between them", (names) => names.split(","))
+  .option("--dry", "print the rows and leave the ledger alone")
+  .parse();
+
+const { inputs, dry } = program.opts<{ inputs?: string[]; dry?: boolean }>();
+const chosen = SECTIONS.filter(({ name, optIn }) =>
+  program.args.length > 0 ? program.args.includes(name) || program.args.includes(groupOf(name)) : !optIn,
+);
+
+async function run(section: Section, tools: Tools): Promise<void> {
+  const measurements = await section.measurements();
+  const labels = measurements.map(({ input, label }) => label ?? input);
+  for (const [index, { input, measure }] of measurements.entries()) {
+    if (inputs && !inputs.includes(input)) continue;
+    // One row's failure should not cost the rest of a long run, nor leave its old figures standing.
+    const row = await measure(tools).catch((error) => {
+      console.error(error);
+      process.exitCode = 1;
+      return { failed: "yes" };
+    });
+    console.log(section.name, labels[index], JSON.stringify(row));
+    if (!dry) writeLedger(withRow(readLedger(), section, labels, labels[index], row), NAMES);
+  }
+  if (!dry) console.log(section.name, "means", JSON.stringify(readLedger()[section.name]?.means ?? {}));
+}
+
+const verifier = openVerifier({ ...REPLAY, cacheFolder: join(CACHE, "replays") });
+try {
+  for (const section of chosen) await run(section, { verifier });
+} finally {
+  await verifier.close();
+}

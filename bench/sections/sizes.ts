@@ -1,0 +1,125 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openProject } from "../../src/build/project.ts";
+import { nodePlatform } from "../../src/platform/node/index.ts";
+import { loadSource } from "../../src/source/load.ts";
+import type { Site, Target } from "../../src/targets/target.ts";
+import type { Verifier } from "../../src/verify/verdict.ts";
+import { type CorpusEntry, corpusOf, materialise, ROOT } from "../corpus.ts";
+import { buildOurs, outputPath, targetNamed } from "../ours.ts";
+import { type Candidate, candidatesFor, closure, rolled, zipped } from "../rivals.ts";
+import { type Row, ratio, type Section, timed } from "../section.ts";
+import { hostScript, staged } from "../stage.ts";
+
+/** A source in its host, for results to be held against. */
+interface Trial {
+  verifier: Verifier;
+  target: Target;
+  source: Site;
+  stage(site: Site): Site;
+}
+
+async function works({ verifier, target, source, stage }: Trial, script: string): Promise<boolean> {
+  const { verified } = await verifier.verify(stage(source), stage(hostScript(target, script)), ["chromium"]);
+  return verified.length > 0;
+}
+
+/** Ours gets a ratio only if both browsers pass it. The rival is its smallest result that Chromium passes. */
+async function compare(
+  trial: Trial,
+  ours: { file: Uint8Array; packer: string },
+  rivals: Candidate[],
+): Promise<Row> {
+  const { verifier, target, source, stage } = trial;
+  const bytes = target.measure(ours.file);
+  const verdict = await verifier.verify(stage(source), stage(target.hostFile(ours.file)));
+  for (const line of [...verdict.notes, verdict.difference?.message]) if (line) console.error(line);
+
+  const sorted = rivals.toSorted((first, second) => first.bytes - second.bytes);
+  const distinct = sorted.filter(({ script }, index) => script !== sorted[index - 1]?.script);
+  let working: Candidate | undefined;
+  for (const candidate of distinct) {
+    if (!working && (await works(trial, candidate.script))) working = candidate;
+  }
+  const rival = working ?? sorted[0];
+  return {
+    ours: bytes,
+    rival: rival.bytes,
+    ratio: verdict.verified.length === 2 ? ratio(bytes, rival.bytes) : undefined,
+    verified: verdict.difference ? "DIFFERS" : verdict.verified.join(", ") || "no",
+    packer: ours.packer,
+    "rival's tools": working ? rival.name : `${rival.name} (broken)`,
+    "smaller but broken": rival.bytes > sorted[0].bytes ? sorted[0].bytes : undefined,
+  };
+}
+
+async function closureColumns(trial: Trial, code: string, row: Row): Promise<Row> {
+  const compiled = await closure(code);
+  if (compiled === undefined || !(await works(trial, compiled))) return { Closure: "broken" };
+  const { bytes } = zipped("Closure", await rolled(compiled));
+  return { Closure: bytes, "Closure ratio": row.ratio && ratio(Number(row.ours), bytes) };
+}
+
+/** With `rewrite` off, ours packs the very text that the rival packers get. */
+function sizeSection(
+  name: string,
+  title: string,
+  targetName: string,
+  classes: string[],
+  rewrite: boolean,
+): Section {
+  async function measure(entry: CorpusEntry, verifier: Verifier): Promise<Row> {
+    const target = targetNamed(targetName);
+    const { code, path, minifiedPath, keep } = await materialise(entry);
+    const out = outputPath(name, entry.name);
+    const options = { entry: rewrite ? path : minifiedPath, target: targetName, keep, rewrite, out };
+    const { result, seconds } = await timed(() => buildOurs(options));
+
+    const source = hostScript(target, rewrite ? code : readFileSync(minifiedPath, "utf8"));
+    const trial = { verifier, target, source, stage: (site: Site) => staged(site, entry) };
+    const row = { ...(await compare(trial, result, await candidatesFor(targetName, code, keep))), seconds };
+    return rewrite && targetName === "js13k" ? { ...row, ...(await closureColumns(trial, code, row)) } : row;
+  }
+  return {
+    name,
+    title,
+    measurements: () =>
+      corpusOf(classes).map((entry) => ({
+        input: entry.name,
+        measure: ({ verifier }) => measure(entry, verifier),
+      })),
+  };
+}
+
+async function measureWork(name: string, verifier: Verifier): Promise<Row> {
+  const folder = join(ROOT, "gallery", name);
+  const platform = nodePlatform();
+  const { entry, target } = await openProject({ entry: folder }, platform.files);
+  const source = await loadSource(entry, platform, { target: target.name });
+  const [out, page] = [outputPath("gallery", name), outputPath("gallery", `${name}.html`)];
+  const ours = await buildOurs({ entry: folder, frozen: true, out, page });
+  const trial = { verifier, target, source: target.hostSource(source), stage: (site: Site) => site };
+  return {
+    target: target.name,
+    ...(await compare(trial, ours, await candidatesFor(target.name, source.code, []))),
+  };
+}
+
+const gallery: Section = {
+  name: "gallery",
+  title: "The gallery, from its locks",
+  measurements: () =>
+    readdirSync(join(ROOT, "gallery"))
+      .filter((name) => existsSync(join(ROOT, "gallery", name, "bytekiln.json")))
+      .map((name) => ({ input: name, measure: ({ verifier }) => measureWork(name, verifier) })),
+};
+
+export const sizeSections: Section[] = [
+  sizeSection("js1024", "`js1024` on the 1k class", "js1024", ["1k"], true),
+  sizeSection("intro", "`intro` on the 1k and 4k classes", "intro", ["1k", "4k"], true),
+  sizeSection("js13k", "`js13k` on the 13k class", "js13k", ["13k"], true),
+  gallery,
+  sizeSection("packers-js1024", "Packers alone: `js1024` on the 1k class", "js1024", ["1k"], false),
+  sizeSection("packers-intro", "Packers alone: `intro` on the 4k class", "intro", ["4k"], false),
+  sizeSection("packers-js13k", "Packers alone: `js13k` on the 13k class", "js13k", ["13k"], false),
+];
