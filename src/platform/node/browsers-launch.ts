@@ -106,6 +106,8 @@ function chromiumOptions({ proxyPort, fileAccess }: LaunchSettings): LaunchOptio
       "--disable-quic",
       "--disable-component-update",
       "--enable-unsafe-swiftshader",
+      // Processes that each new window would start for nothing, at half the cost of a short replay.
+      "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
       // A canvas that moves between the GPU and the CPU as it is read draws different pixels.
       "--disable-accelerated-2d-canvas",
       "--disable-gpu-compositing",
