@@ -15,7 +15,7 @@
     if (typeof value === "function") return "function";
     if (typeof value === "string") return JSON.stringify(value);
     if (typeof value !== "object" || value === null) return Object.is(value, -0) ? "-0" : String(value);
-    if (depth > 2) return "object";
+    if (depth > 2 || "callee" in value) return "object";
     const members = Object.entries(Object.getOwnPropertyDescriptors(value));
     return `{${members.map(([key, member]) => `${key}:${show(member.value, depth + 1)}`)}}`;
   };

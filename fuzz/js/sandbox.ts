@@ -3,10 +3,11 @@ import { constants, createContext, Script } from "node:vm";
 import type { Program } from "../../src/source/source.ts";
 
 const host = new Script(readFileSync(new URL("./host.js", import.meta.url), "utf8"));
-const runTask = new Script("globalThis[Symbol.for('task')]()");
+const callHook = new Script("hook()");
+const watchdog = createContext();
 
 /** Far more than a generated program needs, even on a busy machine. */
-const TIMEOUT_MILLISECONDS = 2000;
+const TIMEOUT_MILLISECONDS = 5000;
 
 interface Controls {
   tasks(): Iterable<() => void>;
@@ -20,33 +21,41 @@ export interface Behaviour {
   fault: string;
 }
 
+/** A fresh global object. Its promises settle at the end of each script that it runs. */
+export function freshContext(): NodeJS.Dict<unknown> {
+  return createContext(constants.DONT_CONTEXTIFY, { microtaskMode: "afterEvaluate" });
+}
+
+/** One timeout around many scripts, since each costs a thread. */
+export function withTimeout(timeout: number, work: () => void): void {
+  watchdog.hook = work;
+  callHook.runInContext(watchdog, { timeout });
+}
+
 /** Node's `vm` runs only scripts, so a module runs as a strict function that may await. */
 function asScript({ code, kind }: Pick<Program, "code" | "kind">): string {
-  return kind === "module"
-    ? `(async function(){"use strict";${code}\n})().catch(error=>globalThis[Symbol.for("rejected")](error))`
-    : code;
+  return kind === "module" ? `(async function(){"use strict";${code}\n})().catch(onRejected)` : code;
 }
 
 export function behaviourOf(
   program: Pick<Program, "code" | "kind">,
   timeout = TIMEOUT_MILLISECONDS,
 ): Behaviour {
-  const context: Record<symbol, unknown> = createContext(constants.DONT_CONTEXTIFY, {
-    microtaskMode: "afterEvaluate",
-  });
-  const run = (script: Script): unknown => script.runInContext(context, { timeout });
-  const controls: Controls = host.runInContext(context)((code: string) => run(new Script(code)));
+  const context = freshContext();
+  const run = (code: string): unknown => new Script(code).runInContext(context);
+  const controls: Controls = host.runInContext(context)(run);
   let fault = "";
-  // A rejection is noted where it happens, since Node would only report it after this function has returned.
-  context[Symbol.for("rejected")] = (error: unknown) => {
-    fault ||= `rejected with ${error}`;
+  context.onRejected = (error: unknown) => {
+    fault ||= `threw ${error}`;
   };
   try {
-    run(new Script(asScript(program)));
-    for (const task of controls.tasks()) {
-      context[Symbol.for("task")] = task;
-      run(runTask);
-    }
+    withTimeout(timeout, () => {
+      run(asScript(program));
+      for (const task of controls.tasks()) {
+        context.hook = task;
+        callHook.runInContext(context);
+      }
+    });
   } catch (error) {
     fault ||= `threw ${error}`;
   }

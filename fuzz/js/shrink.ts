@@ -1,6 +1,8 @@
 import type { AnyNode } from "acorn";
 import { type Parsed, parseAs } from "../../src/source/syntax.ts";
 
+const STATEMENT = /Statement|Declaration/;
+
 /** Makes a program smaller for as long as it still parses and `fails`. */
 export function shrink(code: string, kind: Parsed["kind"], fails: (code: string) => boolean): string {
   const parse = (text: string): Parsed | undefined => {
@@ -11,12 +13,15 @@ export function shrink(code: string, kind: Parsed["kind"], fails: (code: string)
     }
   };
   let best = parse(code) as Parsed;
-  for (let before = ""; before !== best.code; ) {
-    before = best.code;
-    // The nodes come outer before inner, so large cuts are tried first.
+  const tried = new Set<string>();
+  // Whole statements go first, and outer nodes before inner, so that large cuts are tried first.
+  for (const wanted of [STATEMENT, STATEMENT, /./, /./]) {
     for (let index = 1; index < best.nodes.length; index++) {
+      if (!wanted.test(best.nodes[index].type)) continue;
       for (const candidate of smallerVersions(best.code, best.nodes[index])) {
-        const parsed = candidate.length < best.code.length ? parse(candidate) : undefined;
+        if (candidate.length >= best.code.length || tried.has(candidate)) continue;
+        tried.add(candidate);
+        const parsed = parse(candidate);
         if (!parsed || !fails(candidate)) continue;
         best = parsed;
         index--;
@@ -29,7 +34,7 @@ export function shrink(code: string, kind: Parsed["kind"], fails: (code: string)
 
 function* smallerVersions(code: string, node: AnyNode): Generator<string> {
   const [head, tail] = [code.slice(0, node.start), code.slice(node.end)];
-  const isStatement = /Statement|Declaration/.test(node.type);
+  const isStatement = STATEMENT.test(node.type);
   yield head + tail.replace(/^\s*,/, "");
   if (head.endsWith(",")) yield head.slice(0, -1) + tail;
   if (isStatement) yield `${head};${tail}`;

@@ -29,8 +29,9 @@ function plainFunction(scope: Scope): string {
   }
   if (extra === "rest") parameters.push(`...${parameter(inner, "list")}`);
   const usesArguments = extra === "arguments" && scope.has("reflection");
+  // Only in sloppy code does `arguments` follow the parameters, and a module may not depend on being strict.
   const prologue = usesArguments
-    ? `{${effect(inner)};console.log(arguments.length,typeof arguments[0]=="number"&&arguments[0]);`
+    ? `{${scope.strict ? "" : effect(inner)};console.log(arguments.length,typeof arguments[0]=="number"&&arguments[0]);`
     : "";
   const text = usesArguments ? prologue + body(inner, gives).slice(1) : body(inner, gives);
 

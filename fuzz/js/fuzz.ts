@@ -1,0 +1,16 @@
+import { compare, type Failure } from "./compare.ts";
+import { generateProgram } from "./generate/program.ts";
+import { recipesFor } from "./recipe.ts";
+import { behaviourOf } from "./sandbox.ts";
+
+/** `void` is for a program that throws or breaks one of the build's assumptions, and so proves nothing. */
+export function fuzzSeed(seed: number): Failure | "same" | "void" {
+  const program = generateProgram(seed);
+  const expected = behaviourOf(program);
+  if (expected.fault) return "void";
+  for (const recipe of recipesFor(seed)) {
+    const failure = compare(program, expected, recipe);
+    if (failure) return failure;
+  }
+  return "same";
+}

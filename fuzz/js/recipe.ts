@@ -1,0 +1,69 @@
+import type { RewriteSettings } from "../../src/build/optimise-types.ts";
+import { fragileNames, rewriteNames } from "../../src/js/rewrites/index.ts";
+import { readScript } from "../../src/js/script.ts";
+import { ScriptSubject } from "../../src/js/subject.ts";
+import type { Needs } from "../../src/packers/packer.ts";
+import type { Decisions } from "../../src/search/contract.ts";
+import { Random } from "../../src/search/random.ts";
+import type { Program } from "../../src/source/source.ts";
+import { js1024 } from "../../src/targets/js1024.ts";
+
+export const EXACT_REWRITES = rewriteNames.filter(
+  (name) => !fragileNames.includes(name) && !name.startsWith("glsl-"),
+);
+
+/** One way to build a program: which rewrites, where to start, and how far to wander from there. */
+export interface Recipe {
+  rewrites: string[];
+  keep?: string[];
+  decisions: Decisions;
+  /** Seeds a random walk through the search's moves. Without it there is none. */
+  walk?: number;
+}
+
+/** Every site of these rewrites taken, in its first form that isn't the original. */
+export function forced(rewrites: string[]): Recipe {
+  return { rewrites, decisions: Object.fromEntries(rewrites.map((name) => [name, 1])) };
+}
+
+/** Over any run of seeds as long as the list of rewrites, each gets its turn alone. */
+export function recipesFor(seed: number): Recipe[] {
+  const random = new Random(seed, 2);
+  const anyAnswers = (): Decisions =>
+    Object.fromEntries(EXACT_REWRITES.map((name) => [name, random.pick([0, 1, 1, 1, 2, 3])]));
+  return [
+    { rewrites: EXACT_REWRITES, decisions: {} },
+    { ...forced([EXACT_REWRITES[seed % EXACT_REWRITES.length]]), walk: seed },
+    { ...forced(EXACT_REWRITES), walk: seed },
+    { rewrites: EXACT_REWRITES.filter(() => random.chance(0.7)), decisions: anyAnswers(), walk: seed },
+  ];
+}
+
+export interface Cooked {
+  text: string;
+  needs: Needs;
+  /** What gives this text again, with no walk. */
+  decisions: Decisions;
+  rewritesUsed: string[];
+}
+
+export function cook(program: Program, { rewrites, keep = [], decisions, walk }: Recipe): Cooked {
+  const disable = rewriteNames.filter((name) => !rewrites.includes(name));
+  const settings: RewriteSettings = { rewrite: true, keep, allow: [], disable };
+  const subject = new ScriptSubject(readScript(program, js1024, settings), decisions);
+  if (walk !== undefined) wander(subject, new Random(walk, 3));
+  return { ...subject.finish(), decisions: subject.save() };
+}
+
+/** Moves as the search does, taking some back, but blind to size. */
+function wander(subject: ScriptSubject, random: Random): void {
+  for (let round = 0; round < 3; round++) {
+    const trial = random.pick(subject.trials());
+    const undoTrial = trial && subject.attempt(trial);
+    if (random.chance(0.3)) undoTrial?.();
+    for (let step = 0; step < 60; step++) {
+      const undoNudge = subject.nudge(random);
+      if (random.chance(0.3)) undoNudge?.();
+    }
+  }
+}
