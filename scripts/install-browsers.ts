@@ -31,6 +31,8 @@ function aptGet(...args: string[]): boolean {
 function installPackages(): void {
   const groups = missingBrowsers().map((name) => [BROWSER_PACKAGES[name]]);
   if (!hasDisplay()) groups.push(DISPLAY_PACKAGES);
+  // Safari's engine, in which the tests run the decoders.
+  if (!findCommand("jsc")) groups.push(["libjavascriptcoregtk-4.0-bin"]);
   if (groups.length === 0) return;
   console.error(`Installing ${groups.flat().join(", ")}`);
   aptGet("update");

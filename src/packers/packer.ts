@@ -65,6 +65,8 @@ export interface Packer {
   id: string;
   /** Whether it stands a chance on a text of this length. Asked only when the user named no packer. */
   suits(length: number): boolean;
+  /** Its file is unreadable, so it is chosen only if the others' results are over the target's budget. */
+  onlyIfNeeded?: true;
   /** Undefined if it can't meet the job's needs. `tuning` comes from a lock, so may be stale or damaged. */
   open(job: PackJob, tuning?: Json): Scorer | undefined;
   /** Gives the size that a scorer's `exact()` promised for the same job and tuning. */

@@ -11,6 +11,9 @@ export const BREAK = -1;
 
 const BUCKETS = 1024;
 
+/** Matches of a longer phrase may not overlap, or a long run would take time with the square of its length. */
+const LONG_PHRASE = 64;
+
 function bucketOf(first: number, second: number): number {
   return (first * 37 + second) & (BUCKETS - 1);
 }
@@ -47,6 +50,8 @@ export class Parser {
   private nodePhrases: number[] = [];
   private nodeLinks: number[] = [];
   private nodeCount = 0;
+  /** The first place where each phrase may match again. */
+  private resumes: number[] = [];
   private rest = new Int32Array(0);
   private choices = new Int32Array(0);
   private readonly buckets = new Int16Array(BUCKETS);
@@ -59,6 +64,7 @@ export class Parser {
     this.live = phrases.map((_, number) => number).sort((one, other) => this.spans[other] - this.spans[one]);
     this.heads.fill(0, 0, text.length);
     this.nodeCount = 1;
+    this.resumes = phrases.map(() => 0);
 
     const buckets = this.buckets.fill(-1);
     const chained = phrases.map((phrase, number) => {
@@ -73,7 +79,7 @@ export class Parser {
         number >= 0;
         number = chained[number]
       ) {
-        if (occursAt(text, place, phrases[number])) this.link(place, number);
+        this.match(place, number);
       }
     }
     this.steps += text.length;
@@ -84,8 +90,9 @@ export class Parser {
     const { text } = this;
     const number = this.phrases.push(phrase) - 1;
     const first = phrase[0];
+    this.resumes[number] = 0;
     for (let place = 0; place < text.length; place++) {
-      if (text[place] === first && occursAt(text, place, phrase)) this.link(place, number);
+      if (text[place] === first) this.match(place, number);
     }
     this.spans.push(phrase.length);
     const shorter = this.live.findIndex((other) => this.spans[other] < phrase.length);
@@ -174,7 +181,10 @@ export class Parser {
     return best;
   }
 
-  private link(place: number, number: number): void {
+  private match(place: number, number: number): void {
+    const phrase = this.phrases[number];
+    if (place < this.resumes[number] || !occursAt(this.text, place, phrase)) return;
+    if (phrase.length > LONG_PHRASE) this.resumes[number] = place + phrase.length;
     const node = this.nodeCount++;
     this.nodePhrases[node] = number;
     this.nodeLinks[node] = this.heads[place];

@@ -2,14 +2,16 @@ export type Quote = "`" | "'" | '"';
 
 export const QUOTES: readonly Quote[] = ["`", "'", '"'];
 
-/**
- * What can't stand in a script that is pasted into a UTF-8 page. The HTML parser changes or stops at most of
- * these; the word `eval` makes the JS1024 shim run the entry once more than it should.
- */
-const UNPASTEABLE = /[\0\r\p{Surrogate}]|<\/[Ss][Cc][Rr][Ii][Pp][Tt]|<!--|eval/u;
+/** What UTF-8 can't carry, and what the HTML parser changes or stops at inside a script element. */
+const UNFIT_FOR_PAGE = /[\0\r\p{Surrogate}]|<\/[Ss][Cc][Rr][Ii][Pp][Tt]|<!--/u;
 
+export function fitsInPage(script: string): boolean {
+  return !UNFIT_FOR_PAGE.test(script);
+}
+
+/** The word `eval` would make the JS1024 shim run the entry once more than it should. */
 export function isPasteable(script: string): boolean {
-  return !UNPASTEABLE.test(script);
+  return fitsInPage(script) && !script.includes("eval");
 }
 
 export function utf8Length(text: string): number {

@@ -1,23 +1,32 @@
 import type { Json, Scorer } from "../../search/contract.ts";
 
-/** The scorer of a packer that has nothing to tune, and whose true size is cheap to find. */
+type Measure = (text: string) => number;
+
+/** The scorer of a packer that has nothing to tune, and whose size is cheap to find. */
 export class LengthScorer implements Scorer {
   readonly tuningShare = 0;
   readonly temperature = 0.3;
   work = 0;
-  cost: number;
-  private pending = 0;
-  private readonly measure: (text: string) => number;
+  private current: { text: string; cost: number };
+  private pending: { text: string; cost: number };
+  private readonly estimate: Measure;
+  private readonly size: Measure;
 
-  constructor(text: string, measure: (text: string) => number) {
-    this.measure = measure;
-    this.cost = this.propose(text);
+  constructor(text: string, estimate: Measure, size = estimate) {
+    this.estimate = estimate;
+    this.size = size;
+    this.current = { text, cost: estimate(text) };
+    this.pending = this.current;
+  }
+
+  get cost(): number {
+    return this.current.cost;
   }
 
   propose(text: string): number {
     this.work += 1 + text.length / 150;
-    this.pending = this.measure(text);
-    return this.pending;
+    this.pending = { text, cost: this.estimate(text) };
+    return this.pending.cost;
   }
 
   retune(): undefined {
@@ -25,7 +34,7 @@ export class LengthScorer implements Scorer {
   }
 
   settle(keep: boolean): void {
-    if (keep) this.cost = this.pending;
+    if (keep) this.current = this.pending;
   }
 
   save(): Json {
@@ -33,6 +42,6 @@ export class LengthScorer implements Scorer {
   }
 
   exact(): number {
-    return this.cost;
+    return this.size(this.current.text);
   }
 }

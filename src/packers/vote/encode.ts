@@ -15,23 +15,41 @@ export interface Encoded {
 const QUICK_BEAM = 32;
 const THOROUGH_BEAM = 96;
 
-/** With more look ahead a payload is longer, but surer to be found. */
-const EXTRA_LOOKAHEADS = [0, 2, 3, 4, 5, 6];
+/** A way to make the decoder stop where the text does. */
+interface Ending {
+  /** With more look ahead a payload is longer, but surer to be found. */
+  extraLookahead: number;
+  /** Blanks before the text. The decoder only stops after a surprise, which a text that starts with a run lacks. */
+  padding: string;
+}
+
+const ENDINGS: Ending[] = [
+  { extraLookahead: 0, padding: "" },
+  { extraLookahead: 2, padding: "" },
+  ...[3, 4, 5].flatMap((extraLookahead) =>
+    ["\t", "\t ", "\v\t"].map((padding) => ({ extraLookahead, padding })),
+  ),
+];
 
 /** The first script that one of the charset's numerals gives or, if the tuning is thorough, the smallest. */
 export function encode(text: string, needs: Needs, tuning: Tuning, charset: Charset): Encoded | undefined {
-  const alphabet = alphabetOf(text);
   let best: Encoded | undefined;
-  for (const extra of EXTRA_LOOKAHEADS) {
+  for (const { extraLookahead, padding } of ENDINGS) {
+    const alphabet = alphabetOf(padding + text);
     for (const numerals of charset.numerals) {
-      const design = designFor(alphabet, needs, tuning, numerals, numerals.lookahead + extra);
-      const encoded = encodeWith(text, design, charset, tuning.thorough ? THOROUGH_BEAM : QUICK_BEAM);
+      const design = designFor(alphabet, needs, tuning, numerals, numerals.lookahead + extraLookahead);
+      const encoded = encodeWith(
+        padding + text,
+        design,
+        charset,
+        tuning.thorough ? THOROUGH_BEAM : QUICK_BEAM,
+      );
       if (encoded && (!best || encoded.bytes.length < best.bytes.length)) best = encoded;
       if (best && !tuning.thorough) break;
     }
-    if (best) break;
+    if (best) return { bytes: best.bytes, bits: best.bits.subarray(padding.length) };
   }
-  return best;
+  return undefined;
 }
 
 function encodeWith(text: string, design: Design, charset: Charset, width: number): Encoded | undefined {

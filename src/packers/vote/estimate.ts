@@ -12,7 +12,7 @@ export interface Poll extends Tally {
 }
 
 /** After this many places, a likeness has nearly always forgotten what it was. */
-const MEMORY = 9;
+const MEMORY = 10;
 
 /** The rare likeness that remembers longer leaves a small error, so now and then all is counted afresh. */
 const MOST_EDITS = 100;

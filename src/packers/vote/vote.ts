@@ -36,7 +36,12 @@ export function votePacker(form: VoteForm): Packer {
       const costs = encoded.bits.map((bits) => bits / charset.numerals[0].bitsPerByte);
       return packedFile(new Uint8Array([...before, ...encoded.bytes, ...after]), costs);
     },
-    unpack: (file) => decodedText(charset.decode(file.subarray(before.length, file.length - after.length))),
+    unpack(file, { text }) {
+      const decoded = decodedText(charset.decode(file.subarray(before.length, file.length - after.length)));
+      // The encoder may have put blanks before the text.
+      const padding = decoded.slice(0, Math.max(0, decoded.length - text.length));
+      return /^[\t\v ]*$/.test(padding) ? decoded.slice(padding.length) : decoded;
+    },
   };
 }
 
