@@ -13,6 +13,7 @@ import {
 import { isPlain, VOID } from "./types.ts";
 import {
   copyStatements,
+  eachRoot,
   eachStatement,
   leaves,
   mapOperands,
@@ -40,6 +41,18 @@ function withOneExit(list: Statement[], store: (value?: Expression) => Statement
   return body && otherwise && [...before, { ...statement, body, otherwise }];
 }
 
+function hasFreeIndex(expression: Expression): boolean {
+  return someNode(expression, ({ kind, operands }) => kind === "index" && !operands[1].constant);
+}
+
+function indexesFreely(list: Statement[]): boolean {
+  let found = false;
+  eachRoot(list, (root) => {
+    found ||= hasFreeIndex(root);
+  });
+  return found;
+}
+
 interface Binding {
   replacements: Replacements;
   before: Statement[];
@@ -62,7 +75,10 @@ function bind(call: Node<"call">, callee: Definition, isWholeEntry: boolean): Bi
     const isDirect =
       direction === "in"
         ? !isPlain(parameter.type) && whole?.readOnly && !effectsOfList(callee.body).writes.has(parameter)
-        : isAlone && startsAlike && whole.precision === parameter.precision;
+        : isAlone &&
+          startsAlike &&
+          (whole.storage !== "output" || !indexesFreely(callee.body)) &&
+          whole.precision === parameter.precision;
     if (whole && (isDirect || parameter.type.kind === "sampler")) {
       binding.replacements.set(parameter, whole);
       continue;
@@ -78,11 +94,8 @@ function bind(call: Node<"call">, callee: Definition, isWholeEntry: boolean): Bi
     });
     if (direction === "in") continue;
     // The place to copy back to is settled before the call, and the order of two copies is left open.
-    const hasMovingIndex = someNode(
-      argument,
-      ({ kind, operands }) => kind === "index" && !operands[1].constant,
-    );
-    if (hasMovingIndex || written.filter((it) => it === rootVariable(argument)).length > 1) return undefined;
+    if (hasFreeIndex(argument) || written.filter((it) => it === rootVariable(argument)).length > 1)
+      return undefined;
     binding.after.push(evaluation(assignment(argument, reference(variable, argument.at))));
   }
   return binding;

@@ -92,7 +92,8 @@ export interface Node<Kind extends keyof Heads> {
   /**
    * No rewrite may leave such an expression. Either an inexact built-in has moved between the shader compiler
    * and the GPU: their sines differ, and hash functions blow that up to the whole range. Or the compiler
-   * would now meet a bad index or a division by zero that used to wait for run time.
+   * would now meet a bad index or a division by zero that used to wait for run time, or an output
+   * with an index that varies.
    */
   readonly unsound: boolean;
 }
@@ -140,7 +141,9 @@ export function node<Kind extends keyof Heads>(
   } else if (result.kind === "index" && operands[1].constant) {
     const index = evaluate(operands[1])?.[0] ?? -1;
     made.unsound ||= index < 0 || index >= indexLimit(operands[0].type);
-  } else if (head === "/" && made.constant) made.unsound ||= evaluate(operands[1])?.includes(0) ?? false;
+  } else if (result.kind === "index")
+    made.unsound ||= operands[0].kind === "variable" && operands[0].head.storage === "output";
+  else if (head === "/" && made.constant) made.unsound ||= evaluate(operands[1])?.includes(0) ?? false;
   return result;
 }
 

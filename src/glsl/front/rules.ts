@@ -83,6 +83,14 @@ export function checkRules(shader: Shader, givenExtensions: string[]): void {
         if (version === 300 && contains(object.type, "sampler") && !index.constant) {
           throw new Fault("An array of samplers needs a constant index.", index.at);
         }
+        if (
+          stage === "fragment" &&
+          object.kind === "variable" &&
+          object.head.storage === "output" &&
+          !index.constant
+        ) {
+          throw new Fault("An output needs a constant index.", index.at);
+        }
         const free = version === 300 || (stage === "vertex" && rootVariable(object)?.storage === "uniform");
         if (!free && someNode(index, varies)) {
           throw needs300("An index that isn't made of constants and loop counters", index.at);

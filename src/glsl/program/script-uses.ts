@@ -118,8 +118,15 @@ export function interfaceNames(
 ): InterfaceNames {
   const calls = nodes.flatMap((node) => {
     const method =
-      node.type === "CallExpression" && node.callee.type === "MemberExpression" && node.callee.property;
-    if (!method || method.type !== "Identifier" || !Object.hasOwn(LOOKUPS, method.name)) return [];
+      node.type === "CallExpression" && node.callee.type === "MemberExpression"
+        ? node.callee.property
+        : undefined;
+    if (
+      node.type !== "CallExpression" ||
+      method?.type !== "Identifier" ||
+      !Object.hasOwn(LOOKUPS, method.name)
+    )
+      return [];
     return {
       method,
       value: node.arguments.some(({ type }) => type === "SpreadElement")

@@ -1,0 +1,183 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { build } from "../src/build/build.ts";
+import type { BuildOptions } from "../src/build/project.ts";
+import { nodePlatform } from "../src/platform/node/index.ts";
+import { loadSource } from "../src/source/load.ts";
+import { bytekiln } from "./support/cli.ts";
+import { type Contents, folderWith } from "./support/folder.ts";
+
+async function built(contents: Contents, options: Omit<BuildOptions, "entry">) {
+  const folder = folderWith(contents);
+  const platform = nodePlatform();
+  onTestFinished(() => platform.close());
+  const [entry, emitMin] = [join(folder, Object.keys(contents)[0]), join(folder, "min.txt")];
+  const result = await build(
+    { entry, emitMin, effort: "quick", jobs: 1, budget: 4096, ...options },
+    platform,
+  );
+  return { ...result, text: readFileSync(emitMin, "utf8") };
+}
+
+async function faultOf(contents: Contents, target: string): Promise<string> {
+  const folder = folderWith(contents);
+  const loading = loadSource(join(folder, Object.keys(contents)[0]), nodePlatform(), { target });
+  return loading.then(
+    () => "no fault",
+    ({ message, position }) =>
+      `${position?.file.slice(folder.length + 1)}:${position?.line}:${position?.column}: ${message}`,
+  );
+}
+
+const SCRIPT = `import fragment from "./glow.glsl";
+const vertex: string = glsl\`
+  attribute vec2 corner;
+  varying vec2 place;
+  void main() { place = corner; gl_Position = vec4(corner, 0, 1); }\`;
+const program = g.createProgram();
+for (const [kind, text] of [[g.VERTEX_SHADER, vertex], [g.FRAGMENT_SHADER, fragment]]) {
+  const shader = g.createShader(kind);
+  g.shaderSource(shader, text);
+  g.compileShader(shader);
+  g.attachShader(program, shader);
+}
+g.bindAttribLocation(program, 0, "corner");
+g.linkProgram(program);
+g.useProgram(program);
+g.bindBuffer(g.ARRAY_BUFFER, g.createBuffer());
+g.bufferData(g.ARRAY_BUFFER, Int8Array.of(-3, 1, 1, -3, 1, 1), g.STATIC_DRAW);
+g.enableVertexAttribArray(0);
+g.vertexAttribPointer(0, 2, g.BYTE, false, 0, 0);
+const uniform = (name: string) => g.getUniformLocation(program, name);
+console.log("the strength is set once");
+g.uniform1f(uniform("strength"), 0.8);
+g.uniform1f(uniform("weights[1]"), 0.6);
+requestAnimationFrame(function frame(now) {
+  g.uniform1f(uniform("seconds"), now / 1000);
+  g.drawArrays(g.TRIANGLES, 0, 3);
+  requestAnimationFrame(frame);
+});`;
+
+const GLOW = `precision highp float;
+#include "lib/wave.glsl"
+uniform float seconds, strength, weights[2];
+varying vec2 place;
+void main() { gl_FragColor = vec4(wave(place.x + seconds), wave(place.y) * strength, weights[1], 1); }`;
+
+const WAVE = "float wave(float angle) { return .5 + .5 * sin(angle * 5.); }";
+
+const toy = (colour: string, before = ""): string => `${before}
+void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+  vec2 uv = fragCoord / iResolution.xy;
+  fragColor = vec4(${colour}, 0);
+}`;
+
+test("a script and its shaders are built as one, and renamed where that is provable", async () => {
+  const { text, verified, functions } = await built(
+    { "demo.ts": SCRIPT, "glow.glsl": GLOW, "lib/wave.glsl": WAVE },
+    { target: "js1k-webgl" },
+  );
+  expect(verified).toEqual(["chromium", "firefox"]);
+  expect(text).not.toMatch(/seconds|weights|corner|place|wave/);
+  expect(text.match(/strength/g)?.length).toBeGreaterThanOrEqual(4);
+  expect(functions.find(({ name }) => name === "wave")?.file).toMatch(/lib\/wave.glsl$/);
+});
+
+describe("code from Shadertoy", () => {
+  const browsers: BuildOptions["browsers"] = ["chromium"];
+
+  test("runs on WebGL 1, with the older name for the time", async () => {
+    const scene = toy("uv, phase + fwidth(uv.x)", "float phase = .5 + .5 * sin(iGlobalTime);");
+    const { text, verified } = await built({ "scene.glsl": scene }, { target: "js1k-webgl", browsers });
+    expect(verified).toEqual(browsers);
+    expect(text).not.toMatch(/iGlobalTime|iResolution|mouse/);
+  });
+
+  test("gets the mouse, the frame and WebGL 2 in a page", async () => {
+    const scene = toy(
+      "abs(uv - iMouse.xy / iResolution.xy), float(iFrame % 7) / 7. + tanh(iMouse.z) * .2 + iTimeDelta",
+    );
+    const { text, verified } = await built({ "scene.glsl": scene }, { target: "html", browsers });
+    expect(verified).toEqual(browsers);
+    expect(text).toContain("webgl2");
+  });
+
+  test("that stands still is drawn once", async () => {
+    const { text, verified } = await built({ "scene.glsl": toy("uv, 1") }, { target: "intro", browsers });
+    expect(verified).toEqual(browsers);
+    expect(text).not.toContain("requestAnimationFrame");
+  });
+
+  test("is an entry for js1024-shader", async () => {
+    const waves = [1, 2, 3, 4, 5, 6].map((count) => `smoothstep(0., 1., sin(uv.x * ${count}.5 + iTime))`);
+    const { text, verified, packer, bytes } = await built(
+      { "scene.glsl": toy(`uv, (${waves.join(" + ")}) / 6.`) },
+      { target: "js1024-shader", browsers },
+    );
+    expect([verified, packer]).toEqual([browsers, "define"]);
+    expect(text).toMatch(/^void mainImage\(out vec4 \w,vec2 \w\)/);
+    expect(bytes).toBeLessThan(text.length);
+  });
+});
+
+test.each([
+  [{ "a.glsl": toy("uv, 5 % 2") }, "js1k-webgl", "a.glsl:4:26: The operator `%` needs GLSL ES 3.00"],
+  [
+    { "a.glsl": toy("texture(iChannel0, uv).rgb") },
+    "intro",
+    "a.glsl:4:28: `iChannel0` belongs to Shadertoy's channels",
+  ],
+  [{ "a.glsl": toy("uv, iFrameRate") }, "js1024-shader", "a.glsl:4:24: Shadertoy's `iFrameRate` is neither"],
+  [
+    { "a.glsl": "#version 300 es\nvoid main(){}" },
+    "js1k-webgl",
+    "a.glsl:1:1: `#version 300 es` needs WebGL 2",
+  ],
+  [{ "a.glsl": GLOW, "lib/wave.glsl": WAVE }, "html", "a.glsl:3:15: Nothing supplies `seconds`"],
+  [{ "a.glsl": toy("uv, 1") }, "js1024", "which js1024 does not take"],
+  [
+    { "a.ts": "let a: number;\nconsole.log(glsl`void main() {\n  b; }`)" },
+    "html",
+    "a.ts:3:3: `b` is not declared",
+  ],
+  [
+    { "a.js": "const glsl = String.raw; f(glsl`void main() { b; }`)" },
+    "html",
+    "a.js:1:47: `b` is not declared",
+  ],
+  [{ "a.js": "f(glsl`void main() { ${b} }`)" }, "html", "a.js:1:24: A glsl`...` shader is compiled ahead"],
+  [{ "a.js": "const glsl = (parts, b) => parts.join(b); f(glsl`not ${b} a shader`)" }, "html", "no fault"],
+  [
+    { "a.ts": SCRIPT, "glow.glsl": GLOW, "lib/wave.glsl": `\n${WAVE.replace("5.)", "5)")}` },
+    "html",
+    "lib/wave.glsl:2:54: `*` can't take",
+  ],
+])("a fault has the author's place: %#", async (contents, target, fault) => {
+  expect(await faultOf(contents, target)).toContain(fault);
+});
+
+describe("bytekiln glsl", () => {
+  const files = { "glow.glsl": GLOW, "lib/wave.glsl": WAVE, "bad.glsl": "void main() {\r\n  oops;\r\n}" };
+
+  test("prints the shader, and says what the uniforms are called", async () => {
+    const { status, stdout, stderr } = await bytekiln(folderWith(files), "glsl glow.glsl --effort quick");
+    expect([status, stdout.includes("seconds"), stdout.includes("place")]).toEqual([0, false, true]);
+    expect(stderr).toMatch(/seconds is now \w,/);
+  });
+
+  test("keeps the interface, and writes a file", async () => {
+    const folder = folderWith(files);
+    expect((await bytekiln(folder, "glsl glow.glsl --keep-interface --out small.glsl")).status).toBe(0);
+    expect(readFileSync(join(folder, "small.glsl"), "utf8")).toMatch(/^[^\n]*seconds[^\n]*}$/);
+  });
+
+  test.each([
+    ["bad.glsl", "bad.glsl:2:3: `oops` is not declared."],
+    ["glow.glsl --out lib/wave.glsl", "it is one of the inputs"],
+    ["glow.glsl --effort much", "--effort"],
+  ])("refuses %s", async (words, message) => {
+    const { status, stderr } = await bytekiln(folderWith(files), `glsl ${words}`);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+  });
+});
