@@ -58,7 +58,7 @@ function headerPrices({ header }: Code, round: number, random: Random): number[]
   if (round === 0) prices[REPEAT] = 3;
   if (round === 1) prices[longest] = Infinity;
   if (round > 2) {
-    for (let change = 0; change < 3; change++)
+    for (let change = 0; change < 6; change++)
       prices[random.below(FEW_ZEROS + 1)] += random.pick([-1, -1, 1, 2]);
   }
   return prices;

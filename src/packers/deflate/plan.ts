@@ -10,7 +10,7 @@ export const planBits = (plan: Plan): number => plan.blocks.reduce((sum, block) 
 
 /** Tuning the code is what pays on small inputs; on large ones the header is too small a share. */
 function effortFor(size: number): Effort {
-  return { parses: 24, tunings: size < 4096 ? 48 : size < 16384 ? 16 : 6 };
+  return { parses: 24, tunings: size < 4096 ? Math.min(48, 4 + (size >> 4)) : size < 16384 ? 16 : 6 };
 }
 
 /** A parse of all from `from` on as one block, at prices that have settled. */
@@ -20,10 +20,10 @@ export function roughParse(parser: Parser, from: number, to: number): void {
 }
 
 /** The smallest deflate stream that we can find for the bytes from `from` on. Matches may reach the bytes before. */
-export function planDeflate(bytes: Uint8Array, from = 0): Plan {
+export function planDeflate(bytes: Uint8Array, from = 0, seed = 1): Plan {
   const parser = parserOf(bytes, true);
   const effort = effortFor(bytes.length - from);
-  const random = new Random(1);
+  const random = new Random(seed);
   const planAt = (cuts: number[], earlier: Int32Array): Plan => {
     const blocks = cuts.slice(1).map((to, index) => {
       const counts = countSymbols(bytes, earlier, cuts[index], to);
@@ -42,4 +42,4 @@ export function planDeflate(bytes: Uint8Array, from = 0): Plan {
 }
 
 /** About the microseconds that `planDeflate` takes. */
-export const planWork = (size: number): number => 30_000 + 10 * size;
+export const planWork = (size: number): number => Math.min(50_000, 60 * size) + 8 * size;

@@ -12,7 +12,7 @@ export const bare: Container = {
 };
 
 /** Past this length deflate has paid for its bootstrap. */
-const LONGEST_PLAIN = 1200;
+const LONGEST_PLAIN = 900;
 
 export const plainPage: Packer = {
   name: "plain",

@@ -24,21 +24,22 @@ const about = (
   suits: (length) => length >= shortest && length < longest,
 });
 
-const crushPage = staged(about("crush", "crush", 100, 700), earlyLayers, pastedInPage(crush));
+const crushPage = staged(about("crush", "crush", 200, 900), earlyLayers, pastedInPage(crush));
+const votePage = staged(about("vote", "vote", Infinity), earlyLayers, voteInPage);
 
 export const htmlPackers: Packer[] = [
   containerPacker(linked, about("deflate", "deflate-linked")),
-  staged(about("mix", "mix-comment", 4000), lateLayers, mixIn(inComment)),
-  staged(about("vote", "vote", 600, 3000), earlyLayers, voteInPage),
+  staged(about("mix", "mix-comment", 3500), lateLayers, mixIn(inComment)),
+  votePage,
   crushPage,
   plainPage,
 ];
 
 export const introPackers: Packer[] = [
   containerPacker(selfReading, about("deflate", "deflate-self-reading")),
-  staged(about("mix", "mix-refetched", 4000), lateLayers, mixIn(refetched)),
+  staged(about("mix", "mix-refetched", 3000), lateLayers, mixIn(refetched)),
   containerPacker(png, about("png", "png", Infinity)),
-  staged(about("vote", "vote", Infinity), earlyLayers, voteInPage),
+  votePage,
   crushPage,
   plainPage,
 ];
@@ -46,7 +47,7 @@ export const introPackers: Packer[] = [
 export const brotliPackers: Packer[] = [
   containerPacker(brotli, about("brotli", "brotli")),
   staged(
-    about("mix", "mix-brotli", 6000),
+    about("mix", "mix-brotli", 4500),
     earlyLayers,
     mixIn((job) => inString(brotli, job)),
   ),
@@ -55,7 +56,7 @@ export const brotliPackers: Packer[] = [
 export const zipPackers: Packer[] = [
   containerPacker(zip, about("deflate", "deflate-zip")),
   staged(
-    about("mix", "mix-zip", 4000),
+    about("mix", "mix-zip", 3000),
     earlyLayers,
     mixIn((job) => inString(zip, job)),
   ),

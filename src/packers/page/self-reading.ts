@@ -2,8 +2,9 @@
 // inflate the whole response, without the 33 bytes that cutting out a part would take.
 import { inflateSync } from "fflate";
 import { END_OF_BLOCK, FIXED_LENGTHS } from "../deflate/alphabet.ts";
-import { planDeflate } from "../deflate/plan.ts";
-import { endOfBlock, Fines, steer } from "../deflate/steer.ts";
+import type { Plan } from "../deflate/block.ts";
+import { planBits, planDeflate } from "../deflate/plan.ts";
+import { endOfBlock, Fines, type Step, steer } from "../deflate/steer.ts";
 import {
   type BitSink,
   BitWriter,
@@ -30,6 +31,11 @@ const BOOTSTRAP = `>${inflatingTag(FETCH_SELF)}>`;
 /** Past this size, avoiding `>` costs more than it saves. */
 const LONGEST_STEERED = 24_000;
 
+/** Whether the bootstrap passes for noise depends on the code. Where four bytes matter, several codes are tried. */
+const CODES_TRIED = 3;
+const LONGEST_RETRIED = 4000;
+
+const NO_CLOSING = new Fines([CLOSING], Infinity);
 const FIXED = new BlockCoder(FIXED_LENGTHS);
 
 function writeOpening(sink: BitSink, opening: Uint8Array): void {
@@ -39,25 +45,35 @@ function writeOpening(sink: BitSink, opening: Uint8Array): void {
 
 /** The code comes first, inside the HTML comment, and the bootstrap last, inside a comment of the code. */
 function bootstrapLast(content: Uint8Array): Sealed | undefined {
-  if (content.length > LONGEST_STEERED) return undefined;
   const bytes = joinBytes(LABEL, ":", content, "//");
   // A lone colon is cheaper in the fixed code than with a place in the header.
   const from = LABEL.length + Number(!content.includes(bytes[LABEL.length]));
-  const plan = planDeflate(bytes, from);
-  const lastBlock = plan.blocks[plan.blocks.length - 1];
-  const waysOf = (last: boolean) =>
-    steer(plan, new Fines([CLOSING], Infinity), (sink) => writeOpening(sink, bytes.subarray(0, from)), last);
+  const opening: Step = (sink) => writeOpening(sink, bytes.subarray(0, from));
+  const sealed = (plan: Plan, file: Uint8Array | undefined): Sealed | undefined =>
+    file && { file, costs: byteCosts(plan).subarray(LABEL.length + 1) };
 
-  let file =
-    lastBlock.kind === "stored" ? undefined : withNoiseTail(waysOf(true), lastBlock.lengths, bytes.length);
-  file ??= waysOf(false)
-    .map((way) =>
-      way.after(endOfBlock(lastBlock)).after((sink) => writeStored(sink, toUtf8(BOOTSTRAP), true)),
-    )
+  const plans: Plan[] = [];
+  for (let seed = 1; seed <= (content.length < LONGEST_RETRIED ? CODES_TRIED : 1); seed++) {
+    const plan = planDeflate(bytes, from, seed);
+    const { kind, lengths } = plan.blocks[plan.blocks.length - 1];
+    const file =
+      kind === "stored"
+        ? undefined
+        : withNoiseTail(steer(plan, NO_CLOSING, opening, true), lengths, bytes.length);
+    if (file) return sealed(plan, file);
+    plans.push(plan);
+  }
+  const [plan] = plans.sort((one, other) => planBits(one) - planBits(other));
+  return sealed(plan, withStoredTail(plan, opening));
+}
+
+function withStoredTail(plan: Plan, opening: Step): Uint8Array | undefined {
+  const end = endOfBlock(plan.blocks[plan.blocks.length - 1]);
+  return steer(plan, NO_CLOSING, opening, false)
+    .map((way) => way.after(end).after((sink) => writeStored(sink, toUtf8(BOOTSTRAP), true)))
     .sort((one, other) => one.bits - other.bits)
     .map((way) => way.written().bytes())
-    .find((candidate) => candidate.indexOf(CLOSING) === candidate.length - BOOTSTRAP.length);
-  return file && { file, costs: byteCosts(plan).subarray(LABEL.length + 1) };
+    .find((file) => file.indexOf(CLOSING) === file.length - BOOTSTRAP.length);
 }
 
 /** The label and a stored block, unless the block's length would end the HTML comment. */
@@ -128,7 +144,9 @@ export const selfReading: Container = {
   },
   overhead: () => BOOTSTRAP.length + 4,
   seal(content) {
-    const [first, last] = [bootstrapFirst(content), bootstrapLast(content)];
+    const last = content.length < LONGEST_STEERED ? bootstrapLast(content) : undefined;
+    if (last && content.length < LONGEST_RETRIED) return last;
+    const first = bootstrapFirst(content);
     return last && last.file.length <= first.file.length ? last : first;
   },
   unseal(file, job) {

@@ -27,6 +27,15 @@ const LOADING: Record<string, string[] | undefined> = {
 };
 const LOADING_LINK = /icon|manifest|preload|prefetch/i;
 
+const MEDIA = /^(image|audio|video)\//;
+/** Opened from disk, a page may show the files beside it, but can read only those inside it. */
+const READS_MEDIA = /getImageData|tex(Sub)?Image[23]D|toDataURL|toBlob|createMediaElementSource|crossOrigin/;
+/** Files whose names are more often mentioned than loaded. */
+const MENTIONED = /\.(html?|[cm]?[jt]s|css|md)$/i;
+
+/** How a zip holds a file: inside the page, as an entry under its name, or whichever is smaller and works. */
+export type Holding = "inside" | "entry" | "smaller";
+
 /** Text is only escaped, which packs far better than base64. Quotes are too, so it may stand in any string. */
 export function dataAddress(type: string, bytes: Uint8Array): string {
   const binary = toLatin1(bytes);
@@ -41,6 +50,7 @@ export class Assets {
   readonly files: Record<string, Uint8Array> = {};
   private readonly page: PageFile;
   private readonly zipped: boolean;
+  private readsMedia = false;
 
   constructor(page: PageFile) {
     this.page = page;
@@ -48,7 +58,7 @@ export class Assets {
   }
 
   /** What to write for an address of the markup or of a style sheet in the folder `from`. */
-  async addressFor(address: string, from?: string, mayInline = true): Promise<string> {
+  async addressFor(address: string, from?: string, holding: Holding = "smaller"): Promise<string> {
     if (this.zipped && isRemote(address)) {
       throw new InputError(`js13k allows no outside resources. Keep a copy of ${address} beside the page.`);
     }
@@ -56,37 +66,40 @@ export class Assets {
     if (!path) return address;
     const bytes = await this.page.context.reader.bytes(path);
     const name = relative(this.page.folder, path);
+    const type = lookup(path) ?? "application/octet-stream";
     const fragment = /#.*/.exec(address)?.[0] ?? "";
-    const apart = !mayInline || bytes.length >= SMALLEST_ENTRY || name in this.files;
+    const unreadable = this.readsMedia && MEDIA.test(type);
+    const better = bytes.length >= SMALLEST_ENTRY || Object.hasOwn(this.files, name);
+    const apart = holding === "entry" || (holding === "smaller" && better && !unreadable);
     if (!this.zipped || !apart || name.startsWith("../") || name === "index.html") {
-      return dataAddress(lookup(path) ?? "application/octet-stream", bytes) + fragment;
+      return dataAddress(type, bytes) + fragment;
     }
     this.files[name] = bytes;
     return name.replace(/[%#?]/g, encodeURIComponent) + fragment;
   }
 
-  /** The same for a string in the code, if it is the name of a file. In a zip it stays, for code that takes it apart. */
-  async addressInCode(text: string): Promise<string | undefined> {
-    const path = /^[^\n?#]{1,255}\.\w+$/.test(text) && lookup(text) ? this.page.pathOf(text) : undefined;
-    // A page or a source file is more likely to be mentioned than loaded.
-    if (!path || /\.(html?|[cm]?ts)$/i.test(path) || !(await this.page.context.reader.has(path)))
-      return undefined;
-    const address = await this.addressFor(text, undefined, false);
+  /** The same for a string in the code. Undefined if it names no file, or can stay as it is. */
+  async addressInCode(text: string, holding: Holding): Promise<string | undefined> {
+    const path = /^[^\n?#]{1,255}\.\w+$/.test(text) ? this.page.pathOf(text) : undefined;
+    if (!path || (holding === "entry" && MENTIONED.test(path))) return undefined;
+    if (!(await this.page.context.reader.has(path))) return undefined;
+    const address = await this.addressFor(text, undefined, holding);
     return address.startsWith("data:") || text.startsWith("/") ? address : undefined;
+  }
+
+  /** Takes note of what a script does with images and sounds. */
+  study(code: string): void {
+    this.readsMedia ||= READS_MEDIA.test(code);
   }
 
   async rewrite(element: Element): Promise<void> {
     const { tagName, properties } = element;
-    const linked = tagName === "link" && LOADING_LINK.test(attribute(element, "rel") ?? "");
-    for (const property of linked ? ["href"] : (LOADING[tagName] ?? [])) {
+    const relation = tagName === "link" ? (attribute(element, "rel") ?? "") : "";
+    // Such a link is how a page names a file that its code asks for by a computed name.
+    const holding = /^pre/i.test(relation) ? "entry" : "smaller";
+    for (const property of LOADING_LINK.test(relation) ? ["href"] : (LOADING[tagName] ?? [])) {
       const address = attribute(element, property);
-      // Such a link is how a page names a file that its code asks for by a computed name.
-      if (address)
-        properties[property] = await this.addressFor(
-          address,
-          undefined,
-          !/^pre/i.test(attribute(element, "rel") ?? ""),
-        );
+      if (address) properties[property] = await this.addressFor(address, undefined, holding);
     }
     const candidates = [properties.srcSet ?? []].flat().join();
     if (candidates === "" || candidates.includes("data:")) return;

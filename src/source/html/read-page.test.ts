@@ -139,8 +139,16 @@ describe("assets", () => {
 
   test("go beside it in a zip, unless an entry would cost more", async () => {
     const { code, page } = await read(html, files, "js13k");
-    expect(Object.keys(page.assets)).toEqual(["art/big one.png", "tiles.png"]);
+    expect(Object.keys(page.assets)).toEqual(["tiles.png", "art/big one.png"]);
     expect(code).toBe('load("tiles.png", "none.png")');
+  });
+
+  test("go inside it if the code reads them, which it can't do from disk", async () => {
+    const script = 'fetch("level.json"); image.src = "big.png"; view.getImageData(); log("main.js")';
+    const contents = { "level.json": "[1]", "big.png": new Uint8Array(2000), "main.js": script };
+    const { code, page } = await read("<img src=big.png><script src=main.js></script>", contents, "js13k");
+    expect(page.assets).toEqual({});
+    expect(code).toMatch(/^fetch\("data:application\/json,\[1\]"\); image.src = "data:.*log\("main.js"\)$/);
   });
 });
 

@@ -21,12 +21,13 @@ export async function readPage(path: string, context: SourceContext): Promise<Om
   const doctype = takeDoctype(root, page.file);
   restoreLineFeeds(root);
 
+  // Scripts first, since what they do with an image decides where it goes.
+  const scripts = await compileScripts(elementsOf(root), page, assets);
   const sheets = new Map<Element, string>();
   for (const placed of elementsOf(root)) {
     await page.at(placed.element, () => takeIn(placed, page, assets, sheets));
   }
   const elements = elementsOf(root);
-  const scripts = await compileScripts(elements, page, assets);
   for (const placed of elements) {
     const stays = scripts.some(({ element }) => element === placed.element);
     if (kindOf(placed) && !stays) replace(placed.parent, placed.element);

@@ -2,10 +2,10 @@ import type { Plugin } from "esbuild";
 import type { Element } from "hast";
 import { InputError } from "../input-error.ts";
 import { readScript, type SourceContext } from "../script.ts";
-import { parseAs } from "../syntax.ts";
 import type { TextFile } from "../text-file.ts";
 import type { Assets } from "./assets.ts";
-import { type Code, sliceOf, stitch } from "./code.ts";
+import { type Code, sliceOf } from "./code.ts";
+import { withAssets } from "./code-assets.ts";
 import type { PageFile } from "./page-file.ts";
 import { attribute, type Placed, textOf } from "./tree.ts";
 
@@ -54,24 +54,6 @@ function compileModules(modules: TextFile[], page: PageFile): Promise<Code> {
     context.bundler({ ...options, plugins: [byNumber, ...(options.plugins ?? [])] });
   const imports = modules.map((_, index) => `import "page-module:${index}";`).join("");
   return readScript({ path: `${page.file.path}.js`, text: imports }, { ...context, bundler }, "module");
-}
-
-/** Takes in the files that the code names in plain strings. */
-async function withAssets(compiled: Code, assets: Assets): Promise<Code> {
-  const { nodes } = parseAs(compiled.code, [compiled.kind], compiled.locate);
-  const tagged = new Set(nodes.map((node) => node.type === "TaggedTemplateExpression" && node.quasi));
-  const parts: (Code | string)[] = [];
-  let copied = 0;
-  for (const node of nodes.sort((one, other) => one.start - other.start)) {
-    const isPlain = node.type === "TemplateLiteral" && node.quasis.length === 1 && !tagged.has(node);
-    const text = isPlain ? node.quasis[0].value.cooked : node.type === "Literal" && node.value;
-    // A shorthand or an export lists one node twice.
-    const address = typeof text === "string" && node.start >= copied && (await assets.addressInCode(text));
-    if (!address) continue;
-    parts.push(sliceOf(compiled, copied, node.start), JSON.stringify(address));
-    copied = node.end;
-  }
-  return stitch(compiled.kind, [...parts, sliceOf(compiled, copied)]);
 }
 
 /** The page's scripts in document order. The first module stands for them all. */
