@@ -7,6 +7,7 @@ import type { Section, Tools } from "./section.ts";
 import { replaysSection } from "./sections/replays.ts";
 import { rewritesSection } from "./sections/rewrites.ts";
 import { scalingSection } from "./sections/scaling.ts";
+import { shaderSections } from "./sections/shaders.ts";
 import { sizeSections } from "./sections/sizes.ts";
 import { speedSections } from "./sections/speed.ts";
 import { unpackSection } from "./sections/unpack.ts";
@@ -18,6 +19,7 @@ const SECTIONS: Section[] = [
   unpackSection,
   scalingSection,
   rewritesSection,
+  ...shaderSections,
   replaysSection,
 ];
 

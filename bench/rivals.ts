@@ -119,12 +119,24 @@ export async function closure(code: string): Promise<string | undefined> {
   return output;
 }
 
-async function deflated(name: string, script: string): Promise<Candidate> {
+export async function zopfliSize(text: string): Promise<number> {
   const zopfli = require("@gfx/zopfli") as {
     deflateAsync(input: string, options: object): Promise<Uint8Array>;
   };
-  const { length } = await zopfli.deflateAsync(script, { numiterations: 200 });
-  return { name, bytes: length + DEFLATE_HEADER, script };
+  return (await zopfli.deflateAsync(text, { numiterations: 200 })).length;
+}
+
+async function deflated(name: string, script: string): Promise<Candidate> {
+  return { name, bytes: (await zopfliSize(script)) + DEFLATE_HEADER, script };
+}
+
+/** Starts the .NET runtime, and gives Shader Minifier with its defaults, told to keep the interface's names. */
+export async function openShaderMinifier(): Promise<(text: string) => string> {
+  const { createMinifier } = await importRival<{
+    createMinifier(): Promise<(sources: Record<string, string>, options: object) => string>;
+  }>("shader-minifier-wasm");
+  const run = await createMinifier();
+  return (text) => run({ shader: text }, { format: "text", preserveExternals: true });
 }
 
 export function zipped(name: string, script: string): Candidate {
