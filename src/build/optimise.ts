@@ -28,7 +28,7 @@ export async function optimise(
   const setup: Setup = {
     program: Object.fromEntries(data) as Program,
     target: target.name,
-    host: { globals: target.globals, runs: target.runs },
+    host: { globals: target.globals, runs: target.runs, inHandlerIf: target.inHandlerIf },
     settings: { rewrite, keep, mangleProps, allow, disable },
   };
   // Once the search is called off, the workers may still be busy with their legs.

@@ -6,7 +6,7 @@ import { Scopes } from "./analysis/scopes.ts";
 import * as make from "./make.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Script } from "./script.ts";
-import type { Binding, FunctionNode } from "./tree.ts";
+import type { Binding, FunctionNode, Node } from "./tree.ts";
 
 /** A choice that a rewrite put to the search. */
 export interface Question {
@@ -28,6 +28,10 @@ export class Draft {
   readonly used = new Set<string>();
   /** The slots that have become globals. */
   readonly globals = new Set<Binding>();
+  /** Names that a `with` around the program would capture. */
+  readonly captured = new Set<string>();
+  /** The bodies of those `with` statements. */
+  readonly ownWiths = new Set<Node>();
   /** The own properties that meet on some object, with the names there that stay. */
   propertyGroups: { symbols: Binding[]; fixed: string[] }[] = [];
   walks = 0;

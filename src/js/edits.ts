@@ -4,7 +4,7 @@ import { isLoop } from "./analysis/scopes.ts";
 import * as V from "./analysis/value.ts";
 import type { Draft } from "./draft.ts";
 import * as make from "./make.ts";
-import { hasOwnScope, isInChain, valueOf } from "./queries.ts";
+import { hasOwnScope, holdsOf, isInChain } from "./queries.ts";
 import type * as T from "./tree.ts";
 import { eachChild, storesOf } from "./walk.ts";
 
@@ -87,7 +87,7 @@ export function negated(test: T.Expression): T.Expression {
   if (test.type === "Unary" && test.operator === "!") return test.operand;
   if (test.type === "Binary") {
     const isOrdered = [test.left, test.right].every((operand) =>
-      V.isOnly(valueOf(operand), V.NUMERIC & ~V.NAN),
+      V.isOnly(holdsOf(operand), V.NUMERIC & ~V.NAN),
     );
     const operator = OPPOSITES[test.operator] ?? (isOrdered ? ORDERED_OPPOSITES[test.operator] : undefined);
     if (operator) return { ...make.binary(operator, test.left, test.right, test.at), act: test.act };

@@ -60,7 +60,7 @@ function runStage({ rewrites, tidying = [], repeats }: Stage, draft: Draft): voi
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const before = draft.changes;
     for (const one of rewrites) draft.run(one);
-    if (draft.changes === before) return;
+    if (draft.changes === before && !(repeats && round === 0)) return;
     for (let pass = 0, mark = -1; pass < MOST_ROUNDS && mark !== draft.changes; pass++) {
       mark = draft.changes;
       for (const one of tidying) draft.run(one);

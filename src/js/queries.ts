@@ -6,33 +6,33 @@ import type * as T from "./tree.ts";
 import { contains, walk } from "./walk.ts";
 
 /** What the expression may evaluate to. Ask it about kinds and ranges only: a new node may hold any thing. */
-export function valueOf(node: T.Expression): V.Value {
+export function holdsOf(node: T.Expression): V.Value {
   if (node.type === "Literal") return node.live ? V.ANY_STRING : V.ofConstant(node.value);
   if (node.holds) return V.isNothing(node.holds) ? V.UNKNOWN : node.holds;
   switch (node.type) {
     case "Unary":
-      return unaryValue(node.operator, valueOf(node.operand));
+      return unaryValue(node.operator, holdsOf(node.operand));
     case "Binary":
-      return binaryValue(node.operator, valueOf(node.left), valueOf(node.right));
+      return binaryValue(node.operator, holdsOf(node.left), holdsOf(node.right));
     case "Logical":
-      return V.join(valueOf(node.left), valueOf(node.right));
+      return V.join(holdsOf(node.left), holdsOf(node.right));
     case "Conditional":
-      return V.join(valueOf(node.yes), valueOf(node.no));
+      return V.join(holdsOf(node.yes), holdsOf(node.no));
     case "Sequence":
-      return valueOf(node.items.at(-1) as T.Expression);
+      return holdsOf(node.items.at(-1) as T.Expression);
     case "Assign":
-      return node.operator === "" ? valueOf(node.value) : V.UNKNOWN;
+      return node.operator === "" ? holdsOf(node.value) : V.UNKNOWN;
     default:
       return V.UNKNOWN;
   }
 }
 
 export function isNumeric(node: T.Expression): boolean {
-  return V.isOnly(valueOf(node), V.NUMERIC);
+  return V.isOnly(holdsOf(node), V.NUMERIC);
 }
 
 export function isPrimitive(node: T.Expression): boolean {
-  return !V.mayBeObject(valueOf(node));
+  return !V.mayBeObject(holdsOf(node));
 }
 
 /** The name of the property, if the node is a member with a literal key. */
@@ -52,7 +52,7 @@ export function stringOf(node: T.Node | undefined): string | undefined {
 
 /** The host's object or function that the expression always is, by its name in host.ts. */
 export function hostNameOf(node: T.Expression, ignoredKinds = 0): string | undefined {
-  const { kinds, things } = valueOf(node);
+  const { kinds, things } = holdsOf(node);
   return (kinds & ~ignoredKinds) === 0 && things.length === 1 && things[0].kind === "host"
     ? things[0].hostName
     : undefined;
@@ -60,7 +60,7 @@ export function hostNameOf(node: T.Expression, ignoredKinds = 0): string | undef
 
 /** Whether it is always one of the program's own arrays, with all of an array's methods as they should be. */
 export function isOwnArray(node: T.Expression): boolean {
-  const { kinds, things } = valueOf(node);
+  const { kinds, things } = holdsOf(node);
   return kinds === 0 && things.every((thing) => thing.kind === "array" && !thing.escaped && !thing.reflected);
 }
 
@@ -230,7 +230,7 @@ function ownLength(node: T.Node): number {
     case "Sequence":
       return 1 + node.items.length;
     case "Template":
-      return node.texts.join("${}").length + 2;
+      return node.texts.join("").length + 3 * node.parts.length + 2;
     case "Member":
       return node.key.type === "Literal" && typeof node.key.value === "string" ? 0 : 2;
     case "Function":

@@ -14,7 +14,7 @@ import type * as T from "./tree.ts";
 import { contains, rewriteExpressions, storesOf, walk, walkOwn } from "./walk.ts";
 import { isWindowName } from "./window-names.ts";
 
-export type Host = Pick<Target, "globals" | "runs">;
+export type Host = Pick<Target, "globals" | "runs" | "inHandlerIf">;
 
 /** A program made ready for rewriting: a classic script, in which every name that matters is pinned. */
 export interface Script {
@@ -23,6 +23,8 @@ export interface Script {
   readonly settings: RewriteSettings;
   readonly surroundings: Surroundings;
   readonly exposure: Exposure;
+  /** The host may run it from an element's handler, where the element's and the document's members hide the window's. */
+  readonly mayRunInHandler: boolean;
   readonly hasEval: boolean;
   readonly free: Map<string, T.Binding>;
   readonly sites: Sites;
@@ -63,6 +65,7 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     settings,
     surroundings,
     exposure,
+    mayRunInHandler: host.inHandlerIf?.some((word) => program.code.includes(word)) ?? false,
     hasEval: resolved.evals.length > 0,
     free: resolved.free,
     sites,

@@ -158,6 +158,8 @@ export interface FunctionNode extends Evaluated {
   filler?: Binding;
   /** Print an arrow's statements as one expression, whose value nobody uses. */
   bare?: boolean;
+  /** Print a timer's callback as a string of code, in these quotes. */
+  quoted?: string;
 }
 
 export interface ClassNode extends Evaluated {

@@ -155,7 +155,7 @@ export function eachChild(node: Node, visit: (child: Node) => void): void {
 }
 
 /** Visits parents before children. Returning false skips the children. */
-export function walk(root: Node, visit: (node: Node) => boolean | undefined | void): void {
+export function walk(root: Node, visit: (node: Node) => unknown): void {
   const step = (node: Node): Node => {
     if (visit(node) !== false) replaceChildren(node, step);
     return node;

@@ -1,5 +1,7 @@
 import { ENTRY_SLOT, scriptTarget } from "./script-target.ts";
 
+const SOUND_WORDS = ["AudioContext", "Oscillator", "speak", "play"];
+
 /**
  * The contest's shim looks for sound before it runs an entry. To see inside a packed one, it runs it with
  * `throw` in place of `eval`, and searches whatever is thrown. If that is an Error, the search fails and the
@@ -30,7 +32,7 @@ title = document.title;
       searchedText = thrown;
     }
   }
-  if (["AudioContext", "Oscillator", "speak", "play"].some((word) => searchedText.includes(word))) {
+  if (${JSON.stringify(SOUND_WORDS)}.some((word) => searchedText.includes(word))) {
     const button = Object.assign(document.createElement("button"), { className: "play", textContent: "PLAY" });
     button.setAttribute("onclick", "this.remove(); this.startEntry()");
     document.body.append(Object.assign(button, { startEntry }));
@@ -52,4 +54,5 @@ export const js1024 = scriptTarget({
     entry: "unknown",
   },
   shim,
+  inHandlerIf: SOUND_WORDS,
 });

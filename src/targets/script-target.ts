@@ -10,12 +10,13 @@ export interface ScriptHost {
   globals: Record<string, HostValue>;
   /** The host page, with one `ENTRY_SLOT` inside a script element. */
   shim: string;
+  inHandlerIf?: string[];
 }
 
 const MODULE_FILE = "source-module.js";
 
 /** A contest whose entry is a UTF-8 script, pasted into the organisers' page. */
-export function scriptTarget({ name, globals, shim }: ScriptHost): Target {
+export function scriptTarget({ name, globals, shim, inHandlerIf }: ScriptHost): Target {
   return {
     name,
     budget: 1024,
@@ -23,6 +24,7 @@ export function scriptTarget({ name, globals, shim }: ScriptHost): Target {
     extension: ".js",
     globals,
     runs: "once",
+    inHandlerIf,
     takesPages: false,
     packers: scriptPackers,
     measure: (file) => file.length,

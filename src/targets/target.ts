@@ -24,6 +24,8 @@ export interface Target {
   globals: Record<string, HostValue>;
   /** `frame` is Dwitter's way: the text is the body of a function of `t`, run again for each frame. */
   runs: "once" | "frame";
+  /** Words that make the real host wait for a click, and then run the entry inside a button's handler. */
+  inHandlerIf?: string[];
   /** Whether an HTML entry can be built. */
   takesPages: boolean;
   /** A line for the result on how the file has to be opened, where that isn't plain. */

@@ -33,3 +33,16 @@ export function emptyAct(): Act {
 }
 
 export const NO_ACT: Readonly<Act> = emptyAct();
+
+/** An act that covers both. */
+export function joinActs(first: Act, second: Act): Act {
+  return {
+    reads: first.reads | second.reads,
+    writes: first.writes | second.writes,
+    calls: [...new Set([...first.calls, ...second.calls])],
+    foreign: first.foreign || second.foreign,
+    exits: first.exits || second.exits,
+    fails: first.fails || second.fails,
+    fresh: first.fresh && second.fresh,
+  };
+}

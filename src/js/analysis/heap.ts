@@ -5,6 +5,7 @@ import type { Survey } from "./survey.ts";
 import { type Activation, ANY_KEY, type Field, INDEX, Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
+import { WEBGL_CONSTANTS } from "./webgl-constants.ts";
 
 export interface Arguments {
   values: Value[];
@@ -216,6 +217,7 @@ export abstract class Heap {
 
   protected getOfHost(type: string, key: string): Value {
     if (type === "window") this.windowKeys.add(key);
+    if (type === "webgl" && WEBGL_CONSTANTS.has(key)) return V.ofConstant(WEBGL_CONSTANTS.get(key));
     let member = hostMember(type, key);
     if (this.survey.patched.has(key) && (member?.role !== "properties" || type === "window"))
       member = undefined;

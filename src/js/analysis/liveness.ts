@@ -16,6 +16,8 @@ export interface LiveRange {
   overlaps: Set<T.Binding>;
   /** The operations that may run other code meanwhile. Undefined stands for one that may do anything. */
   crosses: Set<T.Node | undefined>;
+  /** It may be read before the function has written it. */
+  fromEntry: boolean;
 }
 
 /** When each of a function's own variables holds a value that will still be read. */
@@ -24,9 +26,12 @@ export class Liveness {
   /** The writes whose values may be read. */
   readonly liveWrites = new Set<T.Node>();
   private readonly steps: Step[];
+  private nextMark = 0;
 
-  constructor(owner: T.FunctionNode, scopes: Scopes) {
+  /** Follows the variables that have live ranges, or else just the given ones. */
+  constructor(owner: T.FunctionNode, scopes: Scopes, chosen?: ReadonlySet<T.Binding>) {
     this.steps = timelineOf(owner, (binding) => {
+      if (chosen) return chosen.has(binding);
       const variable = scopes.variables.get(binding);
       return variable?.owner === owner && hasLiveRange(variable);
     });
@@ -36,21 +41,18 @@ export class Liveness {
       if (!reads.has(step.binding)) reads.set(step.binding, []);
       if (step.kind === "read") reads.get(step.binding)?.push(step);
     }
-    let mark = 0;
     for (const [binding, starts] of reads) {
-      const range: LiveRange = { overlaps: new Set(), crosses: new Set() };
+      const range: LiveRange = { overlaps: new Set(), crosses: new Set(), fromEntry: false };
       this.ranges.set(binding, range);
-      walkBack(starts, binding, mark++, (step) => {
+      walkBack(starts, binding, this.nextMark++, (step) => {
+        range.fromEntry ||= step === this.steps[0];
         if (step.kind === "call") range.crosses.add(step.node);
         else if (!isWrite(step)) return;
         else if (step.binding === binding) this.liveWrites.add(step.node as T.Node);
         else range.overlaps.add(step.binding as T.Binding);
       });
     }
-    this.nextMark = mark;
   }
-
-  private nextMark: number;
 
   /** The variable's reads and writes, in groups between which no value passes. */
   webs(binding: T.Binding): T.Node[][] {

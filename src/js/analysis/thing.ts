@@ -102,6 +102,8 @@ export class Thing {
 /** All the calls of one function. */
 export class Activation implements Reader {
   readonly node: FunctionNode;
+  /** The node's id at the time. */
+  readonly id: number;
   /** The function whose `this` it sees: itself, unless it is an arrow. */
   readonly owner: Activation;
   readonly args: Cell[];
@@ -130,6 +132,7 @@ export class Activation implements Reader {
 
   constructor(node: FunctionNode, parent: Activation | undefined, isStrict: boolean, queue: Activation[]) {
     this.node = node;
+    this.id = node.id;
     this.owner = node.form === "arrow" && parent ? parent.owner : this;
     this.args = node.params.map(() => new Cell());
     this.isStrict = isStrict;

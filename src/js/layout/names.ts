@@ -42,7 +42,12 @@ export class Names {
       ),
     );
     const fixed = [...scopes.variables.keys()].filter(({ free }) => free).map(({ name }) => name);
-    this.globalNames = new Set([...fixed, ...Object.keys(script.host.globals), ...script.exposure.words]);
+    this.globalNames = new Set([
+      ...fixed,
+      ...Object.keys(script.host.globals),
+      ...script.exposure.words,
+      ...draft.captured,
+    ]);
     for (const nameable of this.all) {
       const { scope } = scopes.variables.get(nameable.binding) ?? {};
       // An `eval` may declare any word of its text.

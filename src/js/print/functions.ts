@@ -1,6 +1,7 @@
 import * as make from "../make.ts";
 import type * as T from "../tree.ts";
 import { ExpressionPrinter, plainKey } from "./expressions.ts";
+import { quoteText } from "./literals.ts";
 import { LEVEL, shown } from "./precedence.ts";
 
 /** Keys that mean something else, or are illegal, unless they are computed. */
@@ -16,11 +17,17 @@ export function isPlainExpression(node: T.Statement): node is T.ExpressionStatem
 }
 
 export abstract class FunctionPrinter extends ExpressionPrinter {
+  /** The function's statements as a script of their own. */
+  protected abstract textOf(node: T.FunctionNode): string;
   protected abstract functionBody(node: T.FunctionNode): void;
 
   protected func(node: T.FunctionNode, name = node.self?.binding): void {
     if (node.verbatim !== undefined) {
       this.token(node.verbatim);
+      return;
+    }
+    if (node.quoted) {
+      this.token(quoteText(this.textOf(node), node.quoted, true));
       return;
     }
     if (node.isAsync) this.token("async");

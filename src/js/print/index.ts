@@ -77,6 +77,10 @@ class Printer extends FunctionPrinter {
     this.contents(root);
   }
 
+  protected textOf(node: T.FunctionNode): string {
+    return print(node);
+  }
+
   protected functionBody(node: T.FunctionNode): void {
     const { inForbidden, labels } = this;
     this.inForbidden = false;

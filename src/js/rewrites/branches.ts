@@ -2,7 +2,7 @@ import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import { after, hoistedFrom, residue } from "../edits.ts";
 import * as make from "../make.ts";
-import { isInChain, isOnlyTested, isReplaceable, valueOf } from "../queries.ts";
+import { holdsOf, isInChain, isOnlyTested, isReplaceable } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { rewriteExpressions, rewriteStatements } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -27,7 +27,7 @@ export const branches: Rewrite = {
 function pruned(node: T.Expression, isTest: boolean, draft: Draft): T.Expression | undefined {
   switch (node.type) {
     case "Conditional": {
-      const truth = V.truthOf(valueOf(node.test));
+      const truth = V.truthOf(holdsOf(node.test));
       return truth === undefined ? undefined : after(node.test, truth ? node.yes : node.no, draft);
     }
     case "Logical":
@@ -35,7 +35,7 @@ function pruned(node: T.Expression, isTest: boolean, draft: Draft): T.Expression
     case "Member":
     case "Call": {
       const object = node.type === "Call" ? node.callee : node.object;
-      if (!node.optional || valueOf(object).kinds & V.NULLISH) return undefined;
+      if (!node.optional || holdsOf(object).kinds & V.NULLISH) return undefined;
       return { ...node, optional: false };
     }
     case "Chain":
@@ -50,7 +50,7 @@ function prunedLogical(
   isTest: boolean,
   draft: Draft,
 ): T.Expression | undefined {
-  const value = valueOf(left);
+  const value = holdsOf(left);
   if (operator === "??") {
     if (!(value.kinds & V.NULLISH)) return left;
     return V.isOnly(value, V.NULLISH) ? after(left, right, draft) : undefined;
@@ -58,7 +58,7 @@ function prunedLogical(
   const goesOn = operator === "&&";
   const truth = V.truthOf(value);
   if (truth !== undefined) return truth === goesOn ? after(left, right, draft) : left;
-  return isTest && V.truthOf(valueOf(right)) === goesOn && draft.effects.isPure(right) ? left : undefined;
+  return isTest && V.truthOf(holdsOf(right)) === goesOn && draft.effects.isPure(right) ? left : undefined;
 }
 
 /** A chain whose first `?.` always skips the rest. */
@@ -67,7 +67,7 @@ function skipped(chain: T.Chain, draft: Draft): T.Expression | undefined {
   while (link.type === "Member" || link.type === "Call") {
     const object = link.type === "Call" ? link.callee : link.object;
     if (!isInChain(object)) {
-      const isSkipped = V.isOnly(valueOf(object), V.NULLISH) && isReplaceable(chain) && isReplaceable(object);
+      const isSkipped = V.isOnly(holdsOf(object), V.NULLISH) && isReplaceable(chain) && isReplaceable(object);
       return isSkipped ? after(object, make.literal(undefined, chain.at), draft) : undefined;
     }
     link = object;
@@ -77,7 +77,7 @@ function skipped(chain: T.Chain, draft: Draft): T.Expression | undefined {
 
 function prunedStatement(item: T.Statement, draft: Draft): T.Statement[] | undefined {
   if ((item.type !== "If" && item.type !== "For") || !item.test) return undefined;
-  const truth = V.truthOf(valueOf(item.test));
+  const truth = V.truthOf(holdsOf(item.test));
   if (truth === undefined) return undefined;
   const testing = residue(item.test, draft).map(make.statement);
   if (item.type === "If")

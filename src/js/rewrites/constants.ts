@@ -35,7 +35,10 @@ function fold(node: T.Expression, draft: Draft): T.Expression | undefined {
   const length = roughLength(literal);
   if (node.type === "Name") {
     const isOnlyRead = !node.binding.free && draft.scopes.variable(node.binding).reads.length === 1;
-    return length <= 2 || isOnlyRead || literal.value === undefined || literal.value === null
+    return length <= Math.max(2, roughLength(node)) ||
+      isOnlyRead ||
+      literal.value === undefined ||
+      literal.value === null
       ? literal
       : undefined;
   }

@@ -2,7 +2,7 @@ import { isTargetOf } from "../analysis/effects.ts";
 import type { Draft } from "../draft.ts";
 import { hoistedFrom, residue } from "../edits.ts";
 import * as make from "../make.ts";
-import { alwaysExits, containsOwn, usesContext, valueOf } from "../queries.ts";
+import { alwaysExits, containsOwn, holdsOf, usesContext } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { eachBlock, rewriteExpressions, rewriteStatements, walk } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -57,7 +57,7 @@ function dropOwnName(node: T.FunctionNode | T.ClassNode, { binding }: T.Store, d
 /** `new f` as a statement, where `f` never looks at what it is making. */
 function isNeedlessNew(value: T.Call): boolean {
   if (!value.isNew) return false;
-  const { kinds, things } = valueOf(value.callee);
+  const { kinds, things } = holdsOf(value.callee);
   const node = things[0]?.code?.node;
   const isPlain = node?.form === "function" && !node.isAsync && !node.isGenerator;
   return kinds === 0 && things.length === 1 && isPlain && !usesContext(node);

@@ -1,12 +1,60 @@
 import { ORDER } from "../layout/order.ts";
+import { algebra } from "./algebra.ts";
+import { aliases } from "./aliases.ts";
+import { arrows } from "./arrows.ts";
+import { booleans } from "./booleans.ts";
 import { branches } from "./branches.ts";
+import { chainAssignments } from "./chain-assignments.ts";
+import { comparisons } from "./comparisons.ts";
 import { constants } from "./constants.ts";
+import { countDown } from "./count-down.ts";
 import { deadCode } from "./dead-code.ts";
+import { deadProperties } from "./dead-properties.ts";
 import { deadStores } from "./dead-stores.ts";
+import { earlyExits } from "./early-exits.ts";
+import { firstUse } from "./first-use.ts";
+import { forEachToMap } from "./for-each-to-map.ts";
+import { forOf } from "./for-of.ts";
+import { fuseLoops } from "./fuse-loops.ts";
+import { handlers } from "./handlers.ts";
 import { homes } from "./homes.ts";
+import { hostNames } from "./host-names.ts";
+import { hostValues } from "./host-values.ts";
+import { ifExpressions } from "./if-expressions.ts";
+import { lastUse } from "./last-use.ts";
+import { localise } from "./localise.ts";
+import { mathOperators } from "./math-operators.ts";
+import { mergeBranches } from "./merge-branches.ts";
+import { oneInstance } from "./one-instance.ts";
+import { openColours } from "./open-colours.ts";
+import { openObjects } from "./open-objects.ts";
+import { openPatterns } from "./open-patterns.ts";
+import { parameters } from "./parameters.ts";
+import { repeatedCalls } from "./repeated-calls.ts";
+import { repeatedReads } from "./repeated-reads.ts";
 import type { Rewrite, Spelling } from "./rewrite.ts";
+import { shortProperties } from "./short-properties.ts";
+import { singleCalls } from "./single-calls.ts";
+import { singleReads } from "./single-reads.ts";
 import { slots } from "./slots.ts";
+import { bareArrows } from "./spellings/bare-arrows.ts";
+import { conditions } from "./spellings/conditions.ts";
+import { fillers } from "./spellings/fillers.ts";
+import { heads } from "./spellings/heads.ts";
+import { loopTails } from "./spellings/loop-tails.ts";
+import { numbers } from "./spellings/numbers.ts";
+import { operandOrder } from "./spellings/operand-order.ts";
+import { operators } from "./spellings/operators.ts";
+import { quotes } from "./spellings/quotes.ts";
+import { separators } from "./spellings/separators.ts";
+import { taggedCalls } from "./spellings/tagged-calls.ts";
+import { timerStrings } from "./spellings/timer-strings.ts";
+import { splitVariables } from "./split-variables.ts";
 import { statements } from "./statements.ts";
+import { strictness } from "./strictness.ts";
+import { strings } from "./strings.ts";
+import { tables } from "./tables.ts";
+import { withMath } from "./with-math.ts";
 
 /** Rewrites that are run together. The search redoes only the stages from the first whose choices it changed. */
 export interface Stage {
@@ -17,12 +65,52 @@ export interface Stage {
   repeats?: boolean;
 }
 
+/** These need no new flow analysis, so run until they find nothing before the dearer ones run again. */
+const moves = [statements, deadStores, splitVariables, singleCalls, singleReads, openPatterns, openObjects];
+
 export const stages: Stage[] = [
-  { rewrites: [slots, statements, constants, branches, deadCode, deadStores], repeats: true },
-  { rewrites: [homes] },
+  // Near-certain wins, which the search has no say in.
+  {
+    rewrites: [
+      slots,
+      constants,
+      branches,
+      deadCode,
+      deadProperties,
+      parameters,
+      hostValues,
+      algebra,
+      strictness,
+      oneInstance,
+      localise,
+    ],
+    tidying: moves,
+    repeats: true,
+  },
+  { rewrites: [shortProperties] },
+  { rewrites: [repeatedCalls], tidying: [...moves, slots, constants, branches, deadCode, algebra] },
+  { rewrites: [repeatedReads], tidying: [singleReads, deadStores, constants, deadCode, algebra] },
+  { rewrites: [arrows, earlyExits, forOf, fuseLoops, countDown, forEachToMap, handlers, hostNames] },
+  { rewrites: [mathOperators, comparisons, openColours, strings, tables, aliases] },
+  { rewrites: [chainAssignments, firstUse, lastUse] },
+  { rewrites: [ifExpressions, mergeBranches, booleans] },
+  { rewrites: [homes, withMath] },
 ];
 
-export const spellings: Spelling[] = [];
+export const spellings: Spelling[] = [
+  operandOrder,
+  conditions,
+  operators,
+  numbers,
+  quotes,
+  taggedCalls,
+  heads,
+  loopTails,
+  separators,
+  bareArrows,
+  fillers,
+  timerStrings,
+];
 
 const all = [
   ...new Set(stages.flatMap(({ rewrites, tidying = [] }) => [...rewrites, ...tidying])),

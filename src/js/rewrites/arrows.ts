@@ -1,0 +1,75 @@
+import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
+import { holdsOf, hostNameOf, keyName, usesContext } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { contains, storesOf, walk } from "../walk.ts";
+import { isWindowName } from "../window-names.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** Turns a function or a method into an arrow, if it has no use for `this` or `arguments` and nothing may `new` it. */
+export const arrows: Rewrite = {
+  name: "arrows",
+  apply(draft) {
+    const { scopes } = draft;
+    const constructsUnknown = mayConstructUnknown(draft);
+    walk(draft.root, (node) => {
+      if (
+        node.type !== "Function" ||
+        node.isGenerator ||
+        node.self ||
+        node.verbatim !== undefined ||
+        !node.usage ||
+        usesContext(node)
+      )
+        return;
+      const parent = scopes.parentOf(node);
+      if (node.params.flatMap(storesOf).some(({ binding }) => binding.named)) return;
+      if (node.form === "function") {
+        const mayBeConstructed = node.usage.constructed || (node.usage.escapes && constructsUnknown);
+        if (
+          !mayBeConstructed &&
+          !(parent?.type === "Declare" && parent.kind === "function") &&
+          draft.offer(node, true)
+        )
+          node.form = "arrow";
+      } else if (
+        parent?.type === "Property" &&
+        parent.kind === "method" &&
+        scopes.parentOf(parent)?.type === "Object" &&
+        draft.offer(node, false)
+      ) {
+        parent.kind = "value";
+        node.form = "arrow";
+      }
+    });
+  },
+};
+
+/** Whether a function that has escaped might come back, or be used elsewhere, as a constructor. */
+function mayConstructUnknown({ root, script }: Draft): boolean {
+  const isUnknown = (node: T.Expression | undefined): boolean => {
+    if (!node || !(holdsOf(node).kinds & V.FOREIGN)) return false;
+    if (node.type === "Logical") return isUnknown(node.left) || isUnknown(node.right);
+    const name =
+      node.type === "Name" && node.binding.free && !node.binding.shared
+        ? node.binding.name
+        : node.type === "Member" && hostNameOf(node.object) === "window"
+          ? keyName(node)
+          : undefined;
+    return name === undefined || !isWindowName(name);
+  };
+  return (
+    script.surroundings.hasOutsideCode ||
+    script.exposure.words.has("new") ||
+    script.exposure.anyGlobal ||
+    contains(root, (node) => {
+      if (node.type === "Call") return node.isNew && isUnknown(node.callee);
+      if (node.type === "Binary") return node.operator === "instanceof" && isUnknown(node.right);
+      if (node.type === "Name")
+        return node.binding.free && /^(?:Reflect|Proxy|customElements)$/.test(node.binding.name);
+      return node.type === "Class"
+        ? isUnknown(node.parent)
+        : node.type === "Member" && keyName(node) === "prototype" && isUnknown(node.object);
+    })
+  );
+}

@@ -1,0 +1,126 @@
+import type { Draft } from "../draft.ts";
+import * as make from "../make.ts";
+import { holdsOf, isOnlyTested, usesArguments } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { rewriteExpressions, walk } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** `1` and `0` for `true`, `false`, `null` and `undefined`, where they only ever end up in tests. */
+export const booleans: Rewrite = {
+  name: "booleans",
+  apply(draft) {
+    const tracer = new TestTracer(draft);
+    const sites = new Set<T.Node>();
+    walk(draft.root, (node) => {
+      const isFlag =
+        node.type === "Literal" &&
+        (typeof node.value === "boolean" || node.value === null || node.value === undefined);
+      if (isFlag && tracer.endsInTests(node) && draft.offer(node, true)) sites.add(node);
+    });
+    if (sites.size > 0)
+      rewriteExpressions(draft.root, (node) =>
+        sites.has(node) ? make.literal((node as T.Literal).value ? 1 : 0, node.at) : undefined,
+      );
+  },
+};
+
+/** Follows a value through variables, own properties and parameters to all that is done with it. */
+class TestTracer {
+  private readonly draft: Draft;
+  private readonly propertyUses = new Map<T.Binding, T.Node[]>();
+
+  constructor(draft: Draft) {
+    this.draft = draft;
+    walk(draft.root, (node) => {
+      const symbol =
+        "key" in node && node.type !== "Property" && node.key.type === "Literal"
+          ? node.key.symbol
+          : undefined;
+      if (symbol) this.propertyUses.set(symbol, [...(this.propertyUses.get(symbol) ?? []), node]);
+    });
+  }
+
+  endsInTests(node: T.Expression, seen = new Set<T.Binding>()): boolean {
+    const { scopes } = this.draft;
+    if (isOnlyTested(node, scopes)) return true;
+    const parent = scopes.parentOf(node);
+    switch (parent?.type) {
+      case "Assign":
+        return (
+          parent.operator === "" &&
+          parent.value === node &&
+          this.holdsForTests(parent.target, seen) &&
+          this.endsInTests(parent, seen)
+        );
+      case "Property":
+        return parent.kind === "value" && parent.value === node && this.propertyIsTested(parent.key, seen);
+      case "Default":
+        return this.holdsForTests(parent.target, seen);
+      case "Logical":
+        return (parent.operator !== "??" || parent.right === node) && this.endsInTests(parent, seen);
+      case "Conditional":
+      case "Sequence":
+        return this.endsInTests(parent, seen);
+      case "Call":
+        return this.argumentIsTested(parent, node, seen);
+      default:
+        return false;
+    }
+  }
+
+  private holdsForTests(target: T.Target, seen: Set<T.Binding>): boolean {
+    if (target.type === "Member")
+      return target.act?.calls.length === 0 && this.propertyIsTested(target.key, seen);
+    if (target.type !== "Store" || target.binding.free || target.binding.shared) return false;
+    if (seen.has(target.binding)) return true;
+    seen.add(target.binding);
+    const { reads, writes } = this.draft.scopes.variable(target.binding);
+    return (
+      !writes.some((store) => this.isUpdated(store)) && reads.every((read) => this.endsInTests(read, seen))
+    );
+  }
+
+  private propertyIsTested(key: T.Expression, seen: Set<T.Binding>): boolean {
+    // What `--mangle-props` names may still be seen by reflection.
+    const symbol =
+      key.type === "Literal" && this.draft.script.settings.mangleProps === undefined ? key.symbol : undefined;
+    if (!symbol || seen.has(symbol)) return symbol !== undefined;
+    seen.add(symbol);
+    return (this.propertyUses.get(symbol) ?? []).every(
+      (use) =>
+        use.type === "Member" && (use.use === "write" ? !this.isUpdated(use) : this.endsInTests(use, seen)),
+    );
+  }
+
+  private argumentIsTested(call: T.Call, argument: T.Expression, seen: Set<T.Binding>): boolean {
+    const index = call.args.indexOf(argument);
+    const { kinds, things } = holdsOf(call.callee);
+    if (
+      index < 0 ||
+      kinds !== 0 ||
+      call.args.some((arg) => arg.type === "Spread") ||
+      things.some(({ code }) => !code)
+    )
+      return false;
+    const callees = this.draft.scopes.functions.filter(({ id }) =>
+      things.some(({ code }) => code?.id === id),
+    );
+    return (
+      callees.length > 0 &&
+      callees.every((callee) => {
+        const param = callee.params[index];
+        return (
+          param?.type === "Store" &&
+          callee.verbatim === undefined &&
+          !usesArguments(callee) &&
+          this.holdsForTests(param, seen)
+        );
+      })
+    );
+  }
+
+  private isUpdated(target: T.Node): boolean {
+    const parent = this.draft.scopes.parentOf(target);
+    return parent?.type === "Update" || (parent?.type === "Assign" && parent.operator !== "");
+  }
+}

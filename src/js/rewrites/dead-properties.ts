@@ -1,0 +1,68 @@
+import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
+import { INDEX } from "../analysis/thing.ts";
+import * as V from "../analysis/value.ts";
+import { after } from "../edits.ts";
+import type * as T from "../tree.ts";
+import { rewriteExpressions } from "../walk.ts";
+import { isWhollyPrivate, propertySites } from "./properties.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** Drops properties and methods that are never read, on objects that never reach the host or reflection. */
+export const deadProperties: Rewrite = {
+  name: "dead-properties",
+  apply(draft) {
+    const { computedKeys } = draft.flow();
+    const { effects } = draft;
+    const sites = propertySites(draft.root);
+    const accessors = new Set(
+      sites
+        .filter(({ node }) => node.type === "Property" && /^[gs]et$/.test(node.kind))
+        .map(({ key }) => key.value),
+    );
+    const written = new Set(
+      sites.filter(({ node }) => node.type === "Member" && node.use === "write").map(({ key }) => key.value),
+    );
+    const dead = new Set<T.Node>();
+    for (const { node, key, owner } of sites) {
+      const name = keyOf(V.ofConstant(key.value));
+      if (name === INDEX || computedKeys.has(name) || !isWhollyPrivate(owner) || V.isOnly(owner, V.NULLISH))
+        continue;
+      const isUnread = owner.things.every(
+        (thing) => !thing.fields.get(name)?.isRead && (!isBuiltInKey(thing, name) || name === "toString"),
+      );
+      if (isUnread && (!accessors.has(key.value) || !written.has(key.value))) dead.add(node);
+    }
+    const isDropped = (member: T.Property | T.Spread): boolean => {
+      if (member.type === "Spread" || !dead.has(member) || !member.act) return false;
+      const { value, kind } = member;
+      return kind === "field" && value.type === "Function"
+        ? value.body.body.every((item) => item.type === "Exit" && (!item.value || effects.isPure(item.value)))
+        : effects.isPure(value);
+    };
+    rewriteExpressions(draft.root, (node) => {
+      if ((node.type === "Object" || node.type === "Class") && node.members.some(isDropped)) {
+        node.members = node.members.filter((member) => !isDropped(member)) as T.Property[];
+        draft.changed();
+      }
+      if (
+        node.type !== "Assign" ||
+        node.operator !== "" ||
+        node.target.type !== "Member" ||
+        !dead.has(node.target)
+      )
+        return undefined;
+      const { act, object } = node.target;
+      if (
+        !act ||
+        act.exits ||
+        act.fails ||
+        act.foreign ||
+        act.calls.length > 0 ||
+        V.isNothing(object.holds ?? V.NOTHING)
+      )
+        return undefined;
+      draft.changed();
+      return after(object, node.value, draft);
+    });
+  },
+};

@@ -1,0 +1,29 @@
+import * as make from "../make.ts";
+import { hostNameOf, isOwnArray, isValueUsed } from "../queries.ts";
+import { walk } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** `map` for `forEach` on a proven array, where the result isn't used. */
+export const forEachToMap: Rewrite = {
+  name: "for-each-to-map",
+  apply(draft) {
+    walk(draft.root, (node) => {
+      if (
+        node.type !== "Call" ||
+        node.callee.type !== "Member" ||
+        hostNameOf(node.callee) !== "array.forEach"
+      )
+        return;
+      const { callee } = node;
+      if (
+        callee.key.type === "Literal" &&
+        isOwnArray(callee.object) &&
+        !isValueUsed(node, draft.scopes) &&
+        !draft.scopes.isHot(node) &&
+        draft.offer(node, true)
+      ) {
+        callee.key = make.literal("map", callee.key.at);
+      }
+    });
+  },
+};

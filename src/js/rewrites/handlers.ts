@@ -1,0 +1,93 @@
+import { isReturn } from "../bodies.ts";
+import type { Draft } from "../draft.ts";
+import * as make from "../make.ts";
+import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { walk } from "../walk.ts";
+import { isHiddenInHandler } from "./host-names.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** The events whose `on…` property every browser has, on windows, documents and elements. Desktops lack `ontouchstart`. */
+const EVERYWHERE =
+  /^(?:mouse(?:move|down|up)|pointer(?:move|down|up)|key(?:down|up|press)|(?:dbl)?click|contextmenu|resize)$/;
+
+/**
+ * `onclick = f` for `addEventListener("click", f)`, where that is the only listener for the event, is added once,
+ * has no options, is never removed and never returns anything.
+ */
+export const handlers: Rewrite = {
+  name: "handlers",
+  apply(draft) {
+    const { scopes, script, root } = draft;
+    if (script.surroundings.hasOutsideCode || script.exposure.anyGlobal || script.host.runs !== "once")
+      return;
+    const counts = new Map<string, number>();
+    const calls: T.Call[] = [];
+    walk(root, (node) => {
+      const word =
+        stringOf(node) ?? (node.type === "Name" || node.type === "Store" ? node.binding.name : undefined);
+      if (word !== undefined) counts.set(word, (counts.get(word) ?? 0) + 1);
+      if (node.type === "Call" && hostNameOf(node.callee)?.endsWith(".addEventListener")) calls.push(node);
+    });
+    if (calls.length === 0 || hasComputedRemoval(root)) return;
+    for (const call of calls) {
+      const type = stringOf(call.args[0]) ?? "";
+      const isAlone =
+        counts.get(type) === 1 && !counts.has(`on${type}`) && !script.exposure.words.has(`on${type}`);
+      const runsOnce =
+        scopes.ownerOf(call) === root && !scopes.loopOf(call) && scopes.parentOf(call)?.type === "Expression";
+      if (
+        !EVERYWHERE.test(type) ||
+        !isAlone ||
+        !runsOnce ||
+        call.args.length !== 2 ||
+        isInChain(call) ||
+        scopes.barrierOf(call)
+      )
+        continue;
+      const target = targetOf(call, `on${type}`, draft);
+      const listeners = silentListeners(call.args[1], draft);
+      if (!target || !listeners || !draft.offer(call, true)) continue;
+      for (const listener of listeners)
+        listener.usage &&= {
+          ...listener.usage,
+          result: listener.usage.result === "used" ? "used" : "cancels",
+        };
+      scopes.replace(call, make.assign({ ...target, act: call.act }, call.args[1]));
+    }
+  },
+};
+
+function hasComputedRemoval(root: T.Node): boolean {
+  let found = false;
+  walk(root, (node) => {
+    const name =
+      node.type === "Call"
+        ? (keyName(node.callee) ?? (node.callee.type === "Name" ? node.callee.binding.name : ""))
+        : "";
+    found ||= node.type === "Call" && name === "removeEventListener" && stringOf(node.args[0]) === undefined;
+  });
+  return found;
+}
+
+function targetOf({ callee, at }: T.Call, property: string, draft: Draft): T.Store | T.Member | undefined {
+  const object = callee.type === "Member" ? callee.object : undefined;
+  if (object && hostNameOf(object) !== "window") {
+    // The body's `onresize` is the window's.
+    return property === "onresize" ? undefined : make.member(object, make.literal(property, at), "write");
+  }
+  const binding = draft.global(property);
+  if (!binding || (object && (object.type !== "Name" || isHiddenInHandler(property, draft))))
+    return undefined;
+  return make.store(binding, at);
+}
+
+/** The functions that the listener may be, if none of them returns a value, which a handler's could cancel the event by. */
+function silentListeners(listener: T.Expression, { scopes }: Draft): T.FunctionNode[] | undefined {
+  const { kinds, things } = holdsOf(listener);
+  if (kinds !== 0 || things.some(({ code, classNode }) => !code || classNode)) return undefined;
+  const nodes = scopes.functions.filter(({ id }) => things.some(({ code }) => code?.id === id));
+  const returnsValue = (node: T.FunctionNode): boolean =>
+    containsOwn(node, (inner) => isReturn(inner) && inner.value !== undefined);
+  return nodes.some(returnsValue) ? undefined : nodes;
+}

@@ -1,0 +1,74 @@
+import { NO_ACT } from "../analysis/act.ts";
+import { hostMember } from "../analysis/host.ts";
+import type { Draft } from "../draft.ts";
+import { hostNameOf, isInChain, keyName } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { contains, rewriteExpressions } from "../walk.ts";
+import { isBuiltInConstant } from "../window-names.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** Globals that every browser has, beyond those in the table of host.ts. */
+const EVERYWHERE =
+  /^(?:location|navigator|screen|history|localStorage|alert|fetch|getComputedStyle|Image|Audio|AudioContext|URL|Blob|speechSynthesis|crypto)$/;
+/** An element or the document has these too. */
+const HIDDEN_IN_HANDLERS = /^(?:on[a-z]+|location|URL|(?:add|remove)EventListener)$/;
+const REPLACES_BODY =
+  /^(?:write|writeln|open|documentElement|outerHTML|replaceWith|replaceChild|remove|removeChild|parentNode|parentElement)$/;
+
+/** Drops `window.` before a global that every browser has, and uses the host's short names for the document and its body. */
+export const hostNames: Rewrite = {
+  name: "host-names",
+  apply(draft) {
+    const { scopes, script } = draft;
+    const hostGlobal = (holds: string): T.Binding | undefined => {
+      const name = Object.keys(script.host.globals).find((key) => script.host.globals[key] === holds);
+      return name === undefined ? undefined : draft.global(name);
+    };
+    const bodyStays = !contains(
+      draft.root,
+      (node) =>
+        node.type === "Member" &&
+        ((REPLACES_BODY.test(keyName(node) ?? "") && node.use !== "read") ||
+          (keyName(node) === "body" && node.use === "write")),
+    );
+    const short = {
+      document: hostGlobal("document"),
+      body: bodyStays ? hostGlobal("body") : undefined,
+      window: draft.global("self"),
+    };
+    rewriteExpressions(draft.root, (node) => {
+      if ((node.type !== "Name" && node.type !== "Member") || scopes.barrierOf(node)) return undefined;
+      const binding =
+        node.type === "Name" ? shorterName(node, short) : withoutObject(node, short.body, draft);
+      if (!binding || !draft.offer(node, true)) return undefined;
+      return { type: "Name", at: node.at, binding, holds: node.holds, act: node.act ?? NO_ACT };
+    });
+  },
+};
+
+function shorterName(
+  node: T.Name,
+  short: Record<"document" | "window", T.Binding | undefined>,
+): T.Binding | undefined {
+  const name = node.binding.free && node.binding.name.length > 4 ? hostNameOf(node) : undefined;
+  return name === "document" || name === "window" ? short[name] : undefined;
+}
+
+function withoutObject(node: T.Member, body: T.Binding | undefined, draft: Draft): T.Binding | undefined {
+  const key = keyName(node);
+  const owner =
+    node.object.type === "Name" && node.use !== "write" && !isInChain(node)
+      ? hostNameOf(node.object)
+      : undefined;
+  if (key === undefined) return undefined;
+  if (owner === "document" && key === "body") return body;
+  const isEverywhere =
+    hostMember("window", key) !== undefined || EVERYWHERE.test(key) || isBuiltInConstant(key);
+  if (owner !== "window" || !isEverywhere || key === "eval" || isHiddenInHandler(key, draft))
+    return undefined;
+  return draft.global(key);
+}
+
+export function isHiddenInHandler(name: string, { script }: Draft): boolean {
+  return script.mayRunInHandler && HIDDEN_IN_HANDLERS.test(name);
+}

@@ -1,0 +1,18 @@
+import { ifAsExpression } from "../edits.ts";
+import * as make from "../make.ts";
+import type * as T from "../tree.ts";
+import { rewriteStatements } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** Turns an `if` whose branches are expressions into `&&`, `||` or `?:`. */
+export const ifExpressions: Rewrite = {
+  name: "if-expressions",
+  apply(draft) {
+    const isPlain = ({ body }: T.Block): boolean => body.every((item) => item.type === "Expression");
+    rewriteStatements(draft.root, (item) => {
+      const value =
+        item.type === "If" && isPlain(item.yes) && isPlain(item.no) ? ifAsExpression(item) : undefined;
+      return value && draft.offer(item, true) ? [make.statement(value)] : undefined;
+    });
+  },
+};

@@ -1,0 +1,45 @@
+import * as V from "../analysis/value.ts";
+import * as make from "../make.ts";
+import { holdsOf, hostNameOf, isValueUsed, keyName } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { walk } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+import { asTemplate, textOf } from "./texts.ts";
+
+/** Drops the closing `)` of a colour that goes straight to a canvas: CSS closes what is open at the end of its input. */
+export const openColours: Rewrite = {
+  name: "open-colours",
+  apply(draft) {
+    const opened = (colour: T.Expression): T.Expression => {
+      if (colour.type === "Conditional")
+        return make.conditional(colour.test, opened(colour.yes), opened(colour.no), colour.at);
+      const text = textOf(colour);
+      const whole = text?.texts.join("0") ?? "";
+      const areNumbers = text?.parts.every((part) => V.isOnly(holdsOf(part), V.NUMERIC | V.UNDEFINED));
+      if (
+        !text ||
+        !areNumbers ||
+        !/^(?:rgb|hsl)a?\([^()\\/"']*(?:\/[^()\\/"'*]*)?\)$/.test(whole) ||
+        !draft.offer(colour, true)
+      )
+        return colour;
+      return asTemplate(
+        { ...text, texts: text.texts.with(-1, (text.texts.at(-1) as string).slice(0, -1)) },
+        colour.at,
+      );
+    };
+    walk(draft.root, (node) => {
+      if (
+        node.type === "Call" &&
+        hostNameOf(node.callee) === "gradient.addColorStop" &&
+        node.args.length === 2
+      )
+        node.args[1] = opened(node.args[1]);
+      if (node.type !== "Assign" || node.operator !== "" || node.target.type !== "Member") return;
+      const isColour =
+        /^(?:fillStyle|strokeStyle|shadowColor)$/.test(keyName(node.target) ?? "") &&
+        hostNameOf(node.target.object, V.NULLISH) === "context2d";
+      if (isColour && !isValueUsed(node, draft.scopes)) node.value = opened(node.value);
+    });
+  },
+};

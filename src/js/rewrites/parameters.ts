@@ -1,0 +1,124 @@
+import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
+import * as make from "../make.ts";
+import { usesArguments } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { storesOf, walk } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/**
+ * Drops parameters that are never read, with their arguments if every caller is known, and defaults that are
+ * never needed. A constant argument has been put into the body by then, so this specialises functions too.
+ */
+export const parameters: Rewrite = {
+  name: "parameters",
+  apply(draft) {
+    draft.flow();
+    const callers = new Map<number, T.Node[]>();
+    walk(draft.root, (node) => {
+      if ("act" in node)
+        for (const id of node.act?.calls ?? []) callers.set(id, [...(callers.get(id) ?? []), node]);
+      if (
+        node.type === "Default" &&
+        node.holds &&
+        !(node.holds.kinds & V.UNDEFINED) &&
+        !V.isNothing(node.holds)
+      ) {
+        draft.scopes.replace(node, node.target);
+        draft.changed();
+      }
+    });
+    for (const node of draft.scopes.functions) {
+      const { usage, form } = node;
+      if (
+        !usage?.reached ||
+        form === "program" ||
+        form === "setter" ||
+        node.verbatim !== undefined ||
+        usesArguments(node)
+      )
+        continue;
+      const sites = callers.get(node.id) ?? [];
+      const calls = sites.filter((site) => callsOnly(site, node));
+      const areAll = calls.length === sites.length && !usage.escapes && !usage.scheduled;
+      dropUnread(node, areAll ? calls : undefined, draft);
+      if (areAll) movePassedByNone(node, calls, draft);
+      if (node.params.at(-1)?.type !== "Rest")
+        for (const call of calls) dropExtras(call, node.params.length, draft);
+    }
+  },
+};
+
+function callsOnly(site: T.Node, node: T.FunctionNode): site is T.Call {
+  if (site.type !== "Call" || site.args.some((arg) => arg.type === "Spread")) return false;
+  const callee = site.callee.holds;
+  return (
+    callee !== undefined &&
+    !(callee.kinds & V.FOREIGN) &&
+    callee.things.length === 1 &&
+    callee.things[0].code?.node === node
+  );
+}
+
+function dropUnread(node: T.FunctionNode, calls: T.Call[] | undefined, draft: Draft): void {
+  const { scopes, effects } = draft;
+  for (let index = node.params.length - 1; index >= 0; index--) {
+    const param = node.params[index];
+    const inner =
+      param.type === "Rest" || (param.type === "Default" && effects.isPure(param.value))
+        ? param.target
+        : param;
+    const isEmpty = inner.type === "ObjectPattern" && inner.members.length === 0 && effects.isPure(inner);
+    const variable = inner.type === "Store" ? scopes.variable(inner.binding) : undefined;
+    if (
+      !isEmpty &&
+      (!variable || variable.binding.shared || variable.reads.length > 0 || variable.writes.length > 1)
+    )
+      continue;
+    const isLast = index === node.params.length - 1;
+    if (!isLast && !calls?.every(({ args }) => !args[index] || effects.isPure(args[index]))) continue;
+    node.params.splice(index, 1);
+    if (!isLast) for (const { args } of calls ?? []) args.splice(index, 1);
+    draft.changed();
+  }
+}
+
+/** A last parameter that no call passes is a local that starts as its default. */
+function movePassedByNone(node: T.FunctionNode, calls: T.Call[], draft: Draft): void {
+  const param = node.params.at(-1);
+  if (
+    !param ||
+    param.type === "Rest" ||
+    node.isGenerator ||
+    calls.some(({ args }) => args.length >= node.params.length)
+  )
+    return;
+  const bindings = storesOf(param).map(({ binding }) => binding);
+  const isUsedInHead = (binding: T.Binding): boolean => {
+    const { reads, writes } = draft.scopes.variable(binding);
+    return (
+      binding.shared ||
+      [...reads, ...writes].some((use) =>
+        node.params.some((other) => other !== param && draft.scopes.isWithin(use, other)),
+      )
+    );
+  };
+  if (bindings.some(isUsedInHead) || draft.scopes.barrierOf(node) === node) return;
+  node.params.pop();
+  node.body.slots.push(...bindings);
+  const start =
+    param.type === "Default"
+      ? make.assign(param.target, param.value)
+      : make.assign(param, make.literal(undefined, param.at));
+  node.body.body.unshift(make.statement(start));
+  draft.changed();
+}
+
+function dropExtras({ args }: T.Call, count: number, draft: Draft): void {
+  for (let last = args.at(-1); last; last = args.at(-1)) {
+    const isUndefined = last.type === "Literal" && last.value === undefined;
+    if (!isUndefined && (args.length <= count || !draft.effects.isPure(last))) return;
+    args.pop();
+    draft.changed();
+  }
+}

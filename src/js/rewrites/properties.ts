@@ -1,0 +1,44 @@
+import type { Thing } from "../analysis/thing.ts";
+import * as V from "../analysis/value.ts";
+import type * as T from "../tree.ts";
+import { walk } from "../walk.ts";
+
+/** A place where a property is named by a literal, with what it is a property of. */
+export interface PropertySite {
+  node: T.Member | T.Property | T.PatternProperty;
+  key: T.Literal;
+  owner: V.Value;
+}
+
+/** The sites in code that can run. Needs a fresh flow analysis. */
+export function propertySites(root: T.Node): PropertySite[] {
+  const sites: PropertySite[] = [];
+  const add = (node: PropertySite["node"], owner: V.Value | undefined): void => {
+    if (node.key.type === "Literal" && !node.key.live)
+      sites.push({ node, key: node.key, owner: owner ?? V.NOTHING });
+  };
+  walk(root, (node) => {
+    if (node.type === "Member") add(node, node.object.holds);
+    if (node.type === "Property" && !/^(?:prototype|constructor|block)$/.test(node.kind))
+      add(node, node.holds);
+    if (node.type === "ObjectPattern")
+      for (const member of node.members) if (member.type !== "Rest") add(member, node.holds);
+  });
+  return sites;
+}
+
+/** These things and all that they inherit from. */
+export function lineageOf(things: readonly Thing[]): Thing[] {
+  const all = new Set(things);
+  for (const thing of all) for (const parent of thing.prototypes.value.things) all.add(parent);
+  return [...all];
+}
+
+/** Whether every use of its properties is a site that we can see. */
+export function isPrivate({ kind, escaped, reflected }: Thing): boolean {
+  return kind !== "host" && !escaped && !reflected;
+}
+
+export function isWhollyPrivate(owner: V.Value): boolean {
+  return (owner.kinds & ~V.NULLISH) === 0 && lineageOf(owner.things).every(isPrivate);
+}

@@ -1,0 +1,21 @@
+import { roughLength } from "../queries.ts";
+import { findCallees, Inliner } from "./inlining.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** Copies that add more characters than this never pay. */
+const MOST_GROWTH = 400;
+
+/** Copies a function's body to each of its calls, as `single-calls` would: a packer pays little for a repeat. */
+export const repeatedCalls: Rewrite = {
+  name: "repeated-calls",
+  apply(draft) {
+    const inliner = new Inliner(draft);
+    for (const callee of findCallees(draft)) {
+      const { node, calls } = callee;
+      const length = roughLength(node.body) - "return".length;
+      if (calls.length < 2 || length * (calls.length - 1) > MOST_GROWTH) continue;
+      const inline = inliner.plan(callee);
+      if (inline && draft.offer(node, length <= 3 + 2 * node.params.length)) inline();
+    }
+  },
+};

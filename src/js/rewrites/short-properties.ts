@@ -1,0 +1,96 @@
+import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
+import { INDEX } from "../analysis/thing.ts";
+import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
+import * as make from "../make.ts";
+import type * as T from "../tree.ts";
+import { contains, walk } from "../walk.ts";
+import { isPrivate, isWhollyPrivate, lineageOf, type PropertySite, propertySites } from "./properties.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** The language looks these up by itself. */
+const IMPLICIT_KEYS = new Set(["length", "join", "prototype", INDEX]);
+
+/**
+ * Lets the search name a property, where no object that has it reaches the host, a computed key or reflection.
+ * `--mangle-props` vouches for more.
+ */
+export const shortProperties: Rewrite = {
+  name: "short-properties",
+  apply(draft) {
+    const { computedKeys } = draft.flow();
+    const { mangleProps } = draft.script.settings;
+    const vouched = mangleProps === undefined ? undefined : new RegExp(mangleProps);
+    const sites = propertySites(draft.root).filter(({ key }) => typeof key.value === "string");
+    const byName = new Map<string, PropertySite[]>();
+    for (const site of sites) {
+      const name = keyOf(V.ofConstant(site.key.value));
+      if (!byName.has(name)) byName.set(name, []);
+      byName.get(name)?.push(site);
+    }
+    const symbols = new Map<string, T.Binding>();
+    let anyVouched = false;
+    for (const [name, all] of byName) {
+      const isVouched = vouched?.test(name) === true && !IMPLICIT_KEYS.has(name) && !(name in {});
+      const own = isVouched
+        ? all
+        : computedKeys.has(name) || IMPLICIT_KEYS.has(name)
+          ? []
+          : ownSites(name, all);
+      if (own.length === 0) continue;
+      const symbol = make.binding(name, own[0].key.at);
+      for (const { key } of own) key.symbol = symbol;
+      symbols.set(name, symbol);
+      anyVouched ||= isVouched;
+      if (isVouched) renameInTests(symbol, draft);
+      draft.changed();
+    }
+    const keyLists = anyVouched
+      ? [[...byName.keys(), ...computedKeys]]
+      : [...new Set(sites.flatMap(({ owner }) => owner.things))]
+          .filter(isPrivate)
+          .map((thing) => lineageOf([thing]).flatMap(({ fields }) => [...fields.keys()]));
+    draft.propertyGroups = keyLists.map((keys) => ({
+      symbols: [...new Set(keys)].flatMap((key) => symbols.get(key) ?? []),
+      fixed: keys.filter((key) => key.length <= 3 && (anyVouched || !symbols.has(key))),
+    }));
+    shortenPrivateNames(draft);
+  },
+};
+
+/** The sites that touch the program's private objects, provided that they touch nothing else. */
+function ownSites(name: string, sites: PropertySite[]): PropertySite[] {
+  const own = sites.filter(({ owner }) => V.isNothing(owner) || lineageOf(owner.things).some(isPrivate));
+  const isOwn = ({ owner }: PropertySite): boolean =>
+    isWhollyPrivate(owner) && !owner.things.some((thing) => isBuiltInKey(thing, name));
+  return own.every(isOwn) ? own : [];
+}
+
+/** `"speed" in ship` names the property too. */
+function renameInTests(symbol: T.Binding, { root }: Draft): void {
+  walk(root, (node) => {
+    if (
+      node.type === "Binary" &&
+      node.operator === "in" &&
+      node.left.type === "Literal" &&
+      node.left.value === symbol.name
+    )
+      node.left.symbol = symbol;
+  });
+}
+
+function shortenPrivateNames(draft: Draft): void {
+  if (
+    draft.script.hasEval ||
+    contains(draft.root, (node) => "verbatim" in node && node.verbatim !== undefined)
+  )
+    return;
+  const numbers = new Map<string, number>();
+  walk(draft.root, (node) => {
+    if (node.type !== "Private") return;
+    const number = numbers.get(node.name) ?? numbers.size;
+    numbers.set(node.name, number);
+    node.name = String.fromCharCode(97 + (number % 26)) + (number < 26 ? "" : Math.floor(number / 26));
+    draft.changed();
+  });
+}

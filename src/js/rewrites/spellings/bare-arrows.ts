@@ -1,0 +1,34 @@
+import * as V from "../../analysis/value.ts";
+import { isPlainExpression } from "../../print/functions.ts";
+import { holdsOf } from "../../queries.ts";
+import type * as T from "../../tree.ts";
+import type { Spelling } from "../rewrite.ts";
+import { toggle } from "./options.ts";
+
+/** Prints an arrow's statements as one expression, if nobody uses its result, or a handler's can't be false. */
+export const bareArrows: Spelling = {
+  name: "bare-arrows",
+  offer(node) {
+    if (
+      node.type !== "Function" ||
+      node.form !== "arrow" ||
+      node.isAsync ||
+      !node.usage ||
+      node.usage.result === "used"
+    )
+      return undefined;
+    const { body } = node.body;
+    // These have spellings of their own that give other values.
+    const mayBeFalse = ({ value }: T.ExpressionStatement): boolean =>
+      /^(?:Logical|Conditional|Sequence)$/.test(value.type) || (holdsOf(value).kinds & V.FALSE) !== 0;
+    if (
+      body.length === 0 ||
+      !body.every(isPlainExpression) ||
+      (node.usage.result === "cancels" && body.some(mayBeFalse))
+    )
+      return undefined;
+    return toggle(body.length === 1, (on) => {
+      node.bare = on;
+    });
+  },
+};

@@ -1,0 +1,75 @@
+import { hostMember } from "../analysis/host.ts";
+import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
+import { holdsOf, keyName } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { contains } from "../walk.ts";
+import { lineageOf } from "./properties.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** Drops a "use strict" that repeats an outer one, or where sloppy mode would run the code just the same. */
+export const strictness: Rewrite = {
+  name: "strictness",
+  apply(draft) {
+    const { scopes } = draft;
+    for (const node of scopes.functions.filter(({ useStrict }) => useStrict)) {
+      const parent = scopes.parentOf(node);
+      draft.flow();
+      if (!(parent && scopes.isStrict(parent) && !node.portable) && dependsOnStrictness(node, draft))
+        continue;
+      node.useStrict = false;
+      draft.changed();
+    }
+  },
+};
+
+/** Needs a fresh flow analysis. */
+export function dependsOnStrictness(root: T.Node, draft: Draft): boolean {
+  return contains(root, (node) => {
+    switch (node.type) {
+      case "Keyword":
+        return node.word === "this" && (holdsOf(node).kinds & ~V.FOREIGN) !== 0;
+      case "Name":
+        return node.binding.name === "arguments" || node.binding.name === "eval";
+      case "Store":
+        return (
+          node.binding.shared ||
+          (node.binding.free &&
+            !Object.hasOwn(draft.script.host.globals, node.binding.name) &&
+            !/^on[a-z]{3}/.test(node.binding.name))
+        );
+      case "Member":
+        return node.use === "write" && mayFail(node);
+      case "Declare":
+        return (
+          node.kind === "function" &&
+          draft.scopes.parentOf(draft.scopes.parentOf(node) as T.Node)?.type !== "Function"
+        );
+      default:
+        return node.type === "Delete";
+    }
+  });
+}
+
+/** Whether the write could be one that sloppy code ignores and strict code throws at. */
+function mayFail(node: T.Member): boolean {
+  const { kinds, things } = holdsOf(node.object);
+  const key = keyName(node) ?? "";
+  return (
+    (kinds & ~V.NULLISH) !== 0 ||
+    lineageOf(things).some(({ kind, hostName, escaped, fields }) => {
+      if (kind === "host")
+        return (
+          !/^(?:typed|style|context2d|canvas)$/.test(hostName) ||
+          !(hostName === "typed"
+            ? key !== "length"
+            : hostMember(hostName, key)?.role === "properties" && !/^(?:client|offset|scroll)/.test(key))
+        );
+      return (
+        escaped ||
+        (kind === "function" && (key === "" || key in Function)) ||
+        [...fields.values()].some(({ getters }) => getters !== V.NOTHING)
+      );
+    })
+  );
+}

@@ -1,0 +1,31 @@
+import { roughLength } from "../queries.ts";
+import type * as T from "../tree.ts";
+import { isExpression, replaceChildren } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+import { asConcatenation, asTemplate, textOf, withArrays } from "./texts.ts";
+
+/** Writes a string that is made of primitives with `+` or as a template, with or without an array for its commas. */
+export const strings: Rewrite = {
+  name: "strings",
+  apply(draft) {
+    const visit = (node: T.Node): T.Node => {
+      const text = isExpression(node) && node.type !== "Literal" ? textOf(node) : undefined;
+      if (!text) {
+        replaceChildren(node, visit);
+        return node;
+      }
+      text.parts = text.parts.map((part) => visit(part) as T.Expression);
+      const listed = withArrays(text);
+      const forms = (listed.parts.length < text.parts.length ? [listed, text] : [text]).flatMap((form) => [
+        asConcatenation(form, node.at),
+        asTemplate(form, node.at),
+      ]);
+      draft.changed();
+      // A template's three new characters have to be paid for too.
+      return forms[
+        draft.choose(node, forms.length, Number(roughLength(forms[1]) + 4 < roughLength(forms[0])))
+      ];
+    };
+    visit(draft.root);
+  },
+};

@@ -1,0 +1,82 @@
+import { NO_ACT } from "../analysis/act.ts";
+import * as V from "../analysis/value.ts";
+import * as make from "../make.ts";
+import { holdsOf, isPrimitive, stringOf } from "../queries.ts";
+import type * as T from "../tree.ts";
+
+/** A string that is put together from literal texts and the primitives between them. There is one more text than parts. */
+export interface Text {
+  texts: string[];
+  parts: T.Expression[];
+}
+
+function isPlain(part: T.Expression): boolean {
+  return isPrimitive(part) && !(holdsOf(part).kinds & V.SYMBOL);
+}
+
+/** What a template or a chain of `+` joins, if it makes a string and runs no code in doing so. */
+export function textOf(node: T.Expression): Text | undefined {
+  const literal = stringOf(node);
+  if (literal !== undefined) return { texts: [literal], parts: [] };
+  const piece = (part: T.Expression): Text | undefined =>
+    textOf(part) ?? (isPlain(part) ? { texts: ["", ""], parts: [part] } : undefined);
+  let pieces: (Text | undefined)[] = [];
+  if (node.type === "Template" && !node.tag) {
+    pieces = node.texts.flatMap((text, index) => [
+      { texts: [text], parts: [] },
+      ...node.parts.slice(index, index + 1).map(piece),
+    ]);
+  } else if (node.type === "Binary" && node.operator === "+") {
+    const [left, right] = [textOf(node.left), textOf(node.right)];
+    const plain = (part: T.Expression): Text | undefined =>
+      isPlain(part) ? { texts: ["", ""], parts: [part] } : undefined;
+    if (left || right) pieces = [left ?? plain(node.left), right ?? plain(node.right)];
+  }
+  if (pieces.length === 0 || pieces.includes(undefined)) return undefined;
+  return (pieces as Text[]).reduce((first, second) => ({
+    texts: [...first.texts.slice(0, -1), first.texts.at(-1) + second.texts[0], ...second.texts.slice(1)],
+    parts: [...first.parts, ...second.parts],
+  }));
+}
+
+export function asTemplate({ texts, parts }: Text, at: number): T.Expression {
+  return parts.length === 0
+    ? make.literal(texts[0], at)
+    : { type: "Template", at, texts, parts, tag: undefined, holds: V.ANY_STRING, act: NO_ACT };
+}
+
+export function asConcatenation({ texts, parts }: Text, at: number): T.Expression {
+  const isText = (part: T.Expression | undefined): boolean =>
+    part?.type === "Array" || (part !== undefined && V.isOnly(holdsOf(part), V.STRING));
+  // One of the first two operands has to be a string.
+  const needsStart =
+    texts[0] === "" &&
+    !texts[1] &&
+    !(isText(parts[0]) && (parts.length > 1 || parts[0].type !== "Array")) &&
+    !isText(parts[1]);
+  const operands = texts.flatMap((text, index) => [
+    ...(text !== "" || (index === 0 && needsStart) ? [make.literal(text, parts[index]?.at ?? at)] : []),
+    ...parts.slice(index, index + 1),
+  ]);
+  return operands.reduce((left, right) => ({
+    ...make.binary("+", left, right, at),
+    holds: V.ANY_STRING,
+    act: NO_ACT,
+  }));
+}
+
+/** `a + "," + b` is what the array `[a, b]` turns into, unless one is null or undefined. */
+export function withArrays({ texts, parts }: Text): Text {
+  const result: Text = { texts: [texts[0]], parts: [] };
+  const isListable = (part: T.Expression): boolean => !(holdsOf(part).kinds & V.NULLISH);
+  for (let start = 0; start < parts.length; ) {
+    let end = start + 1;
+    while (end < parts.length && texts[end] === "," && isListable(parts[end - 1]) && isListable(parts[end]))
+      end++;
+    const items = parts.slice(start, end);
+    result.parts.push(items.length > 1 ? { type: "Array", at: items[0].at, items } : items[0]);
+    result.texts.push(texts[end]);
+    start = end;
+  }
+  return result;
+}

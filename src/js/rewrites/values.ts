@@ -1,0 +1,136 @@
+import { isPure } from "../analysis/effects.ts";
+import type { Variable } from "../analysis/scopes.ts";
+import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
+import * as make from "../make.ts";
+import { holdsOf, isPrimitive, isSettled, isValueUsed, soleAssignment } from "../queries.ts";
+import { Routes } from "../routes.ts";
+import type * as T from "../tree.ts";
+import { clone, contains, walk } from "../walk.ts";
+
+/** Puts the value of a variable that is assigned once in the place of its reads. */
+export class ValueMover {
+  private readonly draft: Draft;
+  private readonly routes: Routes;
+  /** Variables whose lists of reads no longer hold. */
+  private readonly stale = new Set<T.Binding>();
+
+  constructor(draft: Draft) {
+    this.draft = draft;
+    this.routes = new Routes(draft);
+  }
+
+  /** The value, and what moves it, if that can be done. */
+  plan(variable: Variable): { value: T.Expression; move(): void } | undefined {
+    const { scopes } = this.draft;
+    const { reads, binding } = variable;
+    const assignment = soleAssignment(variable, scopes);
+    if (
+      !assignment ||
+      reads.length === 0 ||
+      this.stale.has(binding) ||
+      reads.some((read) => scopes.isWithin(read, assignment))
+    )
+      return undefined;
+    const { value } = assignment;
+    if (
+      reads.some((read) => !this.fits(value, read, assignment)) ||
+      (reads.length > 1 && !this.isRepeatable(value))
+    )
+      return undefined;
+    const isLocal = reads.every((read) => this.reaches(assignment, read));
+    if (!isLocal && (isValueUsed(assignment, scopes) || !this.isTimeless(value, variable))) return undefined;
+    const move = (): void => {
+      if (reads.length > 1 || !isLocal) {
+        walk(value, (node) => {
+          if (node.type === "Name") this.stale.add(node.binding);
+        });
+      }
+      this.routes.replace(assignment, make.literal(0, assignment.at));
+      for (const read of reads) this.routes.replace(read, reads.length > 1 ? clone(value) : value);
+    };
+    return { value, move };
+  }
+
+  private fits(value: T.Expression, read: T.Name, assignment: T.Assign): boolean {
+    const { scopes } = this.draft;
+    const parent = scopes.parentOf(read);
+    const isCallee =
+      (parent?.type === "Call" && parent.callee === read && !parent.isNew) ||
+      (parent?.type === "Template" && parent.tag === read);
+    if (isCallee && (value.type === "Member" || value.type === "Chain")) return false;
+    if (
+      parent?.type === "Unary" &&
+      parent.operator === "typeof" &&
+      value.type === "Name" &&
+      value.binding.free
+    )
+      return false;
+    const isSimple = value.type === "Literal" || value.type === "Name";
+    const staysCheap =
+      isSimple ||
+      !scopes.isHot(read) ||
+      (scopes.ownerOf(read) === scopes.ownerOf(assignment) &&
+        scopes.loopOf(read) === scopes.loopOf(assignment));
+    const keepsMode =
+      scopes.isStrict(read) === scopes.isStrict(assignment) ||
+      !contains(value, (node) => /^(?:Function|Store|Delete|Assign|Update)$/.test(node.type));
+    return staysCheap && keepsMode && scopes.barrierOf(read) === scopes.barrierOf(assignment);
+  }
+
+  /** Whether evaluating it again gives the very same value, and does nothing. */
+  private isRepeatable(value: T.Expression): boolean {
+    const makesObject = (node: T.Node): boolean =>
+      /^(?:Function|Class|Array|Object|RegExp)$/.test(node.type) ||
+      (node.type === "Literal" && node.live !== undefined) ||
+      ((node.type === "Call" ||
+        node.type === "Template" ||
+        (node.type === "Member" && node.act?.calls.length !== 0)) &&
+        !isPrimitive(node));
+    return isPure(this.routes.effectOf(value)) && !contains(value, makesObject);
+  }
+
+  /** Whether the value could be evaluated at the read instead, going by what lies between the two. */
+  private reaches(assignment: T.Assign, read: T.Name): boolean {
+    const effect = this.routes.effectOf(assignment.value);
+    const route = this.routes.from(assignment, read, effect);
+    if (!route) return false;
+    return route.repeated ? this.isRepeatable(assignment.value) : !route.conditional || isPure(effect);
+  }
+
+  /** Whether the value is the same whenever and wherever its variable can be read. */
+  private isTimeless(value: T.Expression, variable: Variable): boolean {
+    const { scopes } = this.draft;
+    const effect = this.routes.effectOf(value);
+    const isTable =
+      value.type === "Array" && variable.reads.length === 1 && this.isOnlyIndexed(variable.reads[0]);
+    const parts = isTable ? value.items : [value];
+    if (effect.heapReads !== 0 || effect.runs !== 0n || !parts.every((part) => this.isRepeatable(part)))
+      return false;
+    const contextOf = (node: T.Node): T.Node | undefined =>
+      scopes.above(node, (outer) => outer.type === "Function" && outer.form !== "arrow");
+    return !contains(value, (node) => {
+      if (node.type === "Keyword")
+        return (
+          scopes.ownerOf(node) !== variable.owner ||
+          variable.reads.some((read) => contextOf(read) !== contextOf(node))
+        );
+      if (node.type !== "Name") return false;
+      const source = scopes.variable(node.binding);
+      return (
+        !isSettled(source, scopes) ||
+        (source.scope !== undefined && !scopes.isWithin(variable.scope as T.Node, source.scope))
+      );
+    });
+  }
+
+  private isOnlyIndexed(read: T.Name): boolean {
+    const parent = this.draft.scopes.parentOf(read);
+    return (
+      parent?.type === "Member" &&
+      parent.object === read &&
+      parent.use === "read" &&
+      V.isOnly(holdsOf(parent.key), V.NUMERIC | V.UNDEFINED)
+    );
+  }
+}
