@@ -22,12 +22,11 @@ export interface Plan {
 
 export interface Picture {
   hash: string;
-  webgl: boolean;
   /** `unreadable` is a canvas that an image from disk has tainted. */
   content: "drawn" | "blank" | "unreadable";
 }
 
-/** An element, an attribute, a text or the pixels of a canvas. */
+/** An element, an attribute, a text, a stored value or the pixels of a canvas. */
 export interface Fact {
   text: string;
   depth: number;

@@ -66,6 +66,13 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
     expect(utterances.map(({ channel }) => channel)).toEqual(["navigate"]);
   });
 
+  test("whatever is thrown is an error, and the browser's own remarks are not", async () => {
+    const thrown = ["5", "{}", "new Error()", "new (class Own extends Error {})('two words')", "atob('!')"];
+    const page = `é${thrown.map((value) => `<script>throw ${value}</script>`).join("")}`;
+    const { errors } = await session.replay(pageSite(page, "disk"), { frames: 1 });
+    expect(errors).toEqual(thrown.map(() => "Error"));
+  });
+
   test("a page finds fresh storage, no new global and no network", async () => {
     let requests = 0;
     const neighbour = createServer((_request, response) => response.end(String(++requests)));

@@ -53,7 +53,7 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
     });
     try {
       return await Promise.race([
-        replayIn(launched, server.publish(site, launched.folder), site.prelude, options),
+        replayIn(name, launched, server.publish(site, launched.folder), site.prelude, options),
         hung,
       ]);
     } catch (error) {
@@ -81,6 +81,7 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
 }
 
 async function replayIn(
+  name: BrowserName,
   { browser }: LaunchedBrowser,
   address: string,
   prelude: string | undefined,
@@ -99,9 +100,10 @@ async function replayIn(
   });
   // Heard from outside, since a page is not told of errors in a script from disk or in `.then(eval)`.
   const messages: string[] = [];
-  page.on("pageerror", (error) =>
-    messages.push(String(error).replace(/^Error: (Uncaught (\(in promise\) )?)?(?=\w+: )/, "")),
-  );
+  page.on("pageerror", (error) => {
+    const message = String(error).replace(/^Error: (Uncaught (\(in promise\) )?)?(?=\w+: )/, "");
+    if (!(name === "firefox" && isRemark(error))) messages.push(message);
+  });
   async function play(): Promise<Recording> {
     await page.evaluateOnNewDocument(harnessScript);
     if (prelude) await page.evaluateOnNewDocument(firstScript(prelude));
@@ -128,4 +130,9 @@ function firstScript(text: string): string {
     const script = Object.assign(document.createElement("script"), { text: ${JSON.stringify(text)} });
     document.documentElement.appendChild(script).remove();
   }).observe(document, { childList: true })`;
+}
+
+/** Firefox reports its own remarks, on a guessed charset say, as errors. What is thrown begins with its kind. */
+function isRemark(error: unknown): boolean {
+  return !/^Error: (uncaught exception|[\w$]+)(:|$)/.test(String(error));
 }

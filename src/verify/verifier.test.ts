@@ -113,6 +113,12 @@ describe("differences", () => {
       "tone.start(); b.append(new Image);",
       /where the result's has '<img>'/,
     ],
+    [
+      "a stored value",
+      "tone.start();",
+      "tone.start(); localStorage.best = 1;",
+      /has 'stored \["best","1"\]'/,
+    ],
     ["a log line", "event.code", "event.keyCode", /console.log 'ArrowRight \d+' in frame 2.*'39 \d+'/],
   ])("in %s are caught", async (_name, right, wrong, message) => {
     expect(await differenceOf(sourceOf(DEMO), resultOf(DEMO.replace(right, wrong)))).toMatch(message);

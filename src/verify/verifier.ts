@@ -1,4 +1,3 @@
-import { InputError } from "../source/input-error.ts";
 import type { Site } from "../targets/target.ts";
 import { Checker, type CheckSettings, type Outcome } from "./checker.ts";
 import { openSession, type Session } from "./session.ts";
@@ -27,8 +26,8 @@ export function openVerifier(settings: VerifierSettings = {}): Verifier {
     } catch (error) {
       if (settings.signal?.aborted)
         return { kind: "unknown", reason: "interrupted. Run bytekiln verify to check it" };
-      if (error instanceof InputError || !(error instanceof Error)) throw error;
-      return { kind: "unknown", reason: `the browser failed: ${error.message.split("\n")[0]}` };
+      if (!(error instanceof Error)) throw error;
+      return { kind: "unknown", reason: `the browser could not be used: ${error.message.split("\n")[0]}` };
     }
   }
 

@@ -30,8 +30,10 @@ export interface LaunchedBrowser {
 
 export async function launchBrowser(name: BrowserName, settings: LaunchSettings): Promise<LaunchedBrowser> {
   const executablePath = findBrowser(name);
-  if (!executablePath)
-    throw new Error(`it was not found. Install it, or set ${PLACES[name].setting} to its path`);
+  if (!executablePath) {
+    const { chromium, firefox } = PLACES;
+    throw new Error(`not found. Install it, or set ${chromium.setting} or ${firefox.setting} to its path`);
+  }
   settings.signal?.throwIfAborted();
 
   const folder = mkdtempSync(join(tmpdir(), "bytekiln-"));

@@ -2,7 +2,6 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "../../../test/support/folder.ts";
-import { InputError } from "../../source/input-error.ts";
 import { findBrowser } from "./browsers.ts";
 
 function folderOfPrograms(...paths: string[]): string {
@@ -16,7 +15,7 @@ test("a setting wins over the PATH, and has to name a program", () => {
   const find = (chosen?: string) => findBrowser("firefox", { PATH: folder, BYTEKILN_FIREFOX: chosen });
   expect(find()).toBe(join(folder, "firefox-esr"));
   expect(find(join(folder, "nightly"))).toBe(join(folder, "nightly"));
-  expect(() => find(folder)).toThrow(InputError);
+  expect(() => find(folder)).toThrow(/BYTEKILN_FIREFOX is .* not a program/);
 });
 
 test("Windows' folders of programs are searched", () => {

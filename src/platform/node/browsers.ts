@@ -2,7 +2,6 @@ import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { Browser, Cache } from "@puppeteer/browsers";
-import { InputError } from "../../source/input-error.ts";
 import type { BrowserName } from "../../verify/verdict.ts";
 
 /** Where `scripts/install-browsers.ts` puts browsers that the system has no package for. */
@@ -43,7 +42,7 @@ export const PLACES: Record<BrowserName, Places> = {
 export function findBrowser(name: BrowserName, environment = process.env): string | undefined {
   const { setting, commands, mac, windows, download } = PLACES[name];
   const chosen = environment[setting];
-  if (chosen && !isProgram(chosen)) throw new InputError(`${setting} is ${chosen}, which is not a program.`);
+  if (chosen && !isProgram(chosen)) throw new Error(`${setting} is ${chosen}, which is not a program`);
   if (chosen) return chosen;
 
   const { PROGRAMFILES, "PROGRAMFILES(X86)": programFiles32, LOCALAPPDATA } = environment;

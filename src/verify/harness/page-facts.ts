@@ -85,6 +85,11 @@ export function readFacts(): Fact[] {
   }
 
   if (document.documentElement) visit(document.documentElement, 0);
+  const { localStorage } = window;
+  for (const key of Object.keys(localStorage).sort()) {
+    const text = `stored ${steadyText(JSON.stringify([key, localStorage.getItem(key)]))}`;
+    facts.push({ text, depth: 0, optional: false });
+  }
   return facts;
 }
 

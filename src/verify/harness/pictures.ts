@@ -21,6 +21,8 @@ const DRAW_METHODS = [
   "blitFramebuffer",
 ];
 
+const OPAQUE_BLACK = 0xff << 24;
+
 const contexts = new WeakMap<HTMLCanvasElement, object>();
 const glStates = new WeakMap<object, GlState>();
 
@@ -94,21 +96,20 @@ export function finishDrawing(): void {
 
 export function takePicture(canvas: HTMLCanvasElement): Picture {
   const { width, height } = canvas;
-  const glState = glStates.get(contexts.get(canvas) ?? canvas);
-  const webgl = glState !== undefined;
-  const blank: Picture = { hash: "", webgl, content: "blank" };
-  if (width === 0 || height === 0 || (webgl && glState.lastDrawn === undefined)) return blank;
+  const webgl = glStates.has(contexts.get(canvas) ?? canvas);
+  if (width === 0 || height === 0) return { hash: "", content: "blank" };
 
   const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
   copy?.drawImage(canvas, 0, 0);
   const bytes = copy && readPixels(copy, width, height);
-  if (!bytes) return { hash: "", webgl, content: "unreadable" };
+  if (!bytes) return { hash: "", content: "unreadable" };
   const words = new Int32Array(bytes.buffer);
-  if (!webgl && words.every((word) => word === 0)) return blank;
   if (webgl) premultiply(bytes);
   const hash = hashWords(words);
   if (webgl) pixels[hash] ??= toBase64(bytes);
-  return { hash, webgl, content: words.some((word) => word !== 0) ? "drawn" : "blank" };
+  // Black is all that a shader which failed to compile leaves.
+  const isBlank = words.every((word) => word === 0 || (webgl && word === OPAQUE_BLACK));
+  return { hash, content: isBlank ? "blank" : "drawn" };
 }
 
 /** Reading divides by alpha, which would blow a difference of 1 in a faint pixel up past the tolerance. */
