@@ -74,7 +74,8 @@
   }
   context.fill = (...args) => record("fill", ...args);
   context.fillText = (text, x, y) => record("fillText", `${text}`, +x + 0, +y + 0);
-  coerced(context, "fillStyle", "#000000", (value) => `${value}`, true);
+  // CSS closes a bracket that is left open.
+  coerced(context, "fillStyle", "#000000", (value) => `${value}`.replace(/^rgb\([^)]*$/, "$&)"), true);
   coerced(
     context,
     "lineWidth",

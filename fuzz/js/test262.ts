@@ -12,6 +12,8 @@ const [checkout, ...parts] = process.argv.slice(2);
 if (!checkout) throw new Error("Give the path of a checkout of github.com/tc39/test262.");
 
 const TIMEOUT_MILLISECONDS = 10_000;
+/** The harness catches what a test's callbacks throw. A program that did so itself would have a `try`. */
+const CATCHES = "\n;try{assert(true)}catch{}";
 const harness = new Map<string, Script>();
 
 function listed(test: string, key: string): string[] {
@@ -50,7 +52,7 @@ function outcomeOf(path: string, test: string): string {
   const flags = listed(test, "flags");
   if (/^negative:/m.test(test) || flags.includes("module") || /\bimport\s*[(.]/.test(test))
     return "not run: a module or an early error";
-  const code = (flags.includes("onlyStrict") ? '"use strict";\n' : "") + test;
+  const code = (flags.includes("onlyStrict") ? '"use strict";\n' : "") + test + CATCHES;
   if (failureOf(code, test)) return "not run: fails in this Node as written";
   let failure: string;
   let text = "";

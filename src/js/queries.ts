@@ -8,7 +8,10 @@ import { contains, walk } from "./walk.ts";
 /** What the expression may evaluate to. Ask it about kinds and ranges only: a new node may hold any thing. */
 export function holdsOf(node: T.Expression): V.Value {
   if (node.type === "Literal") return node.live ? V.ANY_STRING : V.ofConstant(node.value);
-  if (node.holds) return V.isNothing(node.holds) ? V.UNKNOWN : node.holds;
+  // Where only its truth matters, a part may have been changed for one that is no boolean, as `x` for `x > 0`.
+  const passesOn = node.type === "Logical" || node.type === "Conditional" || node.type === "Sequence";
+  if (node.holds && !(passesOn && V.isOnly(node.holds, V.BOOLEAN)))
+    return V.isNothing(node.holds) ? V.UNKNOWN : node.holds;
   switch (node.type) {
     case "Unary":
       return unaryValue(node.operator, holdsOf(node.operand));

@@ -144,6 +144,13 @@ export function hiddenEffect(scope: Scope): string {
   return `${effect(inner)};return ${expression(inner, "number", 0)}`;
 }
 
+/** A demo's table of small whole numbers, with an index that may or may not stay inside it. */
+function lookUp(scope: Scope, index: string): string {
+  const [factor, range] = [scope.one(1, 1, 5), scope.one(10, 60)];
+  const table = scope.some(3, 10, () => scope.random.below(range) * factor);
+  return `[${table}][${scope.one(index, `${index}&3`, `Math.floor(Math.random()*${table.length})`)}]`;
+}
+
 const COMMON: Form<Operands>[] = [
   [8, "always", (scope, { type }) => expression(scope, type, 0)],
   [7, "always", (scope, { type }) => call(scope, type)],
@@ -164,6 +171,8 @@ const COMMON: Form<Operands>[] = [
 ];
 
 const NUMBER: Form<Operands>[] = [
+  [1, "always", (scope, { number }) => lookUp(scope, number())],
+  [1.5, "always", (scope) => `Math.floor(Math.random()*${scope.one(2, 3, 5, 100)})`],
   [
     16,
     "always",
@@ -226,6 +235,12 @@ const NUMBER: Form<Operands>[] = [
 ];
 
 const BOOLEAN: Form<Operands>[] = [
+  [
+    8,
+    "always",
+    (scope, { number }) =>
+      `(${number()} ${scope.one(">", "===", "!==", ">=", "<=")} ${scope.one(0, 0, 1, 2)})`,
+  ],
   [
     20,
     "always",

@@ -29,6 +29,7 @@ function counted(scope: Scope): string {
   const range = scope.one(
     `=0;${counter}<${bound};${counter}++`,
     `=0;${counter}<${bound};${counter}++`,
+    `=0;${counter}<${count + 1};${counter}++`,
     `=0;${counter}<${bound};++${counter}`,
     `=1;${counter}<=${bound};${counter}+=1`,
     `=${count};${counter}--;`,

@@ -102,6 +102,7 @@ export abstract class Library extends Calls {
       case "Array":
         return this.sizedArray(args);
       case "from":
+        this.escape(argumentsFrom(args, 2));
         return this.arrayFrom(first, second);
       default:
         if (type === "console") return this.log(args);

@@ -1,6 +1,6 @@
 import type { Decisions, Undo } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
-import { conflict, type Effect } from "../analysis/effects.ts";
+import { conflict, type Effect, functionBit } from "../analysis/effects.ts";
 import type { Draft } from "../draft.ts";
 import { isValueUsed } from "../queries.ts";
 import type * as T from "../tree.ts";
@@ -34,6 +34,8 @@ export class Order {
   /** Each list, once for each of its statements. */
   private readonly draws: List[];
   private readonly footprints = new Map<T.Node, Footprint>();
+  /** By a function's bit, the bits of its variables that have become globals. */
+  private readonly globalLocals = new Map<bigint, bigint>();
   /** Tells one order from another. */
   version = 0;
   private versions = 0;
@@ -41,6 +43,10 @@ export class Order {
   constructor(draft: Draft, conflicts: Conflicts) {
     this.draft = draft;
     this.conflicts = conflicts;
+    for (const binding of draft.globals) {
+      const runs = functionBit((draft.scopes.variable(binding).owner as T.FunctionNode).id);
+      this.globalLocals.set(runs, (this.globalLocals.get(runs) ?? 0n) | draft.effects.bitOf(binding));
+    }
     if (!draft.script.settings.disable.includes(ORDER)) walk(draft.root, (node) => this.addList(node));
     uniqueKeys(this.lists.map(({ key }) => key)).forEach((key, index) => {
       this.lists[index].key = key;
@@ -138,6 +144,8 @@ export class Order {
     let footprint = this.footprints.get(node);
     if (!footprint) {
       const effect = this.draft.effects.of(node);
+      // A local that lives in a global is overwritten by whatever runs its function again.
+      for (const [runs, writes] of this.globalLocals) if (effect.runs & runs) effect.writes |= writes;
       const shared = new Set(this.conflicts.temporariesRunBy(effect.runs));
       walkOwn(node, (inner) => {
         const nameable =

@@ -3,6 +3,7 @@ import * as make from "../make.ts";
 import { Routes } from "../routes.ts";
 import type * as T from "../tree.ts";
 import { eachBlock, walkOwn } from "../walk.ts";
+import { isWindowName } from "../window-names.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** How many statements on to look. */
@@ -21,7 +22,9 @@ export const firstUse: Rewrite = {
         if (
           (step?.type !== "Assign" && step?.type !== "Update") ||
           step.target.type !== "Store" ||
-          step.target.binding.shared
+          step.target.binding.shared ||
+          // The window's own properties may not give back what they were given.
+          (step.target.binding.free && isWindowName(step.target.binding.name))
         )
           continue;
         const read = nextRead(step.target.binding, block.body.slice(index + 1, index + 1 + REACH));

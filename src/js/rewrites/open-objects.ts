@@ -1,4 +1,4 @@
-import type { Variable } from "../analysis/scopes.ts";
+import { isCaptured, type Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
 import { nameHolding } from "../edits.ts";
 import * as make from "../make.ts";
@@ -48,7 +48,9 @@ function open(variable: Variable, draft: Draft): void {
   if (
     !assignment ||
     !parts ||
-    containsOwn(assignment.value, (node) => node.type === "Name" && node.binding === variable.binding)
+    containsOwn(assignment.value, (node) => node.type === "Name" && node.binding === variable.binding) ||
+    // While the parts are evaluated, a call still finds the earlier object whole.
+    (isCaptured(variable) && draft.effects.of(assignment.value).reads & draft.effects.bitOf(variable.binding))
   )
     return;
   const members = variable.reads.map((read) => scopes.parentOf(read) as T.Member);

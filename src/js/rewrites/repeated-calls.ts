@@ -1,4 +1,5 @@
 import { roughLength } from "../queries.ts";
+import { contains } from "../walk.ts";
 import { findCallees, Inliner } from "./inlining.ts";
 import type { Rewrite } from "./rewrite.ts";
 
@@ -14,6 +15,8 @@ export const repeatedCalls: Rewrite = {
       const { node, calls } = callee;
       const length = roughLength(node.body) - "return".length;
       if (calls.length < 2 || length * (calls.length - 1) > MOST_GROWTH) continue;
+      // Each copy of a tagged template would pass an array of its own.
+      if (contains(node, (inner) => inner.type === "Template" && inner.tag !== undefined)) continue;
       const inline = inliner.plan(callee);
       if (inline && draft.offer(node, length <= 3 + 2 * node.params.length)) inline();
     }

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { compare, describeFailure } from "../../fuzz/js/compare.ts";
+import { recipesFor } from "../../fuzz/js/recipe.ts";
+import { behaviourOf } from "../../fuzz/js/sandbox.ts";
+
+/** Programs that a rewrite once got wrong, by what they show. */
+const SCRIPTS: Record<string, string> = {
+  "a shortened test is no longer a boolean":
+    "for(let i=0;i<4;i++)for(let j=0;j<4;j++)console.log(i>0&&j>0?5:0,i>0||j!==0?3:2,i>0&&j>0?true:false)",
+  "Array.from passes its third argument as this":
+    "const o={x:1};Array.from([1,2],function(){this.x++},o);console.log(o.x)",
+  "a window property coerces what it is given": "status=5;console.log(status+1)",
+  "a call among an object's parts sees the earlier object":
+    "function get(){return o.a}for(i=0;i<2;i++)o={a:i,b:i?get():0};console.log(o.b,get())",
+  "a tagged template passes the same array each time":
+    "function tag(texts){return texts}const get=()=>tag`a`;console.log(get()===get())",
+};
+
+const MODULES: Record<string, string> = {
+  "a block's function, hoisted in sloppy code, hides nothing":
+    "{function inner(){}}console.log(a.width,c.lineWidth)",
+  "a local that lives in a global stays on its side of a re-entry": `function f(level,size){if(level<=0)return;
+    let rest=size-255;+{valueOf:()=>f(level-1,3)};let result;if(-1*rest>0)result;else result=7;return result}
+    console.log(f(2))`,
+};
+
+const SEEDS = [0, 1, 2];
+
+test.each([
+  ...Object.entries(SCRIPTS).map(([name, code]) => ({ name, code, kind: "script" as const })),
+  ...Object.entries(MODULES).map(([name, code]) => ({ name, code, kind: "module" as const })),
+])("$name", ({ code, kind }) => {
+  const program = { code, kind, hot: [] };
+  const expected = behaviourOf(program);
+  expect(expected.fault).toBe("");
+  const failures = SEEDS.flatMap(recipesFor).flatMap((recipe) => compare(program, expected, recipe) ?? []);
+  expect(failures.map(describeFailure)).toEqual([]);
+});
