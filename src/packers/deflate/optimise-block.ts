@@ -37,6 +37,8 @@ function fitParse(
   let bestBits = quickDynamicBits(start);
   let prices = pricesOfCounts(start);
   for (let round = 0, lastBits = Infinity; round < parses; round++) {
+    // In noise, each chance match pays for itself but all together not for their codes.
+    if (round === parses - 1) prices.fill(BARRED, END_OF_BLOCK + 1);
     parser.parse(from, to, prices);
     const bits = quickDynamicBits(parser.counts);
     if (bits <= bestBits) [best, bestBits] = [parser.counts.slice(), bits];

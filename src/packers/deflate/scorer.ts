@@ -22,7 +22,7 @@ const UNPRICED_WORK = 2.5;
 /** Deflate has nothing to tune: the encoder finds its parse and its codes anew each time. */
 export class DeflateScorer implements Scorer {
   readonly tuningShare = 0;
-  readonly temperature = 0.15;
+  readonly temperature = 0.25;
   cost = 0;
   work = 0;
   private readonly framing: Framing;
@@ -74,7 +74,7 @@ export class DeflateScorer implements Scorer {
   private estimate(text: string, prices: Int32Array | undefined): Estimate {
     const bytes = this.framing.bytesOf(text);
     this.work += estimateWork(bytes.length) * (prices ? 1 : UNPRICED_WORK);
-    return estimateDeflate(bytes, 0, prices);
+    return estimateDeflate(bytes, prices);
   }
 
   private reprice({ counts }: Estimate): void {

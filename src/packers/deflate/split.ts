@@ -5,6 +5,7 @@ const TOKENS_PER_CELL = 100;
 const MOST_CELLS = 40;
 /** How many places each pass of the narrowing search tries on either side. */
 const PROBES = 4;
+const LONGEST_EDGE = 40;
 
 function blockBits(counts: Int32Array, size: number): number {
   return Math.min(quickDynamicBits(counts), fixedBits(counts), storedBits(size));
@@ -51,6 +52,19 @@ export function splitBlocks(bytes: Uint8Array, tokens: Int32Array, from: number)
       }
     }
     if (bitsOf(first, end) <= best) cuts.splice(index--, 1);
+  }
+
+  // A few odd tokens at a block's edge, such as the code before a payload, may be cheaper in a fixed block.
+  for (let index = cuts.length - 1; cuts.length > 2 && index > 0; index--) {
+    const [first, end] = [cuts[index - 1], cuts[index]];
+    let best: { bits: number; cut?: number } = { bits: bitsOf(first, end) };
+    for (let size = 1; size < Math.min(LONGEST_EDGE, end - first); size++) {
+      for (const cut of [first + size, end - size]) {
+        const bits = bitsOf(first, cut) + bitsOf(cut, end);
+        if (bits < best.bits) best = { bits, cut };
+      }
+    }
+    if (best.cut) cuts.splice(index, 0, best.cut);
   }
   return cuts.map((cut) => starts[cut]);
 }
