@@ -34,6 +34,8 @@ export class Draft {
   readonly ownWiths = new Set<Node>();
   /** The own properties that meet on some object, with the names there that stay. */
   propertyGroups: { symbols: Binding[]; fixed: string[] }[] = [];
+  /** The latest flow analysis, which is still true of what it saw. */
+  lastFlow: Flow | undefined;
   walks = 0;
   changes = 0;
   private readonly decisions: Decisions;
@@ -58,6 +60,12 @@ export class Draft {
     this.cachedEffects = undefined;
     this.cachedFlow = undefined;
     this.livenesses.clear();
+  }
+
+  /** For a rewrite after which what older analyses left on the tree is no longer true. */
+  reanalyse(): void {
+    this.refresh();
+    this.flow();
   }
 
   run(rewrite: Rewrite): void {
@@ -97,7 +105,6 @@ export class Draft {
   }
 
   get effects(): Effects {
-    if (!this.root.usage) this.flow();
     if (!this.cachedEffects) this.walks += WALKS.effects;
     this.cachedEffects ??= new Effects(this.scopes);
     return this.cachedEffects;
@@ -108,6 +115,7 @@ export class Draft {
     if (!this.cachedFlow) {
       this.walks += WALKS.flow;
       this.cachedFlow = analyseFlow(this.root, this.script.surroundings);
+      this.lastFlow = this.cachedFlow;
       this.cachedEffects = undefined;
       this.livenesses.clear();
     }

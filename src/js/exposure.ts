@@ -58,7 +58,10 @@ class Exposer {
     for (const code of outsideCode) this.exposeCode(code);
     for (const id of ids) this.exposeProperty(id);
     for (const [name, { binding, isVar }] of resolved.top) {
-      if (isVar && (isWindowName(name) || Object.hasOwn(surroundings.globals, name))) this.pin(binding);
+      // A function replaces the host's global before any code could read it.
+      const takesHosts =
+        Object.hasOwn(surroundings.globals, name) && this.scopes.variable(binding).kind !== "function";
+      if (isVar && (isWindowName(name) || takesHosts)) this.pin(binding);
     }
     for (const binding of resolved.readDynamically) if (this.isWritten(binding)) this.pin(binding);
     for (const { call, visible } of resolved.evals) this.exposeToEval(call, visible);
@@ -223,7 +226,10 @@ class Exposer {
     const parent = this.scopes.parentOf(node);
     const holder =
       parent && "target" in parent && parent.target.type === "Store" ? parent.target.binding : undefined;
-    const uses = holder ? this.scopes.variable(holder).reads : [node];
+    const uses = [
+      node,
+      ...[holder, node.self?.binding].flatMap((name) => (name ? this.scopes.variable(name).reads : [])),
+    ];
     const isRun = node.type === "Function" && uses.some((use) => this.isWrappedInCall(use));
     if (isRun) node.portable = true;
     else node.verbatim = this.input.sourceOf(node);

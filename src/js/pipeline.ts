@@ -56,15 +56,17 @@ export function rewrite(script: Script, decisions: Decisions, earlier: Checkpoin
   return { draft, checkpoints, work: draft.walks * sizeOf(draft.root) };
 }
 
-function runStage({ rewrites, tidying = [], repeats }: Stage, draft: Draft): void {
+function runStage({ rewrites, tidying = [], repeats, analyses }: Stage, draft: Draft): void {
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const before = draft.changes;
+    if (analyses === "before") draft.flow();
     for (const one of rewrites) draft.run(one);
     if (draft.changes === before && !(repeats && round === 0)) return;
+    if (analyses === "after") draft.flow();
     for (let pass = 0, mark = -1; pass < MOST_ROUNDS && mark !== draft.changes; pass++) {
       mark = draft.changes;
       for (const one of tidying) draft.run(one);
     }
-    if (!repeats) return;
+    if (!repeats || draft.changes === before) return;
   }
 }

@@ -14,9 +14,8 @@ export function holdsOf(node: T.Expression): V.Value {
     return V.isNothing(node.holds) ? V.UNKNOWN : node.holds;
   switch (node.type) {
     case "Unary":
-      return unaryValue(node.operator, holdsOf(node.operand));
     case "Binary":
-      return binaryValue(node.operator, holdsOf(node.left), holdsOf(node.right));
+      return resultOf(node);
     case "Logical":
       return V.join(holdsOf(node.left), holdsOf(node.right));
     case "Conditional":
@@ -28,6 +27,13 @@ export function holdsOf(node: T.Expression): V.Value {
     default:
       return V.UNKNOWN;
   }
+}
+
+/** What the operator gives for what its operands hold. */
+export function resultOf(node: T.Unary | T.Binary): V.Value {
+  return node.type === "Unary"
+    ? unaryValue(node.operator, holdsOf(node.operand))
+    : binaryValue(node.operator, holdsOf(node.left), holdsOf(node.right));
 }
 
 export function isNumeric(node: T.Expression): boolean {

@@ -186,7 +186,12 @@ export abstract class Evaluator extends Variables {
     const key = this.key(node.key, object);
     this.begin(node);
     this.coerce(node.key.holds ?? V.NOTHING);
-    if (node.object.type === "Keyword" && node.object.word === "this" && object.kinds & V.FOREIGN)
+    if (
+      node.object.type === "Keyword" &&
+      node.object.word === "this" &&
+      object.kinds & V.FOREIGN &&
+      !this.current.owner.isStrict
+    )
       this.thisKeys.add(key);
     if (key === "name" || key === "length" || key === "toString") this.inspect(object);
     return { object, key };

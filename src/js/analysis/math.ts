@@ -34,6 +34,7 @@ export function mathValue(name: string, args: Value[] | undefined): Value {
       return V.ofRange(Math.max(min, -max, 0), Math.max(-min, max) + 0, kinds & ~V.MINUS_ZERO);
     case "sin":
     case "cos":
+      if (V.constantOf(first)?.value === 0) return V.ofConstant(Math[name](0));
       return V.ofRange(-1, 1, V.FRACTION | V.MINUS_ZERO | (Number.isFinite(max - min) ? mayBeNaN : V.NAN));
     case "sign":
       return V.ofRange(-1, 1, kinds & ~V.FRACTION);

@@ -1,4 +1,4 @@
-import type { ArithmeticOperator, BinaryOperator, ComparisonOperator, Primitive, Unary } from "../tree.ts";
+import type { ArithmeticOperator, BinaryOperator, Primitive, Unary } from "../tree.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 
@@ -93,10 +93,6 @@ const COMPUTED: Partial<Record<BinaryOperator, (left: number, right: number) => 
   // biome-ignore lint/suspicious/noDoubleEquals: likewise
   "!=": (left, right) => left != right,
 };
-
-export function isComparison(operator: BinaryOperator): operator is ComparisonOperator {
-  return /^(?:[<>]=?|[=!]==?)$/.test(operator);
-}
 
 export function binaryValue(operator: BinaryOperator, left: Value, right: Value): Value {
   if (V.isNothing(left) || V.isNothing(right)) return V.NOTHING;

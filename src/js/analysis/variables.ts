@@ -17,6 +17,9 @@ export interface Surroundings {
   isModule: boolean;
 }
 
+/** What libraries look for to tell Node or a module loader from a browser, which has none of them. */
+const MODULE_SYSTEMS = /^(?:module|exports|require|define|global)$/;
+
 const HOST_TYPES: Record<HostValue, string> = {
   canvas: "canvas",
   context2d: "context2d",
@@ -33,6 +36,7 @@ const HOST_TYPES: Record<HostValue, string> = {
 /** The flow analysis's model of variables: the program's own, the host's, and those that other code shares. */
 export abstract class Variables extends Library {
   private readonly cells = new Map<Binding, Cell>();
+  private readonly hasOutsideCode: boolean;
   private readonly globals: Surroundings["globals"];
   /** The greatest value of each loop counter, within its loop's body. */
   protected readonly ceilings = new Map<Binding, number>();
@@ -40,6 +44,7 @@ export abstract class Variables extends Library {
   constructor(survey: Survey, surroundings: Surroundings) {
     super(survey, surroundings.hasOutsideCode);
     this.globals = surroundings.globals;
+    this.hasOutsideCode = surroundings.hasOutsideCode;
   }
 
   protected readVariable(binding: Binding, narrowed = true): Value {
@@ -69,6 +74,10 @@ export abstract class Variables extends Library {
       return binding.shared ? V.UNKNOWN : V.join(given, this.cell(binding).read(this.current));
     }
     if (isUntouched && (name === "NaN" || name === "Infinity")) return V.ofConstant(Number(name));
+    if (isUntouched && !this.hasOutsideCode && MODULE_SYSTEMS.test(name)) {
+      this.mayThrow(true);
+      return V.ANY_UNDEFINED;
+    }
     if (isUntouched && hostMember("window", name)) return this.getOfHost("window", name);
     if (isUntouched && isBuiltInConstant(name)) return V.ANY_FOREIGN;
     this.act.reads |= WORLD;

@@ -1,7 +1,7 @@
 import type * as T from "../tree.ts";
 import { escapeText, isIdentifier, numberSpellings, quoteText } from "./literals.ts";
 import type { Output } from "./output.ts";
-import { LEVEL, levelOf, MIRRORED, OPERATOR_LEVELS, shown } from "./precedence.ts";
+import { isArithmetic, LEVEL, levelOf, MIRRORED, OPERATOR_LEVELS, shown } from "./precedence.ts";
 
 /** What an expression may not start with where it stands. */
 type Start = "anything" | "statement" | "arrow body";
@@ -99,9 +99,7 @@ export abstract class ExpressionPrinter {
         this.call(node, level);
         break;
       case "Assign":
-        this.target(node.target);
-        this.token(node.operator ? `${node.operator}=` : "=");
-        this.expression(node.value, LEVEL.assignment);
+        this.assignment(node);
         break;
       case "Logical":
         this.logicalOperand(node, node.left);
@@ -207,6 +205,27 @@ export abstract class ExpressionPrinter {
       numberTexts.set(size, text);
     }
     this.token(text);
+  }
+
+  private assignment({ target, operator, value }: T.Assign): void {
+    const inner = shown(value);
+    this.target(target);
+    // Two variables that share a name are one, so `x=x*2` can be `x*=2`.
+    if (
+      operator === "" &&
+      target.type === "Store" &&
+      inner.type === "Binary" &&
+      isArithmetic(inner.operator)
+    ) {
+      const first = shown(inner.swapped ? inner.right : inner.left);
+      if (first.type === "Name" && first.binding.printed === target.binding.printed && !target.binding.free) {
+        this.token(`${inner.operator}=`);
+        this.expression(inner.swapped ? inner.left : inner.right, LEVEL.assignment);
+        return;
+      }
+    }
+    this.token(operator ? `${operator}=` : "=");
+    this.expression(value, LEVEL.assignment);
   }
 
   private binary(node: T.Binary): void {

@@ -1,4 +1,4 @@
-import type { BinaryOperator, Expression, LogicalOperator } from "../tree.ts";
+import type { ArithmeticOperator, BinaryOperator, Expression, LogicalOperator } from "../tree.ts";
 
 export const LEVEL = {
   sequence: 0,
@@ -92,4 +92,10 @@ export function levelOf(node: Expression): number {
     default:
       return LEVEL.primary;
   }
+}
+
+/** Whether the operator has a form that assigns. */
+export function isArithmetic(operator: BinaryOperator): operator is ArithmeticOperator {
+  const level = OPERATOR_LEVELS[operator];
+  return level !== OPERATOR_LEVELS["=="] && level !== OPERATOR_LEVELS["<"];
 }

@@ -3,12 +3,12 @@ import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import { negated, negatesFreely, operation } from "../edits.ts";
 import * as make from "../make.ts";
-import { holdsOf, isNumeric, isOnlyTested, isSame, numberOf } from "../queries.ts";
+import { holdsOf, hostNameOf, isNumeric, isOnlyTested, isOwnArray, numberOf } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { rewriteExpressions } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
-/** Identities that hold exactly for the values at hand, such as `x*1`, `x=x+y` and `!(a==b)`. Floats are never regrouped. */
+/** Identities that hold exactly for the values at hand, such as `x*1` and `!(a==b)`. Floats are never regrouped. */
 export const algebra: Rewrite = {
   name: "algebra",
   apply(draft) {
@@ -24,8 +24,7 @@ function simplified(node: T.Expression, draft: Draft): T.Expression | undefined 
   switch (node.type) {
     case "Binary":
       return simplifiedBinary(node);
-    case "Assign":
-      return compounded(node, draft);
+
     case "Unary": {
       const { operator, operand } = node;
       if (operator === "+") return isNumeric(operand) ? operand : undefined;
@@ -35,6 +34,9 @@ function simplified(node: T.Expression, draft: Draft): T.Expression | undefined 
         ? opposite
         : undefined;
     }
+    case "Array":
+    case "Call":
+      return withoutSpreads(node) ?? withoutNew(node);
     case "Conditional":
       return node.test.type === "Unary" && node.test.operator === "!"
         ? { ...node, test: node.test.operand, yes: node.no, no: node.yes }
@@ -57,6 +59,8 @@ function simplifiedBinary(node: T.Binary): T.Expression | undefined {
   if (first === 0 && operator === "+" && isUnsigned(right)) return right;
   if (second === 0 && operator === "|" && V.isInt32(holdsOf(left))) return left;
   if (operator !== "+" && operator !== "-") return undefined;
+  const summed = summedSteps(node);
+  if (summed) return summed;
   const opposite = operator === "+" ? "-" : "+";
   if (second !== undefined && second < 0)
     return operation(opposite, left, make.literal(-second, right.at), at);
@@ -65,44 +69,39 @@ function simplifiedBinary(node: T.Binary): T.Expression | undefined {
     : undefined;
 }
 
-function compounded(node: T.Assign, draft: Draft): T.Expression | undefined {
-  const { target, value, operator, at } = node;
-  if (target.type !== "Store" && target.type !== "Member") return undefined;
-  if ((operator === "+" || operator === "-") && numberOf(value) === 1 && isNumeric(node)) {
-    return {
-      type: "Update",
-      at,
-      operator: operator === "+" ? "++" : "--",
-      prefix: true,
-      target,
-      holds: node.holds,
-      act: node.act,
-    };
-  }
-  if (operator !== "" || value.type !== "Binary" || /^(?:[=!]==?|[<>]=?|in|instanceof)$/.test(value.operator))
+/** `x - 11 - 1` is `x - 12` for whole numbers, which add exactly. */
+function summedSteps({ operator, left, right, at }: T.Binary): T.Expression | undefined {
+  if (
+    left.type !== "Binary" ||
+    (left.operator !== "+" && left.operator !== "-") ||
+    !V.isInt32(holdsOf(left.left))
+  )
     return undefined;
-  const isTarget = (operand: T.Expression): boolean =>
-    target.type === "Store"
-      ? operand.type === "Name" && operand.binding === target.binding && !target.binding.dynamic
-      : isSame(operand, target) && draft.effects.isPure(operand) && !operand.act?.calls.length;
-  const commutes =
-    /^[*+|&^]$/.test(value.operator) &&
-    isNumeric(value.left) &&
-    isNumeric(value.right) &&
-    draft.effects.isPure(value.left);
-  const rest = isTarget(value.left)
-    ? value.right
-    : commutes && isTarget(value.right)
-      ? value.left
-      : undefined;
-  if (!rest) return undefined;
-  const read = (rest === value.right ? value.left : value.right).act;
-  const act = target.act && read && { ...target.act, reads: target.act.reads | read.reads, fresh: false };
-  return {
-    ...node,
-    operator: value.operator as T.ArithmeticOperator,
-    target: { ...target, act: act ?? target.act },
-    value: rest,
-    act: value.act,
-  };
+  const [first = 0.5, second = 0.5] = [numberOf(left.right), numberOf(right)];
+  const sum = (left.operator === "+" ? first : -first) + (operator === "+" ? second : -second);
+  const areWhole = [first, second].every((step) => (step | 0) === step);
+  return areWhole
+    ? operation(sum < 0 ? "-" : "+", left.left, make.literal(Math.abs(sum), right.at), at)
+    : undefined;
+}
+
+function withoutSpreads(node: T.ArrayLiteral | T.Call): T.Expression | undefined {
+  const items = node.type === "Call" ? node.args : node.items;
+  const isLiteral = (item: T.Expression): boolean =>
+    item.type === "Spread" && item.value.type === "Array" && isOwnArray(item.value);
+  if (!items.some(isLiteral)) return undefined;
+  const flat = items.flatMap((item) =>
+    isLiteral(item)
+      ? ((item as T.Spread).value as T.ArrayLiteral).items.map((inner) =>
+          inner.type === "Hole" ? make.literal(undefined, inner.at) : inner,
+        )
+      : [item],
+  );
+  return node.type === "Call" ? { ...node, args: flat } : { ...node, items: flat };
+}
+
+function withoutNew(node: T.ArrayLiteral | T.Call): T.Expression | undefined {
+  return node.type === "Call" && node.isNew && hostNameOf(node.callee) === "Array"
+    ? { ...node, isNew: false }
+    : undefined;
 }

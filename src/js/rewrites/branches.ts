@@ -16,7 +16,7 @@ export const branches: Rewrite = {
       if (result) draft.changed();
       return result;
     };
-    draft.flow();
+
     rewriteExpressions(draft.root, (node) =>
       noted(pruned(node, node.type === "Logical" && isOnlyTested(node, scopes), draft)),
     );

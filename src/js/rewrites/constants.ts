@@ -2,7 +2,7 @@ import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import { after } from "../edits.ts";
 import * as make from "../make.ts";
-import { isReplaceable, roughLength } from "../queries.ts";
+import { isReplaceable, resultOf, roughLength } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { isExpression, replaceChildren } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -11,7 +11,6 @@ import type { Rewrite } from "./rewrite.ts";
 export const constants: Rewrite = {
   name: "constants",
   apply(draft) {
-    draft.flow();
     const visit = (node: T.Node): T.Node => {
       const folded = isExpression(node) ? fold(node, draft) : undefined;
       if (folded) draft.changed();
@@ -24,7 +23,12 @@ export const constants: Rewrite = {
 
 /** The literal that the expression always equals. */
 export function literalFor(node: T.Expression): T.Literal | undefined {
-  const constant = node.holds && node.type !== "Literal" ? V.constantOf(node.holds) : undefined;
+  const isOperation = node.type === "Binary" || node.type === "Unary";
+  // Inlining may have put constants where the analysis saw variables.
+  const constant =
+    node.type === "Literal"
+      ? undefined
+      : (node.holds && V.constantOf(node.holds)) || (isOperation ? V.constantOf(resultOf(node)) : undefined);
   return constant && isReplaceable(node) ? make.literal(constant.value, node.at) : undefined;
 }
 

@@ -11,7 +11,6 @@ import type { Rewrite } from "./rewrite.ts";
 export const deadCode: Rewrite = {
   name: "dead-code",
   apply(draft) {
-    draft.flow();
     walk(draft.root, (node) => {
       if (node.type === "Function" && !node.usage?.reached && node.form !== "program") empty(node, draft);
       if ((node.type === "Function" || node.type === "Class") && node.self)

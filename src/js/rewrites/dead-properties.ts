@@ -1,17 +1,19 @@
 import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
 import { INDEX } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
 import { after } from "../edits.ts";
+import { isSame } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { rewriteExpressions } from "../walk.ts";
-import { isWhollyPrivate, propertySites } from "./properties.ts";
+import { isWhollyPrivate, lineageOf, propertySites } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Drops properties and methods that are never read, on objects that never reach the host or reflection. */
 export const deadProperties: Rewrite = {
   name: "dead-properties",
   apply(draft) {
-    const { computedKeys } = draft.flow();
+    const { computedKeys } = draft.lastFlow ?? draft.flow();
     const { effects } = draft;
     const sites = propertySites(draft.root);
     const accessors = new Set(
@@ -30,6 +32,8 @@ export const deadProperties: Rewrite = {
       const isUnread = owner.things.every(
         (thing) => !thing.fields.get(name)?.isRead && (!isBuiltInKey(thing, name) || name === "toString"),
       );
+      if (node.type === "Property" && isNeedlessBlank(node, name, draft) && !accessors.has(key.value))
+        dead.add(node);
       if (isUnread && (!accessors.has(key.value) || !written.has(key.value))) dead.add(node);
     }
     const isDropped = (member: T.Property | T.Spread): boolean => {
@@ -66,3 +70,15 @@ export const deadProperties: Rewrite = {
     });
   },
 };
+
+/** A field without a value reads as undefined without being declared too, if there is nothing above it to show through. */
+function isNeedlessBlank(node: T.Property, name: string, { scopes }: Draft): boolean {
+  const isBlank =
+    node.kind === "field" && !node.isStatic && (node.value as T.FunctionNode).body.body.length === 0;
+  if (!isBlank || name in {} || (scopes.parentOf(node) as T.ClassNode).parent) return false;
+  const isOnlyField = (scopes.parentOf(node) as T.ClassNode).members.every(
+    (other) => other === node || !isSame(other.key, node.key),
+  );
+  const above = lineageOf((node.holds?.things ?? []).flatMap(({ prototypes }) => prototypes.value.things));
+  return isOnlyField && above.every(({ fields }) => V.isNothing(fields.get(name)?.cell.value ?? V.NOTHING));
+}

@@ -6,16 +6,20 @@ import { booleans } from "./booleans.ts";
 import { branches } from "./branches.ts";
 import { chainAssignments } from "./chain-assignments.ts";
 import { comparisons } from "./comparisons.ts";
+import { compoundAssignments } from "./compound-assignments.ts";
 import { constants } from "./constants.ts";
+import { constructors } from "./constructors.ts";
 import { countDown } from "./count-down.ts";
 import { deadCode } from "./dead-code.ts";
 import { deadProperties } from "./dead-properties.ts";
 import { deadStores } from "./dead-stores.ts";
 import { earlyExits } from "./early-exits.ts";
 import { firstUse } from "./first-use.ts";
+import { flattenRecords } from "./flatten-records.ts";
 import { forEachToMap } from "./for-each-to-map.ts";
 import { forOf } from "./for-of.ts";
 import { fuseLoops } from "./fuse-loops.ts";
+import { growLiterals } from "./grow-literals.ts";
 import { handlers } from "./handlers.ts";
 import { homes } from "./homes.ts";
 import { hostNames } from "./host-names.ts";
@@ -25,6 +29,7 @@ import { lastUse } from "./last-use.ts";
 import { localise } from "./localise.ts";
 import { mathOperators } from "./math-operators.ts";
 import { mergeBranches } from "./merge-branches.ts";
+import { methods } from "./methods.ts";
 import { oneInstance } from "./one-instance.ts";
 import { openColours } from "./open-colours.ts";
 import { openObjects } from "./open-objects.ts";
@@ -63,16 +68,31 @@ export interface Stage {
   tidying?: Rewrite[];
   /** Run the whole stage until it finds nothing. */
   repeats?: boolean;
+  /** When to analyse the flow again: before each round, or between the rewrites and the tidying. */
+  analyses?: "before" | "after";
 }
 
 /** These need no new flow analysis, so run until they find nothing before the dearer ones run again. */
-const moves = [statements, deadStores, splitVariables, singleCalls, singleReads, openPatterns, openObjects];
+const moves = [
+  statements,
+  deadStores,
+  splitVariables,
+  growLiterals,
+  singleCalls,
+  singleReads,
+  openPatterns,
+  openObjects,
+];
 
 export const stages: Stage[] = [
-  // Near-certain wins, which the search has no say in.
+  { rewrites: [slots, statements] },
+  // Near-certain wins, in which the search has little say.
   {
+    analyses: "before",
     rewrites: [
-      slots,
+      oneInstance,
+      methods,
+      constructors,
       constants,
       branches,
       deadCode,
@@ -81,16 +101,32 @@ export const stages: Stage[] = [
       hostValues,
       algebra,
       strictness,
-      oneInstance,
+      slots,
       localise,
     ],
     tidying: moves,
     repeats: true,
   },
-  { rewrites: [shortProperties] },
-  { rewrites: [repeatedCalls], tidying: [...moves, slots, constants, branches, deadCode, algebra] },
+  { analyses: "before", rewrites: [flattenRecords, shortProperties] },
+  {
+    rewrites: [repeatedCalls],
+    analyses: "after",
+    tidying: [...moves, slots, constants, branches, deadCode, algebra],
+  },
   { rewrites: [repeatedReads], tidying: [singleReads, deadStores, constants, deadCode, algebra] },
-  { rewrites: [arrows, earlyExits, forOf, fuseLoops, countDown, forEachToMap, handlers, hostNames] },
+  { rewrites: [forOf], tidying: [singleReads, deadStores, deadCode] },
+  {
+    rewrites: [
+      compoundAssignments,
+      arrows,
+      earlyExits,
+      fuseLoops,
+      countDown,
+      forEachToMap,
+      handlers,
+      hostNames,
+    ],
+  },
   { rewrites: [mathOperators, comparisons, openColours, strings, tables, aliases] },
   { rewrites: [chainAssignments, firstUse, lastUse] },
   { rewrites: [ifExpressions, mergeBranches, booleans] },

@@ -35,14 +35,8 @@ function asCounted(loop: T.For, block: T.Block, { scopes }: Draft): CountedLoop 
   if (init.length > 0 || test?.type !== "Binary" || test.operator !== "<" || test.left.type !== "Name")
     return undefined;
   const counter = test.left.binding;
-  const last = body.body.at(-1);
-  const step = update ?? (last?.type === "Expression" && !hasContinue(loop) ? last.value : undefined);
-  if (
-    step?.type !== "Update" ||
-    step.operator !== "++" ||
-    step.target.type !== "Store" ||
-    step.target.binding !== counter
-  )
+  const step = stepOf(loop);
+  if (!step || step.operator !== "++" || step.target.type !== "Store" || step.target.binding !== counter)
     return undefined;
   const variable = scopes.variable(counter);
   const first = variable.writes.find((store) => store !== step.target);
@@ -86,4 +80,11 @@ export function hasFixedCount({ limit, loop }: CountedLoop, { effects }: Draft):
 export function dropStep(loop: T.For): void {
   if (!loop.update) loop.body.body = loop.body.body.slice(0, -1);
   loop.update = undefined;
+}
+
+/** The `++` or `--` that ends every turn of the loop. */
+export function stepOf(loop: T.For): T.Update | undefined {
+  const last = loop.body.body.at(-1);
+  const step = loop.update ?? (last?.type === "Expression" && !hasContinue(loop) ? last.value : undefined);
+  return step?.type === "Update" ? step : undefined;
 }

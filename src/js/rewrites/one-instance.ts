@@ -6,6 +6,7 @@ import * as make from "../make.ts";
 import { isSettled, isValueUsed, soleAssignment, usesArguments } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { contains, rewriteExpressions } from "../walk.ts";
+import { isThis } from "./objects.ts";
 import { isWhollyPrivate } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { dependsOnStrictness } from "./strictness.ts";
@@ -52,16 +53,12 @@ export const oneInstance: Rewrite = {
       );
       if (value.type === "Call")
         scopes.replace(assignment, asLiteral(literal as T.ClassNode, value, thing, binding));
-      // The analyses know nothing of the new reads.
       draft.changed();
+      draft.reanalyse();
       return;
     }
   },
 };
-
-function isThis(node: T.Node): boolean {
-  return node.type === "Keyword" && node.word === "this";
-}
 
 function isOwnThis(node: T.Node, literal: T.Node, { scopes }: Draft): boolean {
   const method = scopes.above(node, (outer) => outer.type === "Function" && outer.form !== "arrow") as T.Node;

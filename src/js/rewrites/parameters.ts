@@ -1,5 +1,6 @@
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
+import { residue } from "../edits.ts";
 import * as make from "../make.ts";
 import { usesArguments } from "../queries.ts";
 import type * as T from "../tree.ts";
@@ -13,7 +14,6 @@ import type { Rewrite } from "./rewrite.ts";
 export const parameters: Rewrite = {
   name: "parameters",
   apply(draft) {
-    draft.flow();
     const callers = new Map<number, T.Node[]>();
     walk(draft.root, (node) => {
       if ("act" in node)
@@ -56,7 +56,7 @@ function callsOnly(site: T.Node, node: T.FunctionNode): site is T.Call {
     callee !== undefined &&
     !(callee.kinds & V.FOREIGN) &&
     callee.things.length === 1 &&
-    callee.things[0].code?.node === node
+    callee.things[0].code?.id === node.id
   );
 }
 
@@ -117,8 +117,13 @@ function movePassedByNone(node: T.FunctionNode, calls: T.Call[], draft: Draft): 
 function dropExtras({ args }: T.Call, count: number, draft: Draft): void {
   for (let last = args.at(-1); last; last = args.at(-1)) {
     const isUndefined = last.type === "Literal" && last.value === undefined;
-    if (!isUndefined && (args.length <= count || !draft.effects.isPure(last))) return;
-    args.pop();
+    const rest = args.length > count ? residue(last, draft) : isUndefined ? [] : [last];
+    if (
+      rest.length > 0 &&
+      (rest[0] === last || last.type !== "Sequence" || rest.length === last.items.length)
+    )
+      return;
+    args.splice(-1, 1, ...(rest.length > 0 ? [make.sequence(rest)] : []));
     draft.changed();
   }
 }

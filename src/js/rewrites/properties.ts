@@ -1,4 +1,5 @@
-import type { Thing } from "../analysis/thing.ts";
+import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
+import { INDEX, type Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type * as T from "../tree.ts";
 import { walk } from "../walk.ts";
@@ -41,4 +42,25 @@ export function isPrivate({ kind, escaped, reflected }: Thing): boolean {
 
 export function isWhollyPrivate(owner: V.Value): boolean {
   return (owner.kinds & ~V.NULLISH) === 0 && lineageOf(owner.things).every(isPrivate);
+}
+
+/** The language looks these up by itself. */
+export const IMPLICIT_KEYS = new Set(["length", "join", "prototype", INDEX]);
+
+export function sitesByName(sites: PropertySite[]): Map<string, PropertySite[]> {
+  const byName = new Map<string, PropertySite[]>();
+  for (const site of sites) {
+    const name = keyOf(V.ofConstant(site.key.value));
+    if (!byName.has(name)) byName.set(name, []);
+    byName.get(name)?.push(site);
+  }
+  return byName;
+}
+
+/** Of the sites of one name, those that touch the program's private objects, provided that they touch nothing else. */
+export function ownSites(name: string, sites: PropertySite[]): PropertySite[] {
+  const own = sites.filter(({ owner }) => V.isNothing(owner) || lineageOf(owner.things).some(isPrivate));
+  const isOwn = ({ owner }: PropertySite): boolean =>
+    isWhollyPrivate(owner) && !owner.things.some((thing) => isBuiltInKey(thing, name));
+  return own.every(isOwn) ? own : [];
 }

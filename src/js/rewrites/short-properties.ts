@@ -1,15 +1,9 @@
-import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
-import { INDEX } from "../analysis/thing.ts";
-import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../make.ts";
 import type * as T from "../tree.ts";
 import { contains, walk } from "../walk.ts";
-import { isPrivate, isWhollyPrivate, lineageOf, type PropertySite, propertySites } from "./properties.ts";
+import { IMPLICIT_KEYS, isPrivate, lineageOf, ownSites, propertySites, sitesByName } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
-
-/** The language looks these up by itself. */
-const IMPLICIT_KEYS = new Set(["length", "join", "prototype", INDEX]);
 
 /**
  * Lets the search name a property, where no object that has it reaches the host, a computed key or reflection.
@@ -22,12 +16,7 @@ export const shortProperties: Rewrite = {
     const { mangleProps } = draft.script.settings;
     const vouched = mangleProps === undefined ? undefined : new RegExp(mangleProps);
     const sites = propertySites(draft.root).filter(({ key }) => typeof key.value === "string");
-    const byName = new Map<string, PropertySite[]>();
-    for (const site of sites) {
-      const name = keyOf(V.ofConstant(site.key.value));
-      if (!byName.has(name)) byName.set(name, []);
-      byName.get(name)?.push(site);
-    }
+    const byName = sitesByName(sites);
     const symbols = new Map<string, T.Binding>();
     let anyVouched = false;
     for (const [name, all] of byName) {
@@ -57,14 +46,6 @@ export const shortProperties: Rewrite = {
     shortenPrivateNames(draft);
   },
 };
-
-/** The sites that touch the program's private objects, provided that they touch nothing else. */
-function ownSites(name: string, sites: PropertySite[]): PropertySite[] {
-  const own = sites.filter(({ owner }) => V.isNothing(owner) || lineageOf(owner.things).some(isPrivate));
-  const isOwn = ({ owner }: PropertySite): boolean =>
-    isWhollyPrivate(owner) && !owner.things.some((thing) => isBuiltInKey(thing, name));
-  return own.every(isOwn) ? own : [];
-}
 
 /** `"speed" in ship` names the property too. */
 function renameInTests(symbol: T.Binding, { root }: Draft): void {

@@ -8,6 +8,8 @@ import type { Rewrite } from "./rewrite.ts";
 export const splitVariables: Rewrite = {
   name: "split-variables",
   apply(draft) {
+    expandUpdates(draft);
+    draft.refresh();
     const { scopes } = draft;
     for (const variable of [...scopes.variables.values()]) {
       const { binding, writes, owner, scope } = variable;
@@ -19,6 +21,23 @@ export const splitVariables: Rewrite = {
     }
   },
 };
+
+/** Outside loops, `x *= 2` ends one live range and starts another, once it is written `x = x * 2`. */
+function expandUpdates(draft: Draft): void {
+  const { scopes } = draft;
+  for (const variable of scopes.variables.values()) {
+    if (variable.writes.length < 2 || !hasLiveRange(variable)) continue;
+    for (const store of variable.writes) {
+      const node = scopes.parentOf(store);
+      if (node?.type !== "Assign" || node.operator === "" || !node.act || scopes.loopOf(node)) continue;
+      const { operator, value, holds, act, at } = node;
+      if (operator === "&&" || operator === "||" || operator === "??") continue;
+      const result = { ...make.binary(operator, make.name(store.binding, at), value, at), holds, act };
+      Object.assign(node, { operator: "", value: result, act: undefined });
+      draft.changed();
+    }
+  }
+}
 
 /** Gives these uses of a variable a new slot of the function. */
 export function separate(uses: (T.Name | T.Store)[], owner: T.FunctionNode, draft: Draft): void {

@@ -14,7 +14,7 @@ export const strictness: Rewrite = {
     const { scopes } = draft;
     for (const node of scopes.functions.filter(({ useStrict }) => useStrict)) {
       const parent = scopes.parentOf(node);
-      draft.flow();
+
       if (!(parent && scopes.isStrict(parent) && !node.portable) && dependsOnStrictness(node, draft))
         continue;
       node.useStrict = false;
@@ -23,8 +23,9 @@ export const strictness: Rewrite = {
   },
 };
 
-/** Needs a fresh flow analysis. */
 export function dependsOnStrictness(root: T.Node, draft: Draft): boolean {
+  let locks: boolean | undefined;
+  const locksObjects = (): boolean => (locks ??= contains(draft.root, isLocking));
   return contains(root, (node) => {
     switch (node.type) {
       case "Keyword":
@@ -39,7 +40,7 @@ export function dependsOnStrictness(root: T.Node, draft: Draft): boolean {
             !/^on[a-z]{3}/.test(node.binding.name))
         );
       case "Member":
-        return node.use === "write" && mayFail(node);
+        return node.use === "write" && mayFail(node, locksObjects);
       case "Declare":
         return (
           node.kind === "function" &&
@@ -51,25 +52,29 @@ export function dependsOnStrictness(root: T.Node, draft: Draft): boolean {
   });
 }
 
-/** Whether the write could be one that sloppy code ignores and strict code throws at. */
-function mayFail(node: T.Member): boolean {
+const LOCKS = /^(?:freeze|seal|preventExtensions|definePropert(?:y|ies)|Proxy)$/;
+
+/**
+ * Whether the write could be one that sloppy code ignores and strict code throws at. One to an object of the host's
+ * is taken to succeed, unless something would catch the error or the program locks objects.
+ */
+function mayFail(node: T.Member, locksObjects: () => boolean): boolean {
   const { kinds, things } = holdsOf(node.object);
   const key = keyName(node) ?? "";
+  const isUnsure = kinds & V.FOREIGN || things.some(({ kind, escaped }) => kind === "host" || escaped);
+  if (isUnsure ? node.act?.exits !== false || locksObjects() : kinds & ~V.NULLISH) return true;
+  return lineageOf(things).some(({ kind, hostName, fields }) => {
+    if (kind === "host") return hostMember(hostName, key)?.role === "constants";
+    return (
+      (kind === "function" && (key === "" || key in Function)) ||
+      [...fields.values()].some(({ getters }) => getters !== V.NOTHING)
+    );
+  });
+}
+
+function isLocking(node: T.Node): boolean {
   return (
-    (kinds & ~V.NULLISH) !== 0 ||
-    lineageOf(things).some(({ kind, hostName, escaped, fields }) => {
-      if (kind === "host")
-        return (
-          !/^(?:typed|style|context2d|canvas)$/.test(hostName) ||
-          !(hostName === "typed"
-            ? key !== "length"
-            : hostMember(hostName, key)?.role === "properties" && !/^(?:client|offset|scroll)/.test(key))
-        );
-      return (
-        escaped ||
-        (kind === "function" && (key === "" || key in Function)) ||
-        [...fields.values()].some(({ getters }) => getters !== V.NOTHING)
-      );
-    })
+    (node.type === "Property" && node.kind === "get") ||
+    LOCKS.test(keyName(node) ?? (node.type === "Name" ? node.binding.name : ""))
   );
 }
