@@ -1,5 +1,6 @@
 import { typeList } from "./front/typing.ts";
 import type { Plan } from "./print/plan.ts";
+import { endsInOpenIf } from "./print/print.ts";
 import type { Expression, Statement, Variable } from "./tree.ts";
 import type { Named } from "./types.ts";
 import { eachNode, listsOf } from "./walk.ts";
@@ -11,6 +12,22 @@ export interface Conflicts {
   pairs: Named[];
   /** Names that are taken for good. */
   reserved: string[];
+}
+
+/**
+ * The counters that a browser still sees at the first token after this statement. In `for(int i;;)if(a)b;i=1;`
+ * Chromium reads the `i` while it looks for an `else`, and so takes it for the loop's.
+ */
+function lingering(statement: Statement): Variable[] {
+  if (!endsInOpenIf([statement])) return [];
+  const counters: Variable[] = [];
+  for (let inner: Statement | undefined = statement; inner?.kind === "loop" || inner?.kind === "if"; ) {
+    if (inner.kind === "loop")
+      counters.push(...inner.start.flatMap((it) => (it.kind === "declare" ? it.variable : [])));
+    const last: Statement[] = inner.kind === "if" && inner.otherwise.length ? inner.otherwise : inner.body;
+    inner = last.length === 1 ? last[0] : undefined;
+  }
+  return counters;
 }
 
 /**
@@ -51,7 +68,14 @@ export function conflictsOf({ shader, structs }: Plan): Conflicts {
   }
 
   function visit(list: readonly Statement[], scopeStart: number): void {
-    for (const statement of list) {
+    for (const [index, statement] of list.entries()) {
+      if (statement.kind === "expression" && index > 0) {
+        for (const counter of lingering(list[index - 1])) {
+          eachNode(statement.value, (part) => {
+            if (part.kind === "variable" || part.kind === "call") apart(part.head, counter);
+          });
+        }
+      }
       // Before its own value, which is stricter than GLSL asks: not every driver gets `float a=a` right.
       if (statement.kind === "declare") declare(statement.variable, scopeStart);
       const inner = visible.length;

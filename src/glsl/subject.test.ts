@@ -45,6 +45,18 @@ test("decisions survive an edit of another function, and nonsense is passed over
   expect(open(shader(""), nonsense).print()).toBe(open(shader("")).print());
 });
 
+test("a counter doesn't share a name with what follows an `if` at the end of its loop", () => {
+  const text = (ending: string): string => `precision highp float; uniform float u;
+    void main() { float level = u; for (float i = 0.; i < 3.; i++) ${ending} level++; gl_FragColor *= level; }`;
+  const decisions = {
+    "glsl-names:main/level": "q",
+    "glsl-names:main/i": "q",
+    "glsl-inline-variables:main/level": 0,
+  };
+  expect(open(text("gl_FragColor += i;"), decisions).print()).toContain("for(float q=");
+  expect(open(text("if (i > u) gl_FragColor += i;"), decisions).print()).not.toContain("for(float q=");
+});
+
 test("each character knows where it came from", () => {
   const text =
     "precision highp float; uniform float u;\nfloat f(float a) { return sin(a) * 1.250; }\nvoid main() { gl_FragColor = vec4(f(u)); }";

@@ -55,7 +55,8 @@ function open(kind: "webgl" | "webgl2", size: number): Context {
     gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
     const texels = Uint8Array.from({ length: 8 * 8 * 4 }, () => next() * 256);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, 8, 8, 0, gl.RGBA, gl.UNSIGNED_BYTE, texels);
-    gl.generateMipmap(gl.TEXTURE_2D);
+    // No mipmaps: many shaders look textures up inside branches, where the choice of level is undefined.
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
   }
   return gl;
 }

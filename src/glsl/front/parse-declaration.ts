@@ -72,11 +72,11 @@ export class DeclarationParser {
     return true;
   }
 
-  specifier(): { type: Type; precision?: Precision } {
+  specifier(isMember = false): { type: Type; precision?: Precision } {
     const precision = this.cursor.accept(...PRECISIONS)?.text as Precision | undefined;
     const type = this.cursor.accept("struct")
       ? this.cursor.nested(() => this.struct())
-      : this.expressions.type();
+      : this.expressions.type(isMember);
     return { type, precision };
   }
 
@@ -115,7 +115,7 @@ export class DeclarationParser {
     cursor.expect("{");
     do {
       const before = qualifiers?.();
-      const specified = this.specifier();
+      const specified = this.specifier(true);
       do {
         const { name, type } = this.declarator(specified.type);
         if (fields.some((field) => field.source === name.text)) {

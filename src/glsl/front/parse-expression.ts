@@ -51,13 +51,13 @@ export class ExpressionParser {
     return literal(value[0], type, at);
   }
 
-  /** A type's name, with the brackets that may follow it. */
-  type(): Type {
+  /** A type's name, with the brackets that may follow it. In 1.00 they may only for a parameter or a field. */
+  type(isMember = false): Type {
     const type = this.cursor.typeAt();
     if (!type) throw this.cursor.unexpected("a type");
     const { at, text } = this.cursor.take();
     if (type.since === 300 || /^mat\dx/.test(text)) this.typing.since300(`The type \`${text}\``, at);
-    if (this.cursor.sees("[")) this.typing.since300("An array type before a name or `(`", at);
+    if (!isMember && this.cursor.sees("[")) this.typing.since300("An array type before a name or `(`", at);
     return this.brackets(type);
   }
 

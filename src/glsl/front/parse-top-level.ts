@@ -131,7 +131,7 @@ export class TopLevelParser {
     const readOnly = cursor.accept("const") !== undefined;
     const direction = (cursor.accept("in", "out", "inout")?.text ?? "in") as Variable["direction"];
     const start = cursor.peek();
-    const specified = declarations.specifier();
+    const specified = declarations.specifier(true);
     const declared = cursor.peek().kind === "name" ? declarations.declarator(specified.type) : undefined;
     const type = declared?.type ?? this.expressions.brackets(specified.type);
     if (type === VOID) throw new Fault("A parameter can't be void.", start.at);

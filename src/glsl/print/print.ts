@@ -18,7 +18,7 @@ function needsBraces(list: readonly Statement[]): boolean {
 }
 
 /** Whether an `else` after this would attach to an `if` inside it. */
-function endsInOpenIf(list: readonly Statement[]): boolean {
+export function endsInOpenIf(list: readonly Statement[]): boolean {
   const [only] = list;
   if (!only || needsBraces(list)) return false;
   if (only.kind === "if") return !only.otherwise.length || endsInOpenIf(only.otherwise);
