@@ -51,13 +51,14 @@ export function decodeAndLaunch(
 }
 
 /** Runs one of our decoders, with its variables kept local, and gives the text that it would launch. */
-export function launchedText(script: string): string {
+export function launchedText(script: string, helpers: Record<string, unknown> = {}): string {
   const element = { text: "" };
   const capture = (text: string): void => {
     element.text = text;
   };
   const page = { head: { appendChild: () => element }, createElement: () => element };
-  new Function("eval", "setTimeout", "document", ...SHORT_NAMES, script)(capture, capture, page);
+  const scope = { ...helpers, eval: capture, setTimeout: capture, document: page };
+  new Function(...Object.keys(scope), ...SHORT_NAMES, script)(...Object.values(scope));
   return element.text;
 }
 

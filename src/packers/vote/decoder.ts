@@ -2,28 +2,22 @@ import type { Needs } from "../packer.ts";
 import { decodeAndLaunch, decoderScope, launch } from "../pasted/launch.ts";
 import { shortestLiteral } from "../pasted/literal.ts";
 import type { Numerals } from "./digits.ts";
-
-/** How the likeness of two places moves on: `likeness * decay + (boost if they hold the same character)`, truncated. */
-export interface Rates {
-  decay: number;
-  boost: number;
-}
-
-/** None lets a likeness pass 15, so that a vector lookup can hold every state. */
-export const RATES: Rates[] = [
-  { decay: 0.7, boost: 5 },
-  { decay: 0.6, boost: 5 },
-  { decay: 0.6, boost: 6 },
-  { decay: 0.7, boost: 4 },
-  { decay: 0.8, boost: 3 },
-  { decay: 0.67, boost: 5 },
-  { decay: 0.75, boost: 4 },
-];
+import type { Rates } from "./rates.ts";
 
 export const VARIABLE_COUNT = 13;
 
 /** The decoder's free choices: its variables' names, and then three digits. Each can bring the alphabet a character. */
 export const SLOT_COUNT = VARIABLE_COUNT + 3;
+
+/** How many places in the decoder can be written in a second way, which may be more like the text. */
+export const STYLE_COUNT = 8;
+
+const GUARD_STYLE = 6;
+
+/** One style has no use for the last digit. */
+export function digitSlotCount(style: number): number {
+  return SLOT_COUNT - VARIABLE_COUNT - ((style >> GUARD_STYLE) & 1);
+}
 
 /** What a text's own characters call for. */
 export interface Traits {
@@ -41,6 +35,8 @@ export interface Design {
   /** The decoder reads on until the square of its precision passes about ten to this power. */
   lookahead: number;
   slots: string[];
+  /** A bit for each place that is written in its second way. */
+  style: number;
   /** The text's characters that the decoder has no other place for. */
   spares: string;
 }
@@ -49,10 +45,10 @@ export interface Design {
  * The decoder's loop, which is also the history that its first votes come from.
  * The text is made from its last character to its first, so that an index into it is a distance.
  */
-export function primer({ needs, traits, rates, numerals, lookahead, slots, spares }: Design): string {
+export function primer({ needs, traits, rates, numerals, lookahead, slots, style, spares }: Design): string {
   const [
     text,
-    likeness,
+    weights,
     last,
     code,
     precision,
@@ -65,25 +61,32 @@ export function primer({ needs, traits, rates, numerals, lookahead, slots, spare
     candidate,
     share,
   ] = slots;
-  const [margin, filler, tailDigit] = slots.slice(VARIABLE_COUNT);
+  const [margin, tailDigit, filler] = slots.slice(VARIABLE_COUNT);
+  const either = (bit: number, first: string, second: string): string =>
+    (style >> bit) & 1 ? second : first;
+  const around = (bit: number, left: string, operator: string, right: string): string =>
+    either(bit, left + operator + right, right + operator.replace(">", "<") + left);
 
   // Take in a digit. The template is only there to hold the spare characters: as an index it means 0.
   const read = `${code}-=${digit}.charCodeAt\`${asIndexZero(spares)}\`${numerals.reduce}/(${precision}*=${numerals.base(digit)})`;
   // Decode while the code is known well enough. The precision changes sign with each character.
-  const ready = `${votes}=[${total}=${distance}=0],${precision}*${precision}>${margin}e${lookahead}`;
-  // A place's vote doubles with each step of its likeness to the place being decoded.
-  const state = `${likeness}[${distance}]*${`${rates.decay}`.slice(1)}+${rates.boost}*(${text}[${distance}]==${last})|0`;
-  const weigh = `${total}-=${weight}=1<<(${likeness}[++${distance}]=${state})`;
-  const tally = `${votes}[${voter}]=~~${votes}[${voter}]+${weight}`;
+  const ready = `${votes}=[${total}=${distance}=0],${around(0, `${precision}*${precision}`, ">", `${margin}e${lookahead}`)}`;
+  // A place's vote grows when it foretold the last character, and fades as that recedes. `undefined` starts it at 1.
+  const faded = `${weights}[${distance}]**${`${rates.decay}`.slice(1)}`;
+  const boost = around(1, `${rates.boost}`, "*", `(${around(2, `${text}[${distance}]`, "==", last)})`);
+  const weigh = `${total}-=${weight}=${weights}[++${distance}]=${around(3, `${faded}<<${boost}`, "|", "1")}`;
+  const tally = `${votes}[${voter}]=${around(4, `~~${votes}[${voter}]`, "+", weight)}`;
   const poll = traits.surrogates
     ? `for(${text}=${last}+${text};${voter}=${text}[${distance}];${tally})${weigh};`
     : `for(${voter} of ${text}=${last}+${text})${weigh},${tally};`;
   // Take each character's share off the code: the one that uses it up is next.
-  const choose = `for(${candidate} in ${votes})${code}>0?${code}+=${share}=${votes}[${last}=${candidate}]/${total}:${filler}`;
+  const isLeft = around(5, code, ">", "0");
+  const take = `${code}+=${share}=${votes}[${last}=${candidate}]/${total}`;
+  const choose = `for(${candidate} in ${votes})${isLeft}${either(GUARD_STYLE, `?${take}:${filler}`, `&&(${take})`)}`;
   // Stretch that share back over the whole interval.
-  const zoom = `${code}/=${share},${precision}*=${share}`;
+  const zoom = around(7, `${code}/=${share}`, ",", `${precision}*=${share}`);
 
-  const loop = `for(${digit} of ${likeness}+${tailDigit})for(${read};${ready};${zoom}){${poll}${choose}}`;
+  const loop = `for(${digit} of ${weights}+${tailDigit})for(${read};${ready};${zoom}){${poll}${choose}}`;
   const run = decoderScope(needs, VARIABLE_COUNT).local ? "" : launch(text, needs, false);
   return loop + run + (traits.lineBreaks ? "/**/" : "");
 }
@@ -104,7 +107,7 @@ export const FIRST_CHARACTER = "1";
 
 /** The payload shares an array with a 1, so these follow it for free as the decoder's last look ahead. */
 export function freeDigits({ slots }: Design): string {
-  return `,1${slots[SLOT_COUNT - 1]}`;
+  return `,1${slots[VARIABLE_COUNT + 1]}`;
 }
 
 export function readyThreshold({ slots, lookahead }: Design): number {
@@ -114,10 +117,10 @@ export function readyThreshold({ slots, lookahead }: Design): number {
 /** The whole script, around a payload that is already a literal. */
 export function script(design: Design, payload: string): string {
   const { needs, slots } = design;
-  const [text, likeness, last, code, precision] = slots;
+  const [text, weights, last, code, precision] = slots;
   // Here the shim may turn `eval` into `throw`: its trial run ends at the outer one.
   const loop = shortestLiteral(primer(design)).replace("ev\\al(", "eval(");
-  const statements = `${likeness}=[${payload},${last}=${code}=${precision}=1];eval(${text}=${loop})`;
+  const statements = `${weights}=[${payload},${last}=${code}=${precision}=1];eval(${text}=${loop})`;
   const { local } = decoderScope(needs, VARIABLE_COUNT);
   if (!local) return statements;
   return decodeAndLaunch({ statements, variables: slots.slice(0, VARIABLE_COUNT), local }, needs, false);

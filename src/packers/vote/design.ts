@@ -4,14 +4,15 @@ import { decoderScope, mentionsSound } from "../pasted/launch.ts";
 import {
   commentOpener,
   type Design,
+  digitSlotCount,
   FIRST_CHARACTER,
   primer,
-  RATES,
   SLOT_COUNT,
   type Traits,
   VARIABLE_COUNT,
 } from "./decoder.ts";
 import type { Numerals } from "./digits.ts";
+import { RATES } from "./rates.ts";
 
 /** What the search chooses. Any tuning fits any text: it only states preferences. */
 export type Tuning = {
@@ -19,25 +20,27 @@ export type Tuning = {
   rates: number;
   /** A character for each of the decoder's slots. */
   slots: string;
+  /** As in `Design`. */
+  style: number;
   /** The order of the spare characters. */
   spares: string;
-  /** Whether the encoder takes several times as long, for about a byte. */
+  /** Which of the charset's numerals the encoder tries first. */
+  numerals: number;
+  /** Whether the encoder takes a wide beam, which saves about a byte. */
   thorough: boolean;
 };
 
 export function readTuning(saved: Json | undefined): Tuning {
-  const { rates, slots, spares, thorough } =
+  const { rates, slots, style, spares, numerals, thorough } =
     typeof saved === "object" && !Array.isArray(saved) ? (saved ?? {}) : {};
   return {
     rates: typeof rates === "number" && rates in RATES ? rates : 0,
     slots: typeof slots === "string" ? slots : "",
+    style: typeof style === "number" ? style : 0,
     spares: typeof spares === "string" ? spares : "",
+    numerals: typeof numerals === "number" ? numerals : 0,
     thorough: thorough === true,
   };
-}
-
-export function tuningOf({ rates, slots, spares }: Design, thorough: boolean): Tuning {
-  return { rates: RATES.indexOf(rates), slots: slots.join(""), spares, thorough };
 }
 
 /** All that a design takes from a text. */
@@ -78,7 +81,7 @@ export function designFor(
   };
   // The shim searches the primer for a word of sound, since that is what its trial run throws.
   const soundWord = sound ? "play" : "";
-  const blank = { needs, traits, rates: RATES[tuning.rates], numerals, lookahead };
+  const blank = { needs, traits, rates: RATES[tuning.rates], numerals, lookahead, style: tuning.style };
   const fixed = FIRST_CHARACTER + primer({ ...blank, slots: Array(SLOT_COUNT).fill("0"), spares: soundWord });
   const lacking = new Set(
     [...(commentOpener(traits) + characters)].filter((character) => !fixed.includes(character)),
@@ -87,7 +90,7 @@ export function designFor(
   const { names } = decoderScope(needs, VARIABLE_COUNT);
   const slots = [
     ...fillSlots(VARIABLE_COUNT, names, tuning.slots, lacking),
-    ...fillSlots(SLOT_COUNT - VARIABLE_COUNT, [..."986543271"], tuning.slots.slice(VARIABLE_COUNT), lacking),
+    ...fillSlots(digitSlotCount(tuning.style), [..."986543271"], tuning.slots.slice(VARIABLE_COUNT), lacking),
   ];
   const inOrder = new Set([...tuning.spares, ...lacking].filter((character) => lacking.has(character)));
   return { ...blank, slots, spares: [...inOrder].join("") + soundWord };

@@ -3,7 +3,7 @@ import { literal } from "../pasted/literal.ts";
 import { type Design, freeDigits, historyOf, readyThreshold, script } from "./decoder.ts";
 import { alphabetOf, designFor, type Tuning } from "./design.ts";
 import type { Charset } from "./digits.ts";
-import { sharesOf } from "./model.ts";
+import { bitsOfRow, sharesOf } from "./model.ts";
 import { steer } from "./steer.ts";
 
 export interface Encoded {
@@ -17,7 +17,7 @@ const THOROUGH_BEAM = 96;
 
 /** A way to make the decoder stop where the text does. */
 interface Ending {
-  /** With more look ahead a payload is longer, but surer to be found. */
+  /** With more look ahead a payload is longer, but surer to be found, and can hold a less likely character. */
   extraLookahead: number;
   /** Blanks before the text. The decoder only stops after a surprise, which a text that starts with a run lacks. */
   padding: string;
@@ -26,17 +26,17 @@ interface Ending {
 const ENDINGS: Ending[] = [
   { extraLookahead: 0, padding: "" },
   { extraLookahead: 2, padding: "" },
-  ...[3, 4, 5].flatMap((extraLookahead) =>
-    ["\t", "\t ", "\v\t"].map((padding) => ({ extraLookahead, padding })),
+  ...[4, 6, 8, 10].flatMap((extraLookahead) =>
+    ["", "\t", "\v "].map((padding) => ({ extraLookahead, padding })),
   ),
 ];
 
-/** The first script that one of the charset's numerals gives or, if the tuning is thorough, the smallest. */
+/** The first script that the encoder finds, starting with the tuning's own numerals. */
 export function encode(text: string, needs: Needs, tuning: Tuning, charset: Charset): Encoded | undefined {
-  let best: Encoded | undefined;
+  const inTurn = [...charset.numerals.slice(tuning.numerals), ...charset.numerals.slice(0, tuning.numerals)];
   for (const { extraLookahead, padding } of ENDINGS) {
     const alphabet = alphabetOf(padding + text);
-    for (const numerals of charset.numerals) {
+    for (const numerals of inTurn) {
       const design = designFor(alphabet, needs, tuning, numerals, numerals.lookahead + extraLookahead);
       const encoded = encodeWith(
         padding + text,
@@ -44,10 +44,8 @@ export function encode(text: string, needs: Needs, tuning: Tuning, charset: Char
         charset,
         tuning.thorough ? THOROUGH_BEAM : QUICK_BEAM,
       );
-      if (encoded && (!best || encoded.bytes.length < best.bytes.length)) best = encoded;
-      if (best && !tuning.thorough) break;
+      if (encoded) return { bytes: encoded.bytes, bits: encoded.bits.subarray(padding.length) };
     }
-    if (best) return { bytes: best.bytes, bits: best.bits.subarray(padding.length) };
   }
   return undefined;
 }
@@ -63,9 +61,6 @@ function encodeWith(text: string, design: Design, charset: Charset, width: numbe
     width,
   });
   if (payload === undefined) return undefined;
-  const bits = Float64Array.from({ length: text.length }, (_, place) => {
-    const shares = rows[coded - 1 - place];
-    return -Math.log2(-shares[shares.length - 1]);
-  });
+  const bits = Float64Array.from({ length: text.length }, (_, place) => bitsOfRow(rows[coded - 1 - place]));
   return { bytes: charset.encode(script(design, literal(payload, "`"))), bits };
 }

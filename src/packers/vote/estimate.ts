@@ -1,98 +1,105 @@
-import type { Rates } from "./decoder.ts";
-import { type Span, type Sweep, type Tally, vectorSweep } from "./sweep.ts";
+import { bitsOf, emptyPoll, MEMORY, type Poll, resize, writeSymbols } from "./poll.ts";
+import { type Automaton, type Rates, roughAutomaton } from "./rates.ts";
+import { Substitution } from "./substitution.ts";
+import { type Span, type Tally, vectorSweep } from "./sweep.ts";
 
-/** The votes for each coded place of a history. */
-export interface Poll extends Tally {
-  symbols: Uint8Array;
-  length: number;
-  coded: number;
-  rates: Rates | undefined;
-  /** How many edits it is away from a full count. */
-  age: number;
-}
+/** The rare weight that remembers longer than `MEMORY` leaves a small error, so now and then all is counted afresh. */
+const MOST_EDITS = 40;
 
-/** After this many places, a likeness has nearly always forgotten what it was. */
-const MEMORY = 10;
+/** An edit of more places than this is no rename. */
+const MOST_SUBSTITUTED = 300;
 
-/** The rare likeness that remembers longer leaves a small error, so now and then all is counted afresh. */
-const MOST_EDITS = 100;
-
-/** Microseconds for a vote, a row of votes, and a place that is copied and priced. */
-const VOTE_WORK = 0.00015;
+/** Microseconds for a vote, a row of votes, and a place that is copied, compared and priced. */
+const VOTE_WORK = 0.00013;
 const ROW_WORK = 0.008;
-const PLACE_WORK = 0.012;
+const PLACE_WORK = 0.016;
 
-export function emptyPoll(): Poll {
-  const none = new Int32Array(0);
-  return {
-    symbols: new Uint8Array(0),
-    length: 0,
-    coded: 0,
-    rates: undefined,
-    age: 0,
-    hits: none,
-    totals: none,
-  };
+function sweepWork([rowStart, rowEnd]: Span, [voterStart, voterEnd]: Span): number {
+  const width = voterEnd - Math.max(voterStart, (rowStart + rowEnd) / 2);
+  return (rowEnd - rowStart) * (ROW_WORK + width * VOTE_WORK);
 }
 
 /** Finds what a history costs to code, counting again only the votes that an edit can have changed. */
 export class Estimator {
   work = 0;
-  private readonly sweep: Sweep;
-
-  constructor(sweep = vectorSweep()) {
-    this.sweep = sweep;
-  }
+  private readonly sweep = vectorSweep();
+  private readonly substitution = new Substitution();
+  private readonly halfway = emptyPoll();
+  private automaton!: Automaton;
 
   /** Fills `poll` for a history of two parts, of which the first is coded, and gives its bits. */
   bits(poll: Poll, codedText: string, primer: string, rates: Rates, old: Poll): number {
-    fill(poll, codedText, primer);
-    poll.rates = rates;
-    poll.age = old.age + 1;
-    if (old.rates === rates && old.age < MOST_EDITS) this.recount(poll, old);
-    else this.countRows(poll, 0, poll.coded);
+    this.automaton = roughAutomaton(rates);
+    resize(poll, codedText.length, primer.length);
+    writeSymbols(poll.symbols, 0, codedText);
+    writeSymbols(poll.symbols, poll.coded, primer);
+    poll.automaton = this.automaton;
+    if (old.automaton === this.automaton) {
+      this.recount(poll, this.withNewText(poll, old));
+    } else {
+      this.countRows(poll, 0, poll.coded);
+    }
     this.work += poll.length * PLACE_WORK;
     return bitsOf(poll);
   }
 
+  /** Counts a poll afresh if enough edits have passed, and says how many bits that added. */
+  refresh(poll: Poll): number {
+    if (poll.age < MOST_EDITS) return 0;
+    const before = bitsOf(poll);
+    this.countRows(poll, 0, poll.coded);
+    return bitsOf(poll) - before;
+  }
+
+  /** Where the primer changed its length, its edit is taken apart from the text's, so that each is small. */
+  private withNewText(poll: Poll, old: Poll): Poll {
+    if (poll.length - poll.coded === old.length - old.coded) return old;
+    const { halfway } = this;
+    resize(halfway, poll.coded, old.length - old.coded);
+    halfway.symbols.set(poll.symbols.subarray(0, poll.coded));
+    halfway.symbols.set(old.symbols.subarray(old.coded, old.length), poll.coded);
+    this.recount(halfway, old);
+    return halfway;
+  }
+
+  /** The two polls have coded parts of one length, or primers of one length. */
   private recount(poll: Poll, old: Poll): void {
     const { symbols, length, coded, hits, totals } = poll;
-    const shorter = Math.min(length, old.length);
-    let head = 0;
-    while (head < shorter && symbols[head] === old.symbols[head]) head++;
-    let tail = 0;
-    while (tail < shorter - head && symbols[length - 1 - tail] === old.symbols[old.length - 1 - tail]) tail++;
-    // If the uncoded part changed its length, the edit has to take in the place where it begins.
-    if (length - coded !== old.length - old.coded && coded !== old.coded)
-      head = Math.min(head, coded, old.coded);
-    const editEnd = length - tail;
+    const oldSymbols = old.symbols;
     const growth = length - old.length;
+    // An edit that moves the place where coding begins can't lie beyond it.
+    const latest = coded === old.coded ? Math.min(length, old.length) : Math.min(coded, old.coded);
+    let editStart = 0;
+    while (editStart < latest && symbols[editStart] === oldSymbols[editStart]) editStart++;
+    const earliest = editStart + Math.max(growth, 0);
+    let editEnd = length;
+    while (editEnd > earliest && symbols[editEnd - 1] === oldSymbols[editEnd - 1 - growth]) editEnd--;
+    poll.age = old.age + 1;
 
-    // Places after the edit are decoded before it, and never hear of it.
-    if (editEnd < coded) {
-      hits.set(old.hits.subarray(editEnd - growth, old.coded), editEnd);
-      totals.set(old.totals.subarray(editEnd - growth, old.coded), editEnd);
+    // Rows well before the edit only need the votes of the edited stretch swapped, unless that is most of theirs.
+    const voters: Span = [Math.max(0, editStart - MEMORY), Math.min(length, editEnd + MEMORY)];
+    const rows: Span = [0, Math.min(editStart, coded)];
+    const swapWork = 2 * sweepWork(rows, voters);
+    const swapped = swapWork < sweepWork(rows, [0, length]) ? Math.min(voters[0], coded) : 0;
+    const lastRow = Math.min(editEnd, coded);
+
+    const { substitution } = this;
+    if (growth === 0 && substitution.survey(poll, old, editStart, editEnd, MOST_SUBSTITUTED)) {
+      if (substitution.work < (swapped > 0 ? swapWork : 0) + sweepWork([swapped, lastRow], [0, length])) {
+        substitution.recount(poll, old, this.automaton);
+        this.work += substitution.work;
+        return;
+      }
     }
 
-    // Places well before it only need the votes of the edited stretch swapped, unless that is most of theirs.
-    const voterStart = Math.max(0, head - MEMORY);
-    const voterEnd = Math.min(length, editEnd + MEMORY);
-    const worthSwapping = 2 * (voterEnd - voterStart) + 100 < length - voterStart / 2;
-    const swapped = worthSwapping ? Math.min(voterStart, coded) : 0;
+    // Rows after the edit are decoded before it, and never hear of it.
+    hits.set(old.hits.subarray(old.coded - (coded - lastRow), old.coded), lastRow);
+    totals.set(old.totals.subarray(old.coded - (coded - lastRow), old.coded), lastRow);
     if (swapped > 0) {
-      const rows: Span = [0, Math.min(head, coded)];
-      const before = this.count(old, rows, [voterStart, voterEnd - growth]);
-      for (let row = 0; row < swapped; row++) {
-        hits[row] = old.hits[row] - before.hits[row];
-        totals[row] = old.totals[row] - before.totals[row];
-      }
-      const after = this.count(poll, rows, [voterStart, voterEnd]);
-      for (let row = 0; row < swapped; row++) {
-        hits[row] = Math.max(1, hits[row] + after.hits[row]);
-        totals[row] = Math.max(hits[row], totals[row] + after.totals[row]);
-      }
+      addVotes(poll, old, this.count(old, rows, [voters[0], voters[1] - growth]), -1, swapped);
+      addVotes(poll, poll, this.count(poll, rows, voters), 1, swapped);
     }
-    this.countRows(poll, swapped, Math.min(editEnd, coded));
+    this.countRows(poll, swapped, lastRow);
   }
 
   private countRows(poll: Poll, start: number, end: number): void {
@@ -107,44 +114,15 @@ export class Estimator {
     if (start === 0 && end === poll.coded) poll.age = 0;
   }
 
-  private count({ symbols, rates }: Poll, rows: Span, voters: Span): Tally {
-    const width = voters[1] - Math.max(voters[0], (rows[0] + rows[1]) / 2);
-    this.work += (rows[1] - rows[0]) * (ROW_WORK + width * VOTE_WORK);
-    return this.sweep(symbols, rows, voters, rates as Rates);
+  private count({ symbols }: Poll, rows: Span, voters: Span): Tally {
+    this.work += sweepWork(rows, voters);
+    return this.sweep(symbols, rows, voters, this.automaton);
   }
 }
 
-function fill(poll: Poll, codedText: string, primer: string): void {
-  poll.coded = codedText.length;
-  poll.length = codedText.length + primer.length;
-  if (poll.symbols.length < poll.length) {
-    poll.symbols = new Uint8Array(poll.length + 100);
-    poll.hits = new Int32Array(poll.length + 100);
-    poll.totals = new Int32Array(poll.length + 100);
+function addVotes({ hits, totals }: Tally, base: Tally, votes: Tally, sign: number, rows: number): void {
+  for (let row = 0; row < rows; row++) {
+    hits[row] = base.hits[row] + sign * votes.hits[row];
+    totals[row] = base.totals[row] + sign * votes.totals[row];
   }
-  writeSymbols(poll.symbols, 0, codedText);
-  writeSymbols(poll.symbols, poll.coded, primer);
-}
-
-/** Characters past ASCII share 127 symbols, which is near enough for an estimate. */
-function writeSymbols(symbols: Uint8Array, start: number, text: string): void {
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    symbols[start + index] = unit < 128 ? unit : 128 + (unit % 127);
-  }
-}
-
-function bitsOf({ hits, totals, coded }: Poll): number {
-  let bits = 0;
-  // One logarithm serves as many odds as a double can hold the product of.
-  for (let start = 0; start < coded; start += 32) {
-    let hit = 1;
-    let total = 1;
-    for (let row = Math.min(start + 32, coded) - 1; row >= start; row--) {
-      hit *= hits[row];
-      total *= totals[row];
-    }
-    bits += Math.log2(total / hit);
-  }
-  return bits;
 }

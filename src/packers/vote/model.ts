@@ -1,45 +1,97 @@
-import type { Rates } from "./decoder.ts";
+import { type Automaton, exactAutomaton, type Rates } from "./rates.ts";
+
+const DIGITS = [..."0123456789"];
+
+/** The decoder's vote, exactly, in typed arrays. */
+export class Model {
+  /** The character of each symbol. */
+  readonly characters = [...DIGITS];
+  /** The symbols as the decoder's `for…in` meets them: integer keys first, then the nearest first. */
+  readonly order = [...DIGITS.keys()];
+  /** By symbol, after a `poll`. */
+  readonly votes: Int32Array;
+  private readonly automaton: Automaton;
+  private readonly keys = new Map(DIGITS.map((digit, symbol) => [digit, symbol]));
+  /** Filled from its end, as the decoder's text grows at its front. */
+  private readonly symbols: Uint16Array;
+  private front: number;
+  /** By distance. */
+  private readonly states: Uint16Array;
+  private polled = false;
+
+  /** `room` is the length that the history may reach. */
+  constructor(uncoded: string, room: number, rates: Rates) {
+    this.automaton = exactAutomaton(rates);
+    this.symbols = new Uint16Array(room);
+    this.states = new Uint16Array(room);
+    this.votes = new Int32Array(room + DIGITS.length);
+    this.front = room;
+    for (let place = uncoded.length - 1; place >= 0; place--) this.prepend(uncoded[place]);
+  }
+
+  prepend(unit: string): void {
+    const { order } = this;
+    let symbol = this.keys.get(unit);
+    if (symbol === undefined) {
+      symbol = this.characters.push(unit) - 1;
+      this.keys.set(unit, symbol);
+      order.push(symbol);
+    }
+    this.symbols[--this.front] = symbol;
+    const rank = order.indexOf(symbol);
+    for (let place = rank; place > DIGITS.length; place--) order[place] = order[place - 1];
+    if (rank > DIGITS.length) order[DIGITS.length] = symbol;
+  }
+
+  /** Counts the votes for the next character, once after each `prepend`, and gives their total. */
+  poll(): number {
+    const { symbols, states, votes, front } = this;
+    const { weights, next } = this.automaton;
+    // No place has a weight yet at the first poll, and so none can gain by a match.
+    const last = this.polled ? symbols[front] : -1;
+    this.polled = true;
+    votes.fill(0, 0, this.characters.length);
+    const farthest = symbols.length - 1 - front;
+    let total = 1;
+    let voter = symbols[front];
+    for (let distance = 0; distance < farthest; distance++) {
+      const context = symbols[front + distance + 1];
+      const state = next[2 * states[distance] + +(context === last)];
+      states[distance] = state;
+      total = (total + weights[state]) | 0;
+      votes[voter] += weights[state];
+      voter = context;
+    }
+    votes[voter]++;
+    return total;
+  }
+}
 
 /**
  * For each character that the decoder makes, last of the text first, the shares that it takes off its code:
- * negative, in the order of a `for…in`, and ending with that character's own. One more row follows, for
- * the character that the decoder draws and never uses, and holds every share.
+ * negative, and ending with that character's own. One more row follows, for the character that the decoder
+ * draws and never uses, and holds every share.
  *
- * `history` is all that the decoder ends up holding, and `count` is how much of its start is coded.
+ * `history` is all that the decoder ends up holding, and `coded` is how much of its start comes from the payload.
  */
-export function sharesOf(history: string, count: number, { decay, boost }: Rates): Float64Array[] {
-  const { length } = history;
-  const keys = new Map(Array.from("0123456789", (digit, key) => [digit, key]));
-  const symbols = Uint16Array.from(history.split(""), (unit) => {
-    if (!keys.has(unit)) keys.set(unit, keys.size);
-    return keys.get(unit) ?? 0;
-  });
-  const next = Uint8Array.from(
-    { length: 32 },
-    (_, index) => ((index >> 1) * decay + boost * (index & 1)) | 0,
-  );
-  const likeness = new Uint8Array(length + 1);
-  const votes = new Int32Array(keys.size);
-  // Integer keys come first, then the others as the decoder met them: nearest first.
-  const order = [...new Set([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, ...symbols.subarray(count)])];
-
+export function sharesOf(history: string, coded: number, rates: Rates): Float64Array[] {
+  const model = new Model(history.slice(coded), history.length, rates);
+  const { votes, order, characters } = model;
   const rows: Float64Array[] = [];
-  for (let place = count - 1; place >= -1; place--) {
-    const symbol = place < 0 ? -1 : symbols[place];
-    votes.fill(0);
-    let total = 0;
-    for (let distance = 1; place + distance < length; distance++) {
-      const voter = symbols[place + distance];
-      const state = likeness[distance];
-      total -= 1 << state;
-      votes[voter] += 1 << state;
-      likeness[distance] = next[2 * state + +(voter === symbol)];
+  const all = new Float64Array(history.length + DIGITS.length);
+  for (let place = coded - 1; place >= -1; place--) {
+    const total = -model.poll();
+    let count = 0;
+    for (const symbol of order) {
+      all[count++] = votes[symbol] / total;
+      if (characters[symbol] === history[place]) break;
     }
-    const rank = place < 0 ? order.length - 1 : order.indexOf(symbol);
-    const shares = new Float64Array(rank + 1);
-    for (let index = 0; index <= rank; index++) shares[index] = votes[order[index]] / total;
-    rows.push(shares);
-    if (symbol >= 10) order.copyWithin(11, 10, rank)[10] = symbol;
+    rows.push(all.slice(0, count));
+    if (place >= 0) model.prepend(history[place]);
   }
   return rows;
+}
+
+export function bitsOfRow(shares: Float64Array): number {
+  return -Math.log2(-shares[shares.length - 1]);
 }

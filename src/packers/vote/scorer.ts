@@ -1,25 +1,21 @@
-import type { Scorer } from "../../search/contract.ts";
+import type { Json, Scorer } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
 import type { Needs } from "../packer.ts";
-import {
-  commentOpener,
-  type Design,
-  FIRST_CHARACTER,
-  primer,
-  RATES,
-  SLOT_COUNT,
-  script,
-  VARIABLE_COUNT,
-} from "./decoder.ts";
-import { type Alphabet, alphabetOf, designFor, type Tuning, tuningOf } from "./design.ts";
+import { commentOpener, type Design, FIRST_CHARACTER, historyOf, primer, script } from "./decoder.ts";
+import { type Alphabet, alphabetOf, designFor, readTuning, type Tuning } from "./design.ts";
 import type { Charset } from "./digits.ts";
 import { encode } from "./encode.ts";
-import { Estimator, emptyPoll } from "./estimate.ts";
+import { Estimator } from "./estimate.ts";
+import { bitsOfRow, sharesOf } from "./model.ts";
+import { emptyPoll } from "./poll.ts";
+import { RATES } from "./rates.ts";
 import { MOST_SYMBOLS } from "./sweep.ts";
+import { varied } from "./vary.ts";
 
 /** A decoder laid out for an alphabet. */
 interface Layout {
   alphabet: Alphabet;
+  tuning: Tuning;
   design: Design;
   /** What stands behind the coded text in the history. */
   uncoded: string;
@@ -29,14 +25,21 @@ interface Layout {
 interface State {
   text: string;
   layout: Layout;
-  cost: number;
+  /** By the rough automaton. */
+  bits: number;
+  /** What the exact automaton added to that when they were last compared. */
+  bias: number;
 }
 
-/** Microseconds to lay out a decoder. */
-const LAYOUT_WORK = 60;
+/** Microseconds to lay out a decoder, and for a vote under the exact automaton. */
+const LAYOUT_WORK = 45;
+const EXACT_VOTE_WORK = 0.002;
 
-/** After a search of this much work, the last byte is worth a wider beam. */
+/** After a search of this much work, the last bytes are worth a wide beam and several tries. */
 const THOROUGH_WORK = 400_000;
+
+/** Other rates have to be judged by the exact automaton, which is slow. */
+const RATES_CHANCE = 0.003;
 
 /** Prices a text by its code length under the vote model, and anneals the decoder's free choices. */
 export class VoteScorer implements Scorer {
@@ -46,99 +49,124 @@ export class VoteScorer implements Scorer {
   private readonly needs: Needs;
   private readonly charset: Charset;
   private readonly wrapperBytes: number;
-  private readonly startedThorough: boolean;
-  private layouts = 0;
+  private ownWork = 0;
   private poll = emptyPoll();
   private pendingPoll = emptyPoll();
   private current: State;
   private pending: State;
+  private finished: { state: State; tuning: Tuning; size: number } | undefined;
 
   /** `wrapperBytes` is what the file holds besides the script. */
-  constructor(text: string, needs: Needs, tuning: Tuning, charset: Charset, wrapperBytes: number) {
+  constructor(text: string, needs: Needs, saved: Json | undefined, charset: Charset, wrapperBytes: number) {
     this.needs = needs;
     this.charset = charset;
     this.wrapperBytes = wrapperBytes;
-    this.startedThorough = tuning.thorough;
-    this.current = this.priced(text, this.layOut(alphabetOf(text), tuning));
+    const [alphabet, tuning] = [alphabetOf(text), readTuning(saved)];
+    const [{ layout }] = (saved ? [tuning.rates] : [...RATES.keys()])
+      .map((rates) => this.priced(text, this.layOut(alphabet, { ...tuning, rates }), 0))
+      .sort((one, other) => costOf(one) - costOf(other));
+    this.current = this.unbiased(this.priced(text, layout, 0));
     this.pending = this.current;
     this.settle(true);
   }
 
   get cost(): number {
-    return this.current.cost;
+    return costOf(this.current);
   }
 
   get work(): number {
-    return this.estimator.work + this.layouts * LAYOUT_WORK;
+    return this.estimator.work + this.ownWork;
   }
 
   propose(text: string): number {
-    const { layout } = this.current;
+    const { layout, bias } = this.current;
     const alphabet = alphabetOf(text);
     const same =
       alphabet.characters === layout.alphabet.characters && alphabet.sound === layout.alphabet.sound;
-    this.pending = this.priced(text, same ? layout : this.layOut(alphabet, this.save()));
-    return this.pending.cost;
+    this.pending = this.priced(text, same ? layout : this.layOut(alphabet, layout.tuning), bias);
+    return costOf(this.pending);
   }
 
   retune(random: Random): number | undefined {
-    const { text, layout } = this.current;
-    const changed = this.layOut(layout.alphabet, varied(this.save(), layout.alphabet, random));
+    const { text, layout, bias } = this.current;
+    const { alphabet, tuning } = layout;
+    const newRates = random.chance(RATES_CHANCE);
+    const changed = this.layOut(
+      alphabet,
+      newRates ? { ...tuning, rates: random.below(RATES.length) } : varied(tuning, text, random),
+    );
     if (changed.uncoded === layout.uncoded) return undefined;
-    this.pending = this.priced(text, changed);
-    return this.pending.cost;
+    const state = this.priced(text, changed, bias);
+    this.pending = newRates ? this.unbiased(state) : state;
+    return costOf(this.pending);
   }
 
   settle(keep: boolean): void {
     if (!keep) return;
-    this.current = this.pending;
     [this.poll, this.pendingPoll] = [this.pendingPoll, this.poll];
+    this.current = { ...this.pending, bits: this.pending.bits + this.estimator.refresh(this.poll) };
   }
 
   save(): Tuning {
-    return tuningOf(this.current.layout.design, this.startedThorough || this.work > THOROUGH_WORK);
+    return this.finish().tuning;
   }
 
   exact(): number {
-    if (this.cost === Infinity) return Infinity;
-    const encoded = encode(this.current.text, this.needs, this.save(), this.charset);
-    return encoded ? encoded.bytes.length + this.wrapperBytes : Infinity;
+    return this.finish().size;
   }
 
-  private layOut(alphabet: Alphabet, tuning: Tuning): Layout {
-    this.layouts++;
-    const design = designFor(alphabet, this.needs, tuning, this.charset.numerals[0]);
+  /** Encodes the current state. The tuning then says which try was best, so that packing needs only that one. */
+  private finish(): { tuning: Tuning; size: number } {
+    const state = this.current;
+    if (this.finished?.state === state) return this.finished;
+    const { tuning } = state.layout;
+    const tries =
+      this.work > THOROUGH_WORK
+        ? this.charset.numerals.map((_, numerals) => ({ ...tuning, numerals, thorough: true }))
+        : [tuning];
+    [this.finished] = tries
+      .map((tried) => {
+        const encoded =
+          state.bits < Infinity ? encode(state.text, this.needs, tried, this.charset) : undefined;
+        return { state, tuning: tried, size: (encoded?.bytes.length ?? Infinity) + this.wrapperBytes };
+      })
+      .sort((one, other) => one.size - other.size);
+    return this.finished;
+  }
+
+  private layOut(alphabet: Alphabet, wishes: Tuning): Layout {
+    this.ownWork += LAYOUT_WORK;
+    const design = designFor(alphabet, this.needs, wishes, this.charset.numerals[0]);
+    const tuning = { ...wishes, slots: design.slots.join(""), spares: design.spares };
     const bytes = this.charset.encode(script(design, "``")).length + this.wrapperBytes;
-    return { alphabet, design, uncoded: FIRST_CHARACTER + primer(design), bytes };
+    return { alphabet, tuning, design, uncoded: FIRST_CHARACTER + primer(design), bytes };
   }
 
-  private priced(text: string, layout: Layout): State {
-    const { design, uncoded, bytes } = layout;
+  private priced(text: string, layout: Layout, bias: number): State {
+    const { design, uncoded } = layout;
     const coded = text + commentOpener(design.traits);
     if (coded.length + uncoded.length > MOST_SYMBOLS) {
       this.pendingPoll = emptyPoll();
-      return { text, layout, cost: Infinity };
+      return { text, layout, bits: Infinity, bias };
     }
-    const bits = this.estimator.bits(this.pendingPoll, coded, uncoded, design.rates, this.poll);
-    return { text, layout, cost: bytes + bits / design.numerals.bitsPerByte };
+    return {
+      text,
+      layout,
+      bits: this.estimator.bits(this.pendingPoll, coded, uncoded, design.rates, this.poll),
+      bias,
+    };
+  }
+
+  private unbiased(state: State): State {
+    if (state.bits === Infinity) return state;
+    const { design } = state.layout;
+    const { history, coded } = historyOf(state.text, design);
+    this.ownWork += (EXACT_VOTE_WORK * history.length ** 2) / 2;
+    const rows = sharesOf(history, coded, design.rates).slice(0, coded);
+    return { ...state, bias: rows.reduce((bits, shares) => bits + bitsOfRow(shares), -state.bits) };
   }
 }
 
-function varied(tuning: Tuning, { characters }: Alphabet, random: Random): Tuning {
-  const slots = [...tuning.slots];
-  const spares = [...tuning.spares];
-  const draw = random.fraction();
-  if (draw < 0.03) return { ...tuning, rates: random.below(RATES.length) };
-  if (draw < 0.5) {
-    // A slot trades its character with wherever another stands.
-    const slot = random.below(SLOT_COUNT);
-    const kind = slot < VARIABLE_COUNT ? /[A-Za-z_$]/g : /[1-9]/g;
-    const wanted = random.pick((tuning.slots + tuning.spares + characters).match(kind) ?? [slots[slot]]);
-    for (const list of [slots, spares]) if (list.includes(wanted)) list[list.indexOf(wanted)] = slots[slot];
-    slots[slot] = wanted;
-  } else {
-    const moved = spares.splice(random.below(spares.length), 1 + random.below(2));
-    spares.splice(random.below(spares.length + 1), 0, ...moved);
-  }
-  return { ...tuning, slots: slots.join(""), spares: spares.join("") };
+function costOf({ layout, bits, bias }: State): number {
+  return layout.bytes + (bits + bias) / layout.design.numerals.bitsPerByte;
 }

@@ -1,5 +1,5 @@
-import type { Rates } from "./decoder.ts";
 import { wasmBase64 } from "./generated/sweep.ts";
+import { type Automaton, ROUGH_STATES } from "./rates.ts";
 
 /** The longest history that a sweep has room for. */
 export const MOST_SYMBOLS = 17000;
@@ -18,27 +18,27 @@ export interface Tally {
  * it began at the last row and knew of no other voters. Every row must lie before the last voter, and symbols
  * are below 255. The tally is good for those rows only, and until the next call.
  */
-export type Sweep = (symbols: Uint8Array, rows: Span, voters: Span, rates: Rates) => Tally;
+export type Sweep = (symbols: Uint8Array, rows: Span, voters: Span, automaton: Automaton) => Tally;
 
-export const plainSweep: Sweep = (symbols, [rowStart, rowEnd], [voterStart, voterEnd], { decay, boost }) => {
+export const plainSweep: Sweep = (symbols, [rowStart, rowEnd], [voterStart, voterEnd], { weights, next }) => {
   const hits = new Int32Array(rowEnd);
   const totals = new Int32Array(rowEnd);
-  const likeness = new Uint8Array(voterEnd);
+  const states = new Uint8Array(voterEnd);
   for (let row = rowEnd - 1; row >= rowStart; row--) {
     for (let voter = Math.max(voterStart, row + 1); voter < voterEnd; voter++) {
-      const state = likeness[voter - row];
+      const state = states[voter - row];
       const same = symbols[voter] === symbols[row];
-      totals[row] += 1 << state;
-      if (same) hits[row] += 1 << state;
-      likeness[voter - row] = state * decay + (same ? boost : 0);
+      totals[row] += weights[state];
+      if (same) hits[row] += weights[state];
+      states[voter - row] = next[2 * state + +same];
     }
   }
   return { hits, totals };
 };
 
-type Kernel = Record<"SYMBOLS" | "DECAYS" | "HITS" | "TOTALS", WebAssembly.Global> & {
+type Kernel = Record<"SYMBOLS" | "TABLES" | "HITS" | "TOTALS", WebAssembly.Global> & {
   memory: WebAssembly.Memory;
-  sweep(rowStart: number, rowEnd: number, voterStart: number, voterEnd: number, boost: number): void;
+  sweep(rowStart: number, rowEnd: number, voterStart: number, voterEnd: number): void;
 };
 
 let compiled: WebAssembly.Module | undefined;
@@ -48,15 +48,20 @@ export function vectorSweep(): Sweep {
   const kernel = new WebAssembly.Instance(compiled).exports as unknown as Kernel;
   const { buffer } = kernel.memory;
   const input = new Uint8Array(buffer, kernel.SYMBOLS.value, MOST_SYMBOLS);
-  const decays = new Uint8Array(buffer, kernel.DECAYS.value, 16);
+  const tables = new Uint8Array(buffer, kernel.TABLES.value, 4 * ROUGH_STATES);
   const tally = {
     hits: new Int32Array(buffer, kernel.HITS.value, MOST_SYMBOLS),
     totals: new Int32Array(buffer, kernel.TOTALS.value, MOST_SYMBOLS),
   };
-  return (symbols, rows, voters, { decay, boost }) => {
+  return (symbols, rows, voters, { weights, next }) => {
     input.set(symbols);
-    for (let state = 0; state < 16; state++) decays[state] = state * decay;
-    kernel.sweep(rows[0], rows[1], voters[0], voters[1], boost);
+    for (let state = 0; state < weights.length; state++) {
+      tables[state] = next[2 * state];
+      tables[state + ROUGH_STATES] = next[2 * state + 1];
+      tables[state + 2 * ROUGH_STATES] = weights[state];
+      tables[state + 3 * ROUGH_STATES] = weights[state] >> 8;
+    }
+    kernel.sweep(rows[0], rows[1], voters[0], voters[1]);
     return tally;
   };
 }

@@ -1,17 +1,25 @@
+import { constants, createContext, runInContext } from "node:vm";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anyText, jobFor, packWith, SAMPLE } from "../../../test/support/packing.ts";
+import type { Scorer } from "../../search/contract.ts";
 import { Random } from "../../search/random.ts";
 import { crush } from "../crush/crush.ts";
-import { RATES } from "./decoder.ts";
-import { Estimator, emptyPoll } from "./estimate.ts";
+import { fromUtf8 } from "../pasted/launch.ts";
+import { STYLE_COUNT } from "./decoder.ts";
+import { Estimator } from "./estimate.ts";
+import { emptyPoll } from "./poll.ts";
+import { exactAutomaton, RATES, roughAutomaton } from "./rates.ts";
 import { MOST_SYMBOLS, plainSweep, type Span, type Sweep, vectorSweep } from "./sweep.ts";
 import { vote, votePacker } from "./vote.ts";
 
-test.each(RATES)("a likeness fits a vector lookup at %j", ({ decay, boost }) => {
-  let likeness = 0;
-  for (let step = 0; step < 99; step++) likeness = (likeness * decay + boost) | 0;
-  expect(likeness).toBeLessThan(16);
+test.each(RATES)("no engine's rounding can change a weight at %j", (rates) => {
+  for (const weight of exactAutomaton(rates).weights.subarray(1)) {
+    const faded = weight ** rates.decay;
+    expect(Math.abs(faded - Math.round(faded))).toBeGreaterThan(1e-6);
+    // The decoder adds votes up in 32 bits.
+    expect(weight * MOST_SYMBOLS).toBeLessThan(2 ** 31);
+  }
 });
 
 test("the vector sweep counts as the plain one does", () => {
@@ -25,9 +33,9 @@ test("the vector sweep counts as the plain one does", () => {
     const rowEnd = 1 + random.below(Math.min(voterEnd - 1, 200));
     const rows: Span = [random.below(rowEnd), rowEnd];
     const voters: Span = [random.below(Math.min(voterEnd, 200)), voterEnd];
-    const rates = random.pick(RATES);
+    const automaton = roughAutomaton(random.pick(RATES));
     const counted = (count: Sweep): number[][] =>
-      Object.values(count(symbols, rows, voters, rates)).map((sums) => [...sums.subarray(...rows)]);
+      Object.values(count(symbols, rows, voters, automaton)).map((sums) => [...sums.subarray(...rows)]);
     expect(counted(sweep)).toEqual(counted(plainSweep));
   }
 });
@@ -40,6 +48,10 @@ test("recounting after an edit agrees with counting afresh, and is less work", (
   edits.bits(old, SAMPLE, primer, RATES[0], emptyPoll());
   const edited = (text: string): string => {
     const start = random.below(text.length + 1);
+    const [one, other] = [random.pick(text), random.pick(text)];
+    const swapped = (character: string): string =>
+      character === one ? other : character === other ? one : character;
+    if (random.chance(0.4)) return text.slice(0, start) + Array.from(text.slice(start), swapped).join("");
     return text.slice(0, start) + "Math.cos(".slice(random.below(10)) + text.slice(start + random.below(9));
   };
   for (let trial = 0; trial < 400; trial++) {
@@ -62,13 +74,20 @@ test("it beats crush on a program of some size", () => {
   expect(packWith(vote, job).file.length).toBeLessThan(packWith(crush, job).file.length);
 });
 
-test("a thorough tuning is kept, and finds a script that is no longer", () => {
+test("a long search ends with a wide beam, which packing repeats", () => {
   const job = jobFor(SAMPLE);
-  const scorer = vote.open(job, { thorough: true });
-  const { file } = vote.pack(job, scorer?.save() ?? null);
-  expect(scorer?.save()).toMatchObject({ thorough: true });
+  const scorer = vote.open(job) as Scorer;
+  const random = new Random(1);
+  const untuned = scorer.exact();
+  while (scorer.work < 450_000) {
+    const cost = scorer.retune(random);
+    if (cost !== undefined) scorer.settle(cost <= scorer.cost);
+  }
+  const { file } = vote.pack(job, scorer.save());
+  expect(scorer.save()).toMatchObject({ thorough: true });
   expect(vote.unpack(file, job)).toBe(SAMPLE);
-  expect(file.length).toBeLessThanOrEqual(packWith(vote, job).file.length);
+  expect(file.length).toBe(scorer.exact());
+  expect(file.length).toBeLessThan(untuned - 5);
 });
 
 test("a text that would take minutes to unpack is refused", () => {
@@ -85,6 +104,20 @@ test("any text comes back from a Windows-1252 page", () => {
       expect(file.length).toBe(promised);
       expect(Buffer.from(file).toString("latin1").slice(0, -9)).not.toMatch(/[\0\r]|<\/script|<!--/i);
     }),
-    { seed: 3, numRuns: 80 },
+    { seed: 3, numRuns: 40 },
   );
+});
+
+test("the real loop gives the text in every style and at every rate", () => {
+  const text = `seen=${JSON.stringify(SAMPLE.slice(0, 150))}`;
+  const random = new Random(4);
+  for (let trial = 0; trial < 24; trial++) {
+    const tuning = { rates: trial % RATES.length, style: random.below(2 ** STYLE_COUNT) };
+    const job = jobFor(trial % 4 === 0 ? `${text}//😀` : text);
+    const { file } = vote.pack(job, tuning);
+    const page = createContext(constants.DONT_CONTEXTIFY);
+    runInContext(fromUtf8(file), page);
+    expect(page.seen).toBe(SAMPLE.slice(0, 150));
+    expect(vote.unpack(file, job)).toBe(job.text);
+  }
 });

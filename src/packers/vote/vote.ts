@@ -27,7 +27,7 @@ export function votePacker(form: VoteForm): Packer {
     // Unpacking takes time with the square of the length.
     suits: (length) => length > 600 && length < 6000,
     open({ text, needs }, tuning) {
-      const scorer = new VoteScorer(text, needs, readTuning(tuning), charset, before.length + after.length);
+      const scorer = new VoteScorer(text, needs, tuning, charset, before.length + after.length);
       return scorer.cost < Infinity ? scorer : undefined;
     },
     pack({ text, needs }, tuning) {

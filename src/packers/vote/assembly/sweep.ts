@@ -3,31 +3,32 @@
 const CAPACITY = 17000;
 
 export const SYMBOLS = memory.data(CAPACITY, 16);
-export const DECAYS = memory.data(16, 16);
+/** By state: the state after a miss, the state after a match, and the low and high byte of its weight. */
+export const TABLES = memory.data(64, 16);
 export const HITS = memory.data(4 * CAPACITY, 16);
 export const TOTALS = memory.data(4 * CAPACITY, 16);
 
 const VOTERS = memory.data(CAPACITY + 32, 16);
-const LIKENESS = memory.data(CAPACITY + 32, 16);
+const STATES = memory.data(CAPACITY + 32, 16);
 
-/** Equals no symbol, so a place past the last voter keeps a likeness of 0. */
+/** Equals no symbol, so a place past the last voter stays in state 0. */
 const NOBODY: u8 = 255;
 
 /** So many voters can't overflow a sum in 16-bit lanes. */
-const STRETCH = 255 * 16;
+const STRETCH = 128 * 16;
 
-export function sweep(rowStart: i32, rowEnd: i32, voterStart: i32, voterEnd: i32, boost: i32): void {
+export function sweep(rowStart: i32, rowEnd: i32, voterStart: i32, voterEnd: i32): void {
   memory.copy(VOTERS + voterStart, SYMBOLS + voterStart, voterEnd - voterStart);
   memory.fill(VOTERS + voterEnd, NOBODY, 16);
-  memory.fill(LIKENESS, 0, voterEnd - rowStart + 16);
-  const decays = v128.load(DECAYS);
-  const boosts = i8x16.splat(<i8>boost);
-  const lowWeights = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
-  const highWeights = i8x16(0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, -128);
+  memory.fill(STATES, 0, voterEnd - rowStart + 16);
+  const afterMiss = v128.load(TABLES);
+  const afterMatch = v128.load(TABLES + 16);
+  const lowWeights = v128.load(TABLES + 32);
+  const highWeights = v128.load(TABLES + 48);
 
   for (let row = rowEnd - 1; row >= rowStart; row--) {
     const wanted = v128.load8_splat(SYMBOLS + row);
-    const likeness = LIKENESS - row;
+    const states = STATES - row;
     let hits = i32x4.splat(0);
     let totals = i32x4.splat(0);
     let voter = max(voterStart, row + 1);
@@ -38,11 +39,14 @@ export function sweep(rowStart: i32, rowEnd: i32, voterStart: i32, voterEnd: i32
       let highTotals = i16x8.splat(0);
       const stop = min(voterEnd, voter + STRETCH);
       do {
-        const state = v128.load(likeness + voter);
+        const state = v128.load(states + voter);
         const same = i8x16.eq(v128.load(VOTERS + voter), wanted);
         const low = i8x16.swizzle(lowWeights, state);
         const high = i8x16.swizzle(highWeights, state);
-        v128.store(likeness + voter, i8x16.add(i8x16.swizzle(decays, state), v128.and(same, boosts)));
+        v128.store(
+          states + voter,
+          v128.bitselect(i8x16.swizzle(afterMatch, state), i8x16.swizzle(afterMiss, state), same),
+        );
         lowTotals = i16x8.add(lowTotals, i16x8.extadd_pairwise_i8x16_u(low));
         highTotals = i16x8.add(highTotals, i16x8.extadd_pairwise_i8x16_u(high));
         lowHits = i16x8.add(lowHits, i16x8.extadd_pairwise_i8x16_u(v128.and(low, same)));
@@ -53,8 +57,8 @@ export function sweep(rowStart: i32, rowEnd: i32, voterStart: i32, voterEnd: i32
       totals = i32x4.add(totals, joined(lowTotals, highTotals));
     }
     store<i32>(HITS + 4 * row, sum(hits));
-    // Each place past the last voter added 1.
-    store<i32>(TOTALS + 4 * row, sum(totals) - (voter - voterEnd));
+    // Each place past the last voter added the weight of state 0.
+    store<i32>(TOTALS + 4 * row, sum(totals) - (voter - voterEnd) * <i32>load<u8>(TABLES + 32));
   }
 }
 
