@@ -101,7 +101,9 @@ async function replayIn(
   // Heard from outside, since a page is not told of errors in a script from disk or in `.then(eval)`.
   const messages: string[] = [];
   page.on("pageerror", (error) => {
-    const message = String(error).replace(/^Error: (Uncaught (\(in promise\) )?)?(?=\w+: )/, "");
+    const message = String(error)
+      .split("\n")[0]
+      .replace(/^Error: (Uncaught (\(in promise\) )?)?(?=\w+: )/, "");
     if (!(name === "firefox" && isRemark(error))) messages.push(message);
   });
   async function play(): Promise<Recording> {
