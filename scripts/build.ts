@@ -1,10 +1,9 @@
 // Builds the package into dist/: bundles that start quickly, and type declarations.
 import { execSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
-rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", worker: "src/platform/node/worker-main.ts" },
   outdir: "dist",
   bundle: true,
@@ -13,5 +12,10 @@ await build({
   platform: "node",
   target: "node20",
   packages: "external",
+  metafile: true,
 });
+// Cleared afterwards, so that a failed build leaves a working command.
+for (const name of readdirSync("dist")) {
+  if (!metafile.outputs[`dist/${name}`]) rmSync(`dist/${name}`, { recursive: true });
+}
 execSync("npx tsc -p tsconfig.build.json", { stdio: "inherit" });

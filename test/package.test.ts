@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../package.json" with { type: "json" };
@@ -29,7 +29,10 @@ test("the packed package works elsewhere, with only its own dependencies", async
   // Unpacked and linked by hand, so that the test needs no registry.
   const installed = join(folder, "node_modules/bytekiln");
   mkdirSync(installed, { recursive: true });
-  await run(".", "npm", "pack", "--ignore-scripts", "--pack-destination", folder);
+  // From a copy with no scripts: npm 10 would rebuild dist/ while other tests run it.
+  const copy = folderWith({ "package.json": JSON.stringify({ ...manifest, scripts: {} }) });
+  for (const path of manifest.files) cpSync(path, join(copy, path), { recursive: true });
+  await run(copy, "npm", "pack", "--pack-destination", folder);
   await run(
     installed,
     "tar",

@@ -32,8 +32,8 @@ export function start(
       printed[stream] += text;
     });
   }
-  const finished = new Promise<Finished>((done) =>
-    child.on("close", (status) => done({ ...printed, status })),
+  const finished = new Promise<Finished>((done, fail) =>
+    child.on("error", fail).on("close", (status) => done({ ...printed, status })),
   );
   return { child, printed, finished };
 }
