@@ -4,8 +4,8 @@ export type PayloadForm =
   | { kind: "sixBit" }
   /** In a string of the script, at nearly 7 bits a byte. It is ASCII, so the page's charset doesn't matter. */
   | { kind: "sevenBit" }
-  /** Outside the script: the variable `array` holds bytes, and the payload begins at the index `start`. */
-  | { kind: "bytes"; array: string; start: number };
+  /** Outside the script: the variable `array` holds numbers below `radix` (256), and the payload begins at the index `start`. */
+  | { kind: "bytes"; array: string; start: number; radix?: number };
 
 /**
  * A packed program. For a payload in a string, the script is `head`, `payload` and `tail` in a row; for

@@ -1,7 +1,8 @@
 import type { Needs } from "../packer.ts";
 import { decoderScope, SHORT_NAMES } from "../pasted/launch.ts";
 import type { Carrier } from "./carrier.ts";
-import { assemble, type Outline, PARAMETERS } from "./fragments.ts";
+import { assemble, PARAMETERS } from "./fragments.ts";
+import type { Outline } from "./outline.ts";
 import { decodeBit, digitsOf } from "./payload.ts";
 import type { Tuning } from "./tuning.ts";
 
@@ -27,7 +28,10 @@ export function decoderScript(
   shave = 0,
 ): string {
   const { form } = launcher;
-  const { loop, result } = assemble(tuning, outline, { ...digitsOf(form).reader, code: decodeBit(shave) });
+  const { loop, result } = assemble(tuning, outline, {
+    ...digitsOf(form).reader,
+    code: decodeBit(tuning.rates.divisor, shave),
+  });
   const array = form.kind === "bytes" ? form.array : "";
   const variables = byUse(loop).filter((name) => name !== "$bytes" && !PARAMETERS.includes(name));
   // One name may be the array's, and the parameters need no names of their own.
@@ -42,9 +46,9 @@ export function decoderScript(
   names.set("$bytes", array);
   const rename = (code: string): string => code.replace(VARIABLE, (name) => names.get(name) ?? name);
   if (local || variables.length > letters.length) {
-    return runOf(launcher, `((${declared})=>{${rename(loop)};return ${rename(result)}})()`);
+    return runOf(launcher, `((${declared})=>{${rename(loop)}return ${rename(result)}})()`);
   }
-  return `${rename(loop)};${runOf(launcher, rename(result))}`;
+  return `${rename(loop)}${runOf(launcher, rename(result))}`;
 }
 
 /** The variables of the code, the most used first. The parameters' letters go to those that they may hide. */
@@ -58,7 +62,9 @@ function byUse(code: string): string[] {
 export function decodedText(script: string, launcher: Launcher, bytes?: Uint8Array): string {
   const [before, after] = runOf(launcher, "\0").split("\0");
   const body = script.slice(0, script.length - after.length);
-  const launchAt = body.endsWith("})()") ? 0 : body.lastIndexOf(`;${before}`) + 1;
+  const launchAt = body.endsWith("})()")
+    ? 0
+    : Math.max(...[";", "}"].map((end) => body.lastIndexOf(end + before))) + 1;
   const code = `${body.slice(0, launchAt)}return ${body.slice(launchAt + before.length)}`;
   const array = launcher.form.kind === "bytes" ? launcher.form.array : "unused";
   return new Function(array, `var ${[...SHORT_NAMES]};${code}`)(bytes);

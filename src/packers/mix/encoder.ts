@@ -1,5 +1,9 @@
 import { type Spelling, SYMBOL_BITS } from "./alphabet.ts";
-import { assemble, type Outline, SCALE } from "./fragments.ts";
+import { ExactModel } from "./exact-model.ts";
+import { characterLoop, SCALE } from "./fragments.ts";
+import type { Outline } from "./outline.ts";
+import { needsPlainLoops } from "./pace.ts";
+import { BITS } from "./signals.ts";
 import type { Tuning } from "./tuning.ts";
 
 /**
@@ -26,27 +30,33 @@ export function safeChance(power: number, shave: number): number | undefined {
   return low === high && high < SCALE ? low : undefined;
 }
 
-/** Runs the decoder's own model over the text. Undefined if no way of rounding is safe. */
+/** Runs the model over the text. Undefined if no way of rounding is safe. */
 export function predict({ symbols }: Spelling, outline: Outline, tuning: Tuning): Prediction | undefined {
-  const bits = Uint8Array.from({ length: symbols.length * SYMBOL_BITS }, (_, index) => {
-    const shift = SYMBOL_BITS - 1 - (index % SYMBOL_BITS);
-    return (symbols[Math.floor(index / SYMBOL_BITS)] >> shift) & 1;
-  });
-  const code = "$chance=record($sum)/$scale,$chance-=$bit=bits[$cursor++]";
-  const { loop } = assemble(tuning, outline, { empty: [], setUp: ["$cursor=0"], refill: ";", code });
-  const model = new Function("record", "bits", `var ${[...new Set(loop.match(/\$\w+/g))]};${loop}`);
+  // The decoder's own fragments make the keys, so that those which happen to be equal there are equal here.
+  const { head, keys } = characterLoop(tuning, outline, { empty: [], setUp: [] });
+  const stems = tuning.selectors.map((names) => names.filter((name) => name !== BITS));
+  const walk = `${head}$symbol=128+visit(${keys(tuning.contexts)},${keys(stems)},$time)`;
+  const run = new Function("visit", `var ${[...new Set(walk.match(/\$\w+/g))]};${walk}`);
   for (let shave = 0; shave <= MAX_SHAVE; shave++) {
+    const model = new ExactModel(tuning, needsPlainLoops(tuning, outline.length));
+    const bits = new Uint8Array(symbols.length * SYMBOL_BITS);
     const chances = new Uint16Array(bits.length);
-    let count = 0;
+    let index = 0;
     let safe = true;
-    const record = (sum: number): number => {
-      // 2 to the power of 0 is 1 in every engine, and would lie right on a boundary.
-      const chance = sum === 0 ? ((SCALE - shave) / 2) | 1 : safeChance(2 ** sum, shave);
-      if (chance === undefined) safe = false;
-      chances[count] = chance ?? 1;
-      return chances[count++];
-    };
-    model(record, bits);
+    run((contexts: unknown[], selectors: unknown[], time: number): number => {
+      const symbol = symbols[index / SYMBOL_BITS];
+      model.begin(contexts, selectors, time);
+      for (let left = SYMBOL_BITS; left > 0; left--, index++) {
+        const exponent = model.predict((128 + symbol) >> left);
+        // 2 to the power of 0 is 1 in every engine, and would lie right on a boundary.
+        const chance = exponent === 0 ? ((SCALE - shave) / 2) | 1 : safeChance(2 ** exponent, shave);
+        if (chance === undefined) safe = false;
+        chances[index] = chance ?? 1;
+        bits[index] = (symbol >> (left - 1)) & 1;
+        model.learn(bits[index], chances[index] / SCALE - bits[index]);
+      }
+      return symbol;
+    });
     if (safe) return { bits, chances, shave };
   }
   return undefined;

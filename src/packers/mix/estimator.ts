@@ -74,12 +74,13 @@ export class Estimator {
       rates.certainty,
       rates.recencyScale,
       rates.recencyDelay,
-      rates.countStep || 1,
-      rates.countStep ? 1 : 0,
+      rates.countStep,
+      rates.surprise,
       rates.discount,
-      rates.startWeight,
-      1 / rates.inertia,
-      rates.patience && 1 / rates.patience / rates.inertia,
+      // The kernel's weights are the decoder's over the divisor.
+      rates.startWeight / rates.divisor,
+      rates.divisor ** (rates.patience ? -2 : -1),
+      rates.patience && rates.divisor ** -2 / rates.patience,
     ]);
     this.work += (end - this.at.free) / 1e4;
     return footprint;

@@ -1,6 +1,7 @@
 import type { Random } from "../../search/random.ts";
 import { BITS, SIGNALS, withSources } from "./signals.ts";
 import {
+  countsWork,
   FIRST_LETTERS,
   isPunctuation,
   LADDERS,
@@ -21,7 +22,7 @@ const ALL_SIGNALS = Object.keys(SIGNALS);
 /** A selector with many values would leave each set of weights too little to learn from. */
 const COARSE_SIGNALS = [
   ...[BITS, BITS, BITS, "char", "char2", "mark", "nestedMark2", "bracket", "quoted", "inWord", "longWord"],
-  ...["wordLength", "kinds2", "kinds3", "kinds4", "outerChar", "word", "nestedChar2"],
+  ...["wordLength", "kinds2", "fineKinds2", "kinds3", "kinds4", "outerChar", "word", "nestedChar2"],
 ];
 
 /** Mostly a signal that the decoder has already, and that so costs only its name. */
@@ -44,6 +45,14 @@ function varied(names: string[], added: string, random: Random): string[] {
 function stepRate({ rates }: Tuning, name: RateName, steps: number): void {
   const ladder: readonly number[] = LADDERS[name];
   rates[name] = ladder[ladder.indexOf(rates[name]) + steps] ?? rates[name];
+}
+
+/** Multiplies rates alike, each to the nearest value that it may take. */
+function scaleRates({ rates }: Tuning, names: RateName[], factor: number): void {
+  for (const name of names) {
+    const distance = (value: number): number => Math.abs(value - rates[name] * factor);
+    rates[name] = [...LADDERS[name]].sort((one, other) => distance(one) - distance(other))[0];
+  }
 }
 
 function lineMoves(
@@ -85,19 +94,42 @@ const changeRate: Move = (tuning, random) => {
   stepRate(tuning, random.pick(RATE_NAMES), random.pick([-2, -1, -1, 1, 1, 2]));
 };
 
-/** Leaves out a feature that costs decoder bytes, or brings it back. */
+/** Rates that only make sense in a ratio, and so can't go far one at a time. */
+const LINKED: RateName[][] = [
+  ["startWeight", "divisor"],
+  ["countPrior", "countStep", "surprise"],
+  ["countPrior", "countScale"],
+  ["recencyScale", "recencyDelay"],
+];
+
+const changeLinkedRates: Move = (tuning, random) => {
+  scaleRates(tuning, random.pick(LINKED), random.pick([0.6, 0.8, 1.25, 1.6]));
+};
+
+/** A `countStep` and a `surprise` for each way in which the decoder can count. */
+const COUNTINGS = [
+  [1, 0],
+  [0, 1],
+  [0, 99],
+  [5, 99],
+];
+
+/** Leaves out a feature that costs decoder bytes, or brings it back, with the other rates to match. */
 const toggleFeature: Move = (tuning, random) => {
   const { rates } = tuning;
   const feature = random.below(3);
-  if (feature === 0) rates.recencyScale = rates.recencyScale ? 0 : Math.max(rates.recencyDelay, 9);
+  if (feature === 0) {
+    rates.discount = rates.recencyScale ? 0.6 : 1;
+    rates.recencyScale = rates.recencyScale ? 0 : rates.recencyDelay;
+  }
   if (feature === 1) {
-    // Counts that grow by one are some three times as large.
-    stepRate(tuning, "countPrior", rates.countStep ? 3 : -3);
-    rates.countStep = rates.countStep ? 0 : 0.3;
+    const typicalGain = (): number => rates.countStep + rates.surprise / 4;
+    const before = typicalGain();
+    [rates.countStep, rates.surprise] = random.pick(COUNTINGS);
+    scaleRates(tuning, ["countPrior"], typicalGain() / before);
   }
   if (feature === 2) {
-    // With patience, steps are also divided by a weight, which is well under one.
-    stepRate(tuning, "inertia", rates.patience ? -5 : 5);
+    scaleRates(tuning, ["startWeight", "divisor"], rates.patience ? 20 : 1 / 20);
     rates.patience = rates.patience ? 0 : 9;
   }
 };
@@ -122,7 +154,8 @@ export const MOVES: [Move, number][] = [
   [selectors.add, 6],
   [selectors.drop, 2],
   [replaceSignal, 7],
-  [changeRate, 18],
+  [changeRate, 13],
+  [changeLinkedRates, 5],
   [toggleFeature, 2],
   [movePunctuation, 4],
   [switchFirstLetter, 1],
@@ -134,5 +167,5 @@ const DRAWS = MOVES.flatMap(([move, share]) => Array<Move>(share).fill(move));
 export function neighbour(tuning: Tuning, random: Random): Tuning {
   const copy = structuredClone(tuning);
   random.pick(DRAWS)(copy, random);
-  return copy;
+  return countsWork(copy.rates) ? copy : tuning;
 }

@@ -4,11 +4,12 @@ import { SYMBOL_BITS, spell } from "./alphabet.ts";
 import type { Carrier } from "./carrier.ts";
 import { decoderScript } from "./decoder.ts";
 import { type Prediction, predict } from "./encoder.ts";
-import { outlineOf, SCALE } from "./fragments.ts";
+import { SCALE } from "./fragments.ts";
+import { outlineOf } from "./outline.ts";
 import { digitsOf, encodeBits, PAYLOAD_SLOT } from "./payload.ts";
 import type { Tuning } from "./tuning.ts";
 
-/** The model takes seconds, and the same text is mostly asked for again: to be packed, or in another form. */
+/** The model is slow, and the same text is mostly asked for again: to be packed, or in another form. */
 let latest: { key: string; prediction: Prediction | undefined } | undefined;
 
 /** What a bit of information takes in the finished file. */

@@ -24,7 +24,7 @@ function inTemplate(codes: number[]): Uint8Array {
   return new TextEncoder().encode(literal(text, "`").slice(1, -1));
 }
 
-const refill = (step: string): string => `for(;$state<$scale;)$state=$state*${step}`;
+const refill = (step: string) => ({ hungry: "$state<$scale", feed: `$state=$state*${step}` });
 
 export function digitsOf(form: PayloadForm): Digits {
   const empty = ["$state", "$cursor"];
@@ -39,7 +39,7 @@ export function digitsOf(form: PayloadForm): Digits {
         reader: {
           empty,
           setUp: [`$payload=\`${PAYLOAD_SLOT}\``],
-          refill: refill("64+$payload.charCodeAt($cursor++)%64"),
+          ...refill("64+$payload.charCodeAt($cursor++)%64"),
         },
       };
     case "sevenBit":
@@ -50,20 +50,18 @@ export function digitsOf(form: PayloadForm): Digits {
         reader: {
           empty,
           setUp: [],
-          refill: refill(
-            `124+($sum=\`${PAYLOAD_SLOT}\`.charCodeAt($cursor++))+~($sum>13)-($sum>92)-($sum>96)`,
-          ),
+          ...refill(`124+($bit=\`${PAYLOAD_SLOT}\`.charCodeAt($cursor++))+~($bit>13)-($bit>92)-($bit>96)`),
         },
       };
     case "bytes":
       return {
-        radix: 256,
+        radix: form.radix ?? 256,
         bytes: 1,
         write: (digits) => Uint8Array.from(digits),
         reader: {
           empty: form.start ? ["$state"] : empty,
           setUp: form.start ? [`$cursor=${form.start}`] : [],
-          refill: refill("256+$bytes[$cursor++]"),
+          ...refill(`${form.radix ?? 256}+$bytes[$cursor++]`),
         },
       };
   }
@@ -74,9 +72,9 @@ export function digitsOf(form: PayloadForm): Digits {
  * two bits in the ratio of their chances, and the state becomes its rank among those of its bit. All of it
  * is exact in doubles. `shave` lowers the numerator, for the encoder to step clear of a rounding boundary.
  */
-export function decodeBit(shave: number): string {
+export function decodeBit(divisor: number, shave: number): string {
   return [
-    `$chance=(${shave ? `($scale-${shave})` : "$scale"}/(1+2**$sum)|1)/$scale`,
+    `$chance=(${shave ? `($scale-${shave})` : "$scale"}/(1+2**($sum/${divisor}))|1)/$scale`,
     "$sum=$state*$chance",
     "$chance-=$bit=$sum%1<$chance|0",
     "$state=$bit?$sum|0:$state+~$sum",

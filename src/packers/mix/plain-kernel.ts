@@ -78,7 +78,7 @@ function inputsOf(
   const [countScale, countPrior, certainty, recencyScale] = rates;
   return [
     single(single(zeros - ones) * countScale) / single(single(zeros + ones) + countPrior),
-    certainty * (Number(oneTime === 0) - Number(zeroTime === 0)),
+    certainty * (Number(!oneTime) - Number(!zeroTime)),
     single((zeroTime - oneTime) * recencyScale) / single((time - zeroTime) * (time - oneTime)),
   ];
 }
@@ -120,7 +120,8 @@ function train(set: Float32Array, inputs: Float32Array, error: number, rates: Fl
 
 function count(node: Float32Array, bit: number, error: number, time: number, rates: Float32Array): void {
   const [recencyDelay, countStep, surprise, discount] = rates.subarray(4);
-  node[bit] += single(countStep + single(single(error * error) * surprise));
+  const gain = single(countStep + single(Math.abs(error) * surprise));
+  node[bit] += surprise === 1 ? gain : Math.floor(gain);
   node[1 - bit] = single(node[1 - bit] * discount) + single(1e-20);
   node[2 + bit] = time - recencyDelay;
 }

@@ -1,40 +1,45 @@
 import { type Tuning, toNames } from "./tuning.ts";
 
-const FULL: Tuning = {
+// Each was found by the search's own moves, run on several minified programs of that size at once.
+
+const MEDIUM: Tuning = {
   contexts: [
     "",
-    "char char2",
-    "char char2 char3 char4",
-    "syllables",
-    "char word",
-    "word mark nestedWord2 nestedChar2",
-    "char bracket outerWord word",
     "bracket",
-    "word mark nestedMark2 nestedMark3",
-    "mark nestedMark2",
-    "char3 char2",
-    "nestedChar2 outerChar",
-    "word nestedWord2",
-    "char afterThree",
+    "char",
+    "kinds2",
+    "syllables",
+    "word",
+    "char nestedChar2",
+    "mark kinds2",
+    "word chars6",
+    "word word2",
+    "char head word",
+    "char nestedChar2 char3",
+    "mark kinds2 nestedWord2",
+    "outerChar mark inWord",
+    "char outerWord word nestedMark2",
+    "word nestedMark2 nestedMark3 mark",
   ].map(toNames),
-  selectors: ["", "bits inWord", "bits", "wordLength", "char"].map(toNames),
+  selectors: ["bits", "inWord", "longWord", "mark", "char bits", "char char2", "inWord bits"].map(toNames),
   punctuation: ");,|:?(.",
-  firstLetter: 48,
+  firstLetter: 65,
   rates: {
     countScale: 2,
-    countPrior: 6,
+    countPrior: 128,
     certainty: 1,
-    recencyScale: 65,
-    recencyDelay: 99,
-    countStep: 0.3,
-    discount: 0.6,
-    startWeight: 0.06,
-    inertia: 250,
-    patience: 9,
+    recencyScale: 128,
+    recencyDelay: 128,
+    countStep: 6,
+    surprise: 99,
+    discount: 1,
+    startWeight: 0.7,
+    divisor: 20,
+    patience: 20,
   },
 };
 
 /** Where the search starts for a text of this length. */
-export function presetFor(_length: number): Tuning {
-  return FULL;
+export function presetFor(length: number): Tuning {
+  return MEDIUM;
 }

@@ -2,12 +2,14 @@ import type { Json, Scorer } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
 import type { Needs } from "../packer.ts";
 import { spell } from "./alphabet.ts";
+import { Appraiser } from "./appraiser.ts";
 import type { Carrier } from "./carrier.ts";
 import { decoderScript } from "./decoder.ts";
 import { Estimator } from "./estimator.ts";
-import { type Outline, outlineOf } from "./fragments.ts";
 import { wasmKernel } from "./kernel.ts";
 import { neighbour } from "./moves.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { overuse } from "./pace.ts";
 import { bytesPerBit, packTuned } from "./pack.ts";
 import { PAYLOAD_SLOT } from "./payload.ts";
 import { Tracer } from "./tracer.ts";
@@ -17,9 +19,17 @@ import { saveTuning, type Tuning } from "./tuning.ts";
 const STRETCHES = 12;
 /** The share of the payload that a change of tuning might still save on text that hasn't been scored yet. */
 const HOPE = 0.002;
+/** Edits that span more than this share of the text are as quick to score as to appraise. */
+const APPRAISED_SHARE = 0.25;
+/** An edit that is appraised at a rise of more than this many bytes is not scored. */
+const HOPELESS = { small: 0.6, large: 2 };
+/** A change that isn't scored to the end is put at least this many temperatures up, where it is seldom kept. */
+const DETERRENT = 5;
 /** The coder's last state, and half a byte of rounding. */
 const CODER_BYTES = 2.5;
-const WORK = { decoder: 400, spell: 0.05, exact: 45 };
+/** What a decoder that takes twice the time or memory allowed is charged, for each symbol. */
+const OVERUSE_BYTES = 0.05;
+const WORK = { decoder: 400, spell: 0.05, exact: 28 };
 
 /** A text as the model sees it. */
 interface Reading {
@@ -45,7 +55,9 @@ export class MixScorer implements Scorer {
   private readonly carrier: Carrier;
   private ownWork = 0;
   private current: State;
-  private pending: State | undefined;
+  /** Gives the state that the pending change leads to, finishing whatever was cut short. */
+  private pending: (() => State) | undefined;
+  private appraiser: Appraiser | undefined;
   private weighed = { decoder: "", size: 0 };
 
   constructor(text: string, needs: Needs, carrier: Carrier, tuning: Tuning) {
@@ -59,13 +71,24 @@ export class MixScorer implements Scorer {
   }
 
   get work(): number {
-    return this.ownWork + this.estimator.work;
+    return this.ownWork + this.estimator.work + (this.appraiser?.work ?? 0);
   }
 
-  propose(text: string, _large: boolean): number {
-    const { tuning } = this.current;
-    this.pending = this.finish(this.begin(this.read(text, tuning), tuning));
-    return costOf(this.pending);
+  /** Most edits lose, and the appraiser turns those away before the model has to run. */
+  propose(text: string, large: boolean): number {
+    this.appraiser ??= new Appraiser(this.current.reading.text);
+    const bits = this.appraiser.propose(text, text.length * APPRAISED_SHARE);
+    const rise = (bits ?? 0) * bytesPerBit(this.carrier);
+    const score = (): State => {
+      const { tuning } = this.current;
+      return this.finish(this.begin(this.read(text, tuning), tuning));
+    };
+    const state = rise > (large ? HOPELESS.large : HOPELESS.small) ? undefined : score();
+    this.pending = () => {
+      if (bits === undefined) this.dropAppraiser();
+      return state ?? score();
+    };
+    return state ? costOf(state) : this.cost + rise + DETERRENT * this.temperature;
   }
 
   retune(random: Random): number | undefined {
@@ -79,20 +102,21 @@ export class MixScorer implements Scorer {
     const spellsAlike =
       tuning.punctuation === current.tuning.punctuation && tuning.firstLetter === current.tuning.firstLetter;
     const state = this.begin(spellsAlike ? current.reading : this.read(current.reading.text, tuning), tuning);
-    this.pending = state;
+    this.pending = () => this.finish(state);
     for (let stretch = 1; stretch < STRETCHES; stretch++) {
       const rise = this.advance(state) - current.marks[stretch - 1];
       const left = STRETCHES / stretch - 1;
       const hope =
         HOPE * (current.marks[STRETCHES - 1] - current.marks[stretch - 1]) - Math.min(rise, 0) * left;
       const atBest = state.fixed - current.fixed + rise - hope;
-      if (atBest > 5 * this.temperature) return this.cost + atBest + hope;
+      if (atBest > DETERRENT * this.temperature) return this.cost + atBest + hope;
     }
     return costOf(this.finish(state));
   }
 
   settle(keep: boolean): void {
-    if (keep && this.pending) this.current = this.finish(this.pending);
+    if (keep && this.pending) this.current = this.pending();
+    this.appraiser?.settle(keep);
     this.pending = undefined;
   }
 
@@ -106,6 +130,12 @@ export class MixScorer implements Scorer {
     return packTuned(reading.text, this.needs, this.carrier, tuning)?.file.length ?? Infinity;
   }
 
+  /** It can't follow an edit that was too large for it, and is made anew when next needed. */
+  private dropAppraiser(): void {
+    this.ownWork += this.appraiser?.work ?? 0;
+    this.appraiser = undefined;
+  }
+
   private read(text: string, { punctuation, firstLetter }: Tuning): Reading {
     const spelling = spell(text, punctuation);
     this.ownWork += text.length * WORK.spell;
@@ -113,13 +143,18 @@ export class MixScorer implements Scorer {
   }
 
   private begin(reading: Reading, tuning: Tuning): State {
-    this.estimator.begin(reading.tracer, tuning);
+    const footprint = this.estimator.begin(reading.tracer, tuning);
+    const { outline } = reading;
     // The length is rounded, or the luck of its digits under deflate would blur the cost of the text.
-    const outline = { ...reading.outline, length: reading.outline.length | 1023 };
-    const decoder = decoderScript(tuning, outline, this.needs, this.carrier).replace(PAYLOAD_SLOT, "");
+    const rounded = { ...outline, length: outline.length | 1023 };
+    const decoder = decoderScript(tuning, rounded, this.needs, this.carrier).replace(PAYLOAD_SLOT, "");
     if (decoder !== this.weighed.decoder) this.weighed = { decoder, size: this.carrier.weigh(decoder) };
     this.ownWork += WORK.decoder;
-    return { reading, tuning, fixed: this.weighed.size + CODER_BYTES, marks: [] };
+    const fixed =
+      this.weighed.size +
+      CODER_BYTES +
+      overuse(tuning, outline.length, footprint) * OVERUSE_BYTES * outline.length;
+    return { reading, tuning, fixed, marks: [] };
   }
 
   /** Scores one more stretch, and gives the payload's size so far. */

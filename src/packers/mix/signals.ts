@@ -12,6 +12,7 @@ export type Phase = "shift" | "letter" | "mark" | "last";
 
 export interface Character {
   symbol: number;
+  char: string;
   isLetter: boolean;
   /** What the signal and each of its sources held before this character. */
   own: number;
@@ -95,10 +96,26 @@ const name = (own: string, nested: boolean): Signal => ({
   step: ({ isLetter, own, first }) => (isLetter || lengthOf(first) < 2 ? own : first),
 });
 
-/** The quarters of the alphabet that the last symbols lay in. */
-const kinds = (own: string, count: number): Signal => ({
-  code: { last: `$${own}=$${own}%${4 ** (count - 1)}*4|$symbol/32` },
-  step: ({ symbol, own }) => ((own % 4 ** (count - 1)) * 4) | (symbol >> 5),
+/** The last word that stood before this mark, within the present brackets. */
+const wordBefore = (own: string, mark: string): Signal => ({
+  code: { mark: `$${own}=$char=="${mark}"?$word:$${own}` },
+  sources: ["word"],
+  isString: true,
+  nested: true,
+  step: ({ char, isLetter, own, first }) => (!isLetter && char === mark ? first : own),
+});
+
+/** Which of so many equal parts of the alphabet each of the last symbols lay in. */
+const kinds = (own: string, count: number, parts = 4): Signal => ({
+  code: { last: `$${own}=$${own}%${parts ** (count - 1)}*${parts}|$symbol/${128 / parts}` },
+  step: ({ symbol, own }) => ((own % parts ** (count - 1)) * parts) | ((symbol * parts) / 128),
+});
+
+/** The last symbols, or marks, in one number from which the older ones are shifted out. */
+const rolling = (own: string, shift: number, phase: "mark" | "last"): Signal => ({
+  code: { [phase]: `$${own}=$${own}<<${shift}^$symbol` },
+  nested: own.startsWith("nested"),
+  step: ({ symbol, isLetter, own }) => (phase === "mark" && isLetter ? own : (own << shift) ^ symbol),
 });
 
 /** The leading comma keeps these keys apart from those of contexts, which share the table. */
@@ -114,7 +131,7 @@ function recalled(own: string, recall: Signal["recall"], sources: string[]): Sig
 
 export const SIGNALS: Record<string, Signal> = {
   /** The last character. */
-  char: { isString: true, step: ({ symbol }) => symbol + 1 },
+  char: { isString: true, step: ({ char }) => char.charCodeAt(0) },
   ...history("char", "char", 6, earlierChar),
   ...history("nestedChar", "char", 5, earlierChar),
   ...history("word", "word", 4, earlierWord),
@@ -123,6 +140,16 @@ export const SIGNALS: Record<string, Signal> = {
   nestedVariable: variable("nestedVariable", true),
   name: name("name", false),
   nestedName: name("nestedName", true),
+  assigned: wordBefore("assigned", "="),
+  key: wordBefore("key", ":"),
+  /** The last word that came just after a comma, within the present brackets. */
+  head: {
+    code: { mark: '$head=$mark==","?$word:$head' },
+    sources: ["word", "mark"],
+    isString: true,
+    nested: true,
+    step: ({ isLetter, own, first, second }) => (!isLetter && second === ",".charCodeAt(0) ? first : own),
+  },
   /** The word so far, which is empty after any other character. */
   word: {
     code: { letter: "$word+=$char", mark: '$word=""' },
@@ -135,7 +162,7 @@ export const SIGNALS: Record<string, Signal> = {
   mark: {
     code: { mark: "$mark=$char" },
     isString: true,
-    step: ({ symbol, isLetter, own }) => (isLetter ? own : symbol + 1),
+    step: ({ char, isLetter, own }) => (isLetter ? own : char.charCodeAt(0)),
   },
   inWord: { read: "!$word", sources: ["word"], derive: (word) => Number(word !== 0) },
   wordLength: { read: "$word.length", sources: ["word"], derive: lengthOf },
@@ -149,6 +176,15 @@ export const SIGNALS: Record<string, Signal> = {
   kinds3: kinds("kinds3", 3),
   kinds4: kinds("kinds4", 4),
   kinds6: kinds("kinds6", 6),
+  fineKinds2: kinds("fineKinds2", 2, 16),
+  fineKinds3: kinds("fineKinds3", 3, 8),
+  chars4: rolling("chars4", 8, "last"),
+  chars6: rolling("chars6", 5, "last"),
+  nestedChars4: rolling("nestedChars4", 8, "last"),
+  nestedChars8: rolling("nestedChars8", 4, "last"),
+  marks6: rolling("marks6", 5, "mark"),
+  nestedMarks4: rolling("nestedMarks4", 8, "mark"),
+  nestedMarks6: rolling("nestedMarks6", 5, "mark"),
   /** Whether a double quote or a backtick is open. */
   quoted: {
     code: { last: "$quoted^=$symbol%62==34" },

@@ -12,7 +12,8 @@ export class Tracer {
   /** How many values have been worked out, as a measure of work. */
   steps = 0;
   private readonly firstLetter: number;
-  private readonly comma: number;
+  /** What each symbol stands for. */
+  private readonly chars: string[];
   /** For each position, the position just after the innermost bracket that is open there, or 0. */
   private readonly scopes: Int32Array;
   /** For a closing bracket, the position just after its opening one. Otherwise 0. */
@@ -22,7 +23,7 @@ export class Tracer {
   constructor({ symbols, table }: Spelling, firstLetter: number) {
     this.symbols = symbols;
     this.firstLetter = firstLetter;
-    this.comma = table.includes(",") ? table.indexOf(",") : ",".charCodeAt(0);
+    this.chars = Array.from({ length: 128 }, (_, symbol) => table[symbol] ?? String.fromCharCode(symbol));
     this.scopes = new Int32Array(symbols.length + 1);
     this.returns = new Int32Array(symbols.length);
     const opener = table.indexOf(OPENERS);
@@ -69,12 +70,13 @@ export class Tracer {
     }
     if (derive) return this.trace(sources[0]).map(derive);
     if (recall || !step) return this.recall(sources, recall);
-    const { symbols, returns, firstLetter } = this;
+    const { symbols, chars, returns, firstLetter } = this;
     const trace = new Int32Array(symbols.length + 1);
     const [first = trace, second = trace] = sources.map((source) => this.trace(source));
-    const character: Character = { symbol: 0, isLetter: false, own: 0, first: 0, second: 0 };
+    const character: Character = { symbol: 0, char: "", isLetter: false, own: 0, first: 0, second: 0 };
     for (let position = 0; position < symbols.length; position++) {
       character.symbol = symbols[position];
+      character.char = chars[symbols[position]];
       character.isLetter = symbols[position] >= firstLetter;
       character.own = trace[position];
       character.first = first[position];
@@ -85,12 +87,12 @@ export class Tracer {
   }
 
   private countCommas(): Int32Array {
-    const { symbols, scopes, returns, comma } = this;
+    const { symbols, scopes, returns, chars } = this;
     const trace = new Int32Array(symbols.length + 1);
     for (let position = 0; position < symbols.length; position++) {
       if (returns[position]) trace[position + 1] = trace[returns[position] - 1];
       else if (scopes[position + 1] !== position + 1) {
-        trace[position + 1] = trace[position] + Number(symbols[position] === comma);
+        trace[position + 1] = trace[position] + Number(chars[symbols[position]] === ",");
       }
     }
     return trace;

@@ -17,21 +17,24 @@ export const FIRST_LETTERS = [48, 65] as const;
 export const LADDERS = {
   /** The counts' input is `(zeros - ones) / (zeros + ones + countPrior) * countScale`. */
   countScale: [1, 2, 3, 4, 5, 6, 8],
-  countPrior: [0.5, 1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 20, 30],
+  countPrior: [0.3, 0.5, 1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 30, 40, 50, 65, 80, 99, 128, 160, 200, 300],
   /** 1 adds an input for a context that has only ever been followed by one value of the bit. */
   certainty: [0, 1],
   /** A further input is `recencyScale / (age + recencyDelay)` for the last zero, less that for the last one. */
   recencyScale: [0, 9, 15, 20, 30, 40, 50, 65, 80, 99, 128, 200, 300, 500],
   recencyDelay: [9, 20, 30, 40, 50, 65, 80, 99, 128, 200, 300, 500],
-  /** A count grows by this and the square of the error. With 0 it grows by one. */
-  countStep: [0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1],
-  /** What the other value's count is multiplied by. */
-  discount: [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1],
+  /** A count grows by the whole part of `countStep + surprise * |error|`, or by just `|error|`. */
+  countStep: [0, 1, 2, 3, 4, 5, 6, 7, 9],
+  surprise: [0, 1, 3, 5, 7, 9, 12, 16, 20, 30, 40, 50, 65, 80, 99],
+  /** What the other value's count is multiplied by. With an input for recency, 1 is mostly best. */
+  discount: [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1],
   startWeight: [
-    0.01, 0.015, 0.02, 0.025, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09, 0.1, 0.12, 0.15, 0.2, 0.3, 0.4,
+    0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 12, 16, 20, 25, 30, 40, 50, 65,
   ],
-  /** What the weights' steps are divided by. */
-  inertia: [9, 15, 20, 30, 40, 50, 65, 80, 99, 128, 160, 200, 250, 300, 400, 500, 600, 800, 999, 1400, 2000],
+  /** What the weighted sum is divided by, and so how slowly the weights take effect. */
+  divisor: [
+    7, 8, 9, 11, 12, 14, 16, 18, 20, 23, 26, 30, 40, 50, 65, 80, 99, 128, 160, 200, 250, 300, 400, 500,
+  ],
   /** The lower this is, the sooner a set of weights slows its learning. With 0 it never does. */
   patience: [0, 2, 3, 4, 5, 7, 9, 12, 16, 20, 30, 50, 99],
 } as const;
@@ -47,6 +50,14 @@ export type Tuning = {
   firstLetter: number;
   rates: Record<RateName, number>;
 };
+
+/** Whether the counts' rates go together: the decoder has to be able to tell that a value has been seen. */
+export function countsWork({ countStep, surprise, recencyScale }: Tuning["rates"]): boolean {
+  return countStep > 0 ? surprise !== 1 : surprise === 1 || (surprise > 1 && recencyScale > 0);
+}
+
+export const inputsPerContext = ({ certainty, recencyScale }: Tuning["rates"]): number =>
+  1 + certainty + Math.sign(recencyScale);
 
 export const toNames = (line: string): string[] => line.split(" ").filter(Boolean);
 
@@ -72,7 +83,8 @@ const savedTuning = z.object({
   firstLetter: z.literal(FIRST_LETTERS),
   rates: z
     .record(z.enum(RATE_NAMES), z.number())
-    .refine((rates) => RATE_NAMES.every((name) => LADDERS[name].some((value) => value === rates[name]))),
+    .refine((rates) => RATE_NAMES.every((name) => LADDERS[name].some((value) => value === rates[name])))
+    .refine(countsWork),
 });
 
 export function saveTuning(tuning: Tuning): Json {

@@ -74,7 +74,7 @@ function powerOfTwo(exponent: f32): f32 {
 
 /**
  * Codes the symbols in [from, to), and writes the probability of each. `lanes` holds two addresses for each
- * context and then for each selector: its numbers, and its nodes or weights. `rates` is laid out as `Rates`.
+ * context and then for each selector: its numbers, and its nodes or weights. `rates` is laid out by `Estimator`.
  */
 export function mix(
   symbols: usize,
@@ -197,10 +197,11 @@ export function mix(
         }
       }
 
-      // The trace that is added to the other count keeps it clear of slow subnormal numbers.
-      const gain = countStep + squared * surprise;
+      const fraction = countStep + abs<f32>(error) * surprise;
+      const gain = surprise === 1 ? fraction : floor<f32>(fraction);
       const stamp = time - recencyDelay;
       const factors = bit ? f32x4(discount, 1, 1, 0) : f32x4(1, discount, 0, 1);
+      // The trace that is added to the other count keeps it clear of slow subnormal numbers.
       const terms = bit ? f32x4(1e-20, gain, 0, stamp) : f32x4(gain, 1e-20, stamp, 0);
       for (let lane = 0; lane < contextCount; lane++) {
         const node = load<usize>(nodes + (lane << 2));
