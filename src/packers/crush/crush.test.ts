@@ -34,7 +34,7 @@ test("every shape of decoder that has the tokens gives the text back", () => {
     fc.property(anyText, (text) => {
       const parser = new CrushScorer(text, NO_NEEDS).parsed();
       for (const shape of new PriceList().of(codePoints(text)).shapes) {
-        if (shape.tokens.length < parser.live.length) continue;
+        if (shape.room < parser.live.length) continue;
         const script = crushedScript(parser, [shape], NO_NEEDS, false);
         expect(launchedText(script)).toBe(text);
         kinds.add(

@@ -14,9 +14,9 @@ export interface Fit {
 }
 
 /** Microseconds for a step of each kind. */
-const PARSE_STEP = 0.011;
-const FIND_STEP = 0.012;
-const NEW_PRICES = 150;
+const PARSE_STEP = 0.016;
+const FIND_STEP = 0.017;
+const NEW_PRICES = 50;
 
 /** Fits a dictionary to a text: drops the phrases that don't pay, and adds the repeats that do. */
 export class Dictionary {
@@ -129,15 +129,22 @@ export class Dictionary {
     const { parser } = this;
     const count = parser.live.length;
     if (count > this.prices.capacity) return true;
-    if (count > 0 && parser.gain(this.weakest()) <= 0) return true;
-    if (!priced) return false;
-    // No token costs more than a range of three characters.
-    const slight = parser.live.map((number) => parser.gain(number)).filter((gain) => gain <= 3);
-    let lost = 0;
-    return slight.sort().some((gain, index) => {
-      lost += gain;
-      return lost < this.overhead(count) - this.overhead(count - index - 1);
-    });
+    // No token costs more than a range of three characters, so only gains up to that are counted.
+    const slight = [0, 0, 0, 0];
+    for (const number of parser.live) {
+      const gain = parser.gain(number);
+      if (gain <= 0) return true;
+      if (gain <= 3) slight[gain]++;
+    }
+    const overhead = this.overhead(count);
+    let [left, lost] = [count, 0];
+    for (let gain = 1; priced && gain <= 3; gain++) {
+      for (let dropped = 0; dropped < slight[gain]; dropped++) {
+        lost += gain;
+        if (lost < overhead - this.overhead(--left)) return true;
+      }
+    }
+    return false;
   }
 
   private countEscapes(): void {

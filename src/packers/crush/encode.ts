@@ -2,7 +2,7 @@ import type { Needs } from "../packer.ts";
 import { decodeAndLaunch, decoderScope } from "../pasted/launch.ts";
 import { literal, literalBytes, shortest, shortestLiteral } from "../pasted/literal.ts";
 import { BREAK, type Parser, TOKEN } from "./parser.ts";
-import { LOOPS, type Shape } from "./shapes.ts";
+import { LOOPS, type Shape, tokensOf } from "./shapes.ts";
 
 /** A parser's stream, cut up: the text's symbols, and each token's definition, shortest phrase first. */
 interface Grammar {
@@ -25,7 +25,7 @@ export function crushedScript(parser: Parser, shapes: Shape[], needs: Needs, sou
   const grammar = grammarOf(parser);
   const { names, local } = decoderScope(needs, 2);
   const variables = names.slice(0, 2);
-  const roomy = shapes.filter(({ tokens }) => tokens.length >= grammar.definitions.size);
+  const roomy = shapes.filter(({ room }) => room >= grammar.definitions.size);
   // Of the classes in one kind of quote, only the shortest can win.
   const rivals = roomy
     .sort((one, other) => one.pattern.length - other.pattern.length)
@@ -38,7 +38,7 @@ export function crushedScript(parser: Parser, shapes: Shape[], needs: Needs, sou
 
 function decoderFor(grammar: Grammar, shape: Shape, [text, token]: string[]): string {
   const { body, definitions } = grammar;
-  const characters = assignTokens(grammar, shape.tokens);
+  const characters = assignTokens(grammar, tokensOf(shape));
   const spell = (symbols: number[]): string =>
     symbols.map((symbol) => String.fromCodePoint(characters.get(symbol) ?? symbol)).join("");
   const defined = (symbol: number): number[] => definitions.get(symbol) ?? [];

@@ -148,7 +148,8 @@ export class Parser {
     let best = 0;
     rest[end] = 0;
     for (let place = end - 1; place >= start; place--) {
-      best += literalBytes(text[place]);
+      const point = text[place];
+      best += point > 0x0d && point < 0x80 && point !== 0x5c ? 1 : literalBytes(point);
       let choice = -1;
       for (let node = heads[place]; node !== 0; node = nodeLinks[node]) {
         const span = spans[nodePhrases[node]];

@@ -15,14 +15,19 @@ const MOST_REMEMBERED = 2000;
 /** Works out prices, and remembers them: a search meets the same few sets of characters again and again. */
 export class PriceList {
   private readonly known = new Map<string, Prices>();
-  private readonly used = new Uint8Array(129);
+  private readonly used = new Uint8Array(128 + 16);
   /** How many sets had to be worked out. */
   misses = 0;
 
   of(text: Int32Array): Prices {
     const used = this.used.fill(0);
-    for (let index = 0; index < text.length; index++) used[Math.min(text[index], 128)] = 1;
-    const key = Reflect.apply(String.fromCharCode, undefined, used) as string;
+    for (let index = 0; index < text.length; index++) used[text[index] < 128 ? text[index] : 128] = 1;
+    let key = "";
+    for (let start = 0; start < used.length; start += 16) {
+      let bits = 0;
+      for (let code = start; code < start + 16; code++) bits = 2 * bits + used[code];
+      key += String.fromCharCode(bits);
+    }
     let prices = this.known.get(key);
     if (!prices) {
       if (this.known.size >= MOST_REMEMBERED) this.known.clear();
@@ -36,11 +41,11 @@ export class PriceList {
 
 function pricesFor(used: Uint8Array): Prices {
   const byQuote = QUOTES.map((quote) => shapesFor(used, quote));
-  const capacity = Math.max(...byQuote.map(([list]) => list.tokens.length));
+  const capacity = Math.max(...byQuote.map(([list]) => list.room));
   const loops = byQuote.map((shapes) => {
     const bytes = new Array<number>(capacity + 1).fill(Infinity);
     for (const shape of shapes) {
-      for (let count = 0; count <= shape.tokens.length; count++) {
+      for (let count = 0; count <= shape.room; count++) {
         bytes[count] = Math.min(bytes[count], shapeBytes(shape, count));
       }
     }

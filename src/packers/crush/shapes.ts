@@ -9,8 +9,9 @@ import type { Quote } from "../pasted/literal.ts";
 export interface Shape {
   kind: "list" | "class" | "below";
   quote: Quote;
-  /** The characters that can be tokens. */
-  tokens: number[];
+  /** Where its tokens come from, and how many they hold. */
+  gaps: Gap[];
+  room: number;
   /** The inside of the class, or the limit. */
   pattern: string;
 }
@@ -47,51 +48,69 @@ interface Gap {
   last: number;
 }
 
+/** Characters that would need an escape in the packed string, and so make poor tokens. */
+const UNFIT_TOKENS: Record<Quote, number[]> = {
+  "`": [0, 0x0d, 0x5c, 0x60],
+  "'": [0, 0x0d, 0x5c, 0x27, 0x0a],
+  '"': [0, 0x0d, 0x5c, 0x22, 0x0a],
+};
+
+export function tokensOf({ gaps, quote }: Shape): number[] {
+  return gaps.flatMap(span).filter((code) => !UNFIT_TOKENS[quote].includes(code));
+}
+
+function roomIn(gaps: Gap[], quote: Quote): number {
+  let room = 0;
+  for (const { first, last } of gaps) {
+    room += last - first + 1;
+    for (const code of UNFIT_TOKENS[quote]) if (first <= code && code <= last) room--;
+  }
+  return room;
+}
+
 /**
  * The decoders worth weighing for a text. `used` marks the ASCII characters in it, and `used[128]` any other.
  * The first is the list, which has the most tokens.
  */
 export function shapesFor(used: Uint8Array, quote: Quote): Shape[] {
-  const unfit = `\0\r\\${quote}${quote === "`" ? "" : "\n"}`;
-  const tokensIn = (...gaps: Gap[]): number[] =>
-    gaps.flatMap(span).filter((code) => !unfit.includes(String.fromCharCode(code)));
-  const gaps = gapsIn(used);
-  const shapes: Shape[] = [{ kind: "list", quote, tokens: tokensIn(...gaps), pattern: "" }];
-  const addClass = (pattern: string, chosen: Gap[]): void => {
-    shapes.push({ kind: "class", quote, tokens: tokensIn(...chosen), pattern });
+  const shapes: Shape[] = [];
+  const add = (kind: Shape["kind"], pattern: string, gaps: Gap[]): void => {
+    shapes.push({ kind, quote, pattern, gaps, room: roomIn(gaps, quote) });
   };
+  const gaps = gapsIn(used);
+  add("list", "", gaps);
 
   const lowest = gaps[0];
   if (lowest?.first === 0 && lowest.last > 0x0d && lowest.last < 0x5b) {
-    shapes.push({
-      kind: "below",
-      quote,
-      tokens: tokensIn(lowest),
-      pattern: String.fromCharCode(lowest.last + 1),
-    });
+    add("below", String.fromCharCode(lowest.last + 1), [lowest]);
   }
 
   const ranges = gaps
     .map(trimmed)
-    .map((gap) => ({ ...gap, size: tokensIn(gap).length }))
-    .filter(({ size }) => size > 0)
-    .sort((one, other) => other.size - one.size);
-  for (let count = 1; count <= ranges.length; count++) {
-    const chosen = ranges.slice(0, count).sort(byPlace);
-    addClass(chosen.map(rangeText).join(""), chosen);
-  }
+    .map(({ first, last }) => ({ first, last, room: roomIn([{ first, last }], quote) }))
+    .filter(({ first, last, room }) => first <= last && room > 0)
+    .sort((one, other) => other.room - one.room || byPlace(one, other));
+  let pattern = "";
+  ranges.forEach((range, index) => {
+    pattern += rangeText(range);
+    add("class", pattern, ranges.slice(0, index + 1));
+  });
 
   // A negated class gets the gaps at both ends for the price of one range.
   const highest = gaps.at(-1);
   if (used[128] || lowest?.first !== 0 || highest?.last !== 127 || lowest === highest) return shapes;
-  const inner = ranges.filter(({ first, last }) => first > lowest.last && last < highest.first);
+  const inner = ranges.filter(
+    ({ first, last, room }) => first > lowest.last && last < highest.first && room > 3,
+  );
   for (let count = 0; count <= inner.length; count++) {
     const chosen = [lowest, ...inner.slice(0, count).sort(byPlace), highest];
     const kept = chosen.slice(1).map((gap, index) => widened(chosen[index].last + 1, gap.first - 1));
-    const isKept = (code: number): boolean => kept.some(({ first, last }) => first <= code && code <= last);
-    const tokens = tokensIn(...chosen).filter((code) => !isKept(code));
-    if (kept[0].first > 0)
-      shapes.push({ kind: "class", quote, tokens, pattern: `^${kept.map(rangeText).join("")}` });
+    const left = chosen.map((_, index) => ({
+      first: (kept[index - 1]?.last ?? -1) + 1,
+      last: (kept[index]?.first ?? 128) - 1,
+    }));
+    if (left.every(({ first, last }) => first <= last))
+      add("class", `^${kept.map(rangeText).join("")}`, left);
   }
   return shapes;
 }
@@ -128,7 +147,7 @@ function widened(first: number, last: number): Gap {
   return { first, last };
 }
 
-function rangeText(gap: Gap): string {
-  const { first, last } = gap;
-  return String.fromCharCode(...(last - first < 2 ? span(gap) : [first, 0x2d, last]));
+function rangeText({ first, last }: Gap): string {
+  if (first === last) return String.fromCharCode(first);
+  return last === first + 1 ? String.fromCharCode(first, last) : String.fromCharCode(first, 0x2d, last);
 }
