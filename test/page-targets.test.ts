@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { optimise } from "../src/build/optimise.ts";
 import { runTask, type Task } from "../src/build/task.ts";
 import { NO_NEEDS } from "../src/packers/packer.ts";
+import { inComment, refetched } from "../src/packers/page/mix-stacks.ts";
 import { nodeCodecs as codecs } from "../src/platform/node/codecs.ts";
 import { nodePlatform } from "../src/platform/node/index.ts";
 import { Random } from "../src/search/random.ts";
@@ -100,6 +101,29 @@ describe.each(BROWSER_NAMES)("in %s", (browser) => {
       ]);
     },
   );
+
+  test.each([html, intro])("a little markup stands unpacked in $name", async (target) => {
+    const script = "console.log(document.compatMode, c.getBoundingClientRect().y, document.body.innerText)";
+    const files = { "index.html": `<!doctype html><canvas id=c></canvas><script>${script}</script>` };
+    const { result } = await built(files, target, "deflate");
+    expect(Buffer.from(result.files["index.html"].bytes).includes("<canvas id=c><")).toBe(true);
+    await expectLogs(result, ["CSS1Compat 8 "]);
+  });
+
+  test.each<[string, typeof refetched, Target, number[]]>([
+    ["every digit of a comment", inComment, html, [...Array(250).keys(), 45]],
+    ["digits that would end the comment", inComment, html, [45, 45, 62]],
+    ["bytes that would end a comment", refetched, intro, [...Array(256).keys(), 42, 47, 45, 45, 62]],
+    ["more bytes than a stored block holds", refetched, intro, Array(66_000).fill(7)],
+  ])("mix's decoder is given %s", async (_, stackFor, target, values) => {
+    const stack = stackFor({ text: "", needs: NO_NEEDS, codecs });
+    const start = stack.form.kind === "bytes" ? stack.form.start : 0;
+    const head = `return console.log(t.slice(${start},${start + values.length}).slice(-300).join())`;
+    const file = stack.wrap({ head, payload: Uint8Array.from(values), tail: "" });
+    const { script, array = [] } = stack.unwrap(file);
+    expect([script, [...array].slice(start, start + values.length)]).toEqual([head, values]);
+    await expectLogs(target.hostFile(file), [values.slice(-300).join()]);
+  });
 
   test("an intro runs whatever charset its bytes are taken for", async () => {
     const random = new Random(1);

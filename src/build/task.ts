@@ -81,8 +81,9 @@ class Workbench implements Steps {
 
   open({ decisions, tuning, packers, ifSuited }: Order<"open">): Candidate[] {
     const job = this.jobOf(this.load(decisions));
+    const length = job.text.length + (job.page ? job.page.markup.length + job.page.markupAfter.length : 0);
     return this.packers
-      .filter((packer) => packers.includes(packer.id) && (!ifSuited || packer.suits(job.text.length)))
+      .filter((packer) => packers.includes(packer.id) && (!ifSuited || packer.suits(length)))
       .flatMap((packer) => {
         const scorer = packer.open(job, tuning);
         return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length)] : [];

@@ -63,7 +63,7 @@ export interface Packer {
   name: string;
   /** Sets it apart from the target's other packers, in locks. */
   id: string;
-  /** Whether it stands a chance on a text of this length. Asked only when the user named no packer. */
+  /** Whether it stands a chance on a text of this length, with its markup. Asked only when the user named no packer. */
   suits(length: number): boolean;
   /** Its file is unreadable, so it is chosen only if the others' results are over the target's budget. */
   onlyIfNeeded?: true;

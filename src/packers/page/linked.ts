@@ -9,7 +9,7 @@ import { toUtf8 } from "../pasted/launch.ts";
 import { inflatingTag } from "./bootstrap.ts";
 import { fromLatin1, joinBytes, toLatin1 } from "./bytes.ts";
 import type { Container } from "./container.ts";
-import { freeNames, lateLayers } from "./staging.ts";
+import { freeNames, lateLayers, splitOffMarkup } from "./staging.ts";
 
 /** What the HTML and URL parsers drop or act on. Each takes two bytes more as an escape. */
 const UNWANTED = '\0\t\n\r"#';
@@ -27,7 +27,8 @@ export function linkOf(job: PackJob): string {
 function headOf(job: PackJob, charset: string): string {
   const link = linkOf(job);
   const id = link.length === 1 ? `id=${link} ` : "";
-  return `<meta charset=${charset}>${inflatingTag(`fetch('data:'+${link})`)}><a ${id}href="/?,`;
+  const { doctype, markup } = splitOffMarkup(job);
+  return `${doctype}<meta charset=${charset}>${markup}${inflatingTag(`fetch('data:'+${link})`)}><a ${id}href="/?,`;
 }
 
 function escaped(stream: Uint8Array): Uint8Array {
@@ -38,7 +39,7 @@ function escaped(stream: Uint8Array): Uint8Array {
 /** The charset must have a character for every byte. */
 export function linkedIn(charset: string): Container {
   return {
-    layers: lateLayers,
+    layers: (job) => lateLayers(splitOffMarkup(job).rest),
     // Steering costs a little for each unwanted byte.
     overhead: (job) => headOf(job, charset).length + TAIL.length + job.text.length / 600,
     seal(content, job) {

@@ -110,9 +110,15 @@ function closed(
 
 /**
  * The shortest file that carries on from one of the ways, which stop short of their last block's end and
- * inflate to `size` bytes. Undefined if the noise is never a valid stream on one line.
+ * inflate to `size` bytes. The markup stands before the bootstrap.
+ * Undefined if the noise is never a valid stream on one line.
  */
-export function withNoiseTail(ways: Way[], lengths: Uint8Array, size: number): Uint8Array | undefined {
+export function withNoiseTail(
+  ways: Way[],
+  lengths: Uint8Array,
+  size: number,
+  markup: string,
+): Uint8Array | undefined {
   const random = new Random(1);
   const follower = new Follower(lengths);
   let best: Uint8Array | undefined;
@@ -123,7 +129,7 @@ export function withNoiseTail(ways: Way[], lengths: Uint8Array, size: number): U
     const shares = last === CLOSING % (1 << used);
     for (let spelling = 0; spelling < SPELLINGS; spelling++) {
       head[head.length - 1] = shares ? CLOSING : last | (random.below(256) << used);
-      const open = joinBytes(head, head.at(-1) === CLOSING ? [] : [CLOSING], respelled(random));
+      const open = joinBytes(head, head.at(-1) === CLOSING ? [] : [CLOSING], markup, respelled(random));
       if (best && open.length + 1 >= best.length) break;
       const place = follower.follow(open, { bit: way.bits, size }, 8 * open.length);
       for (

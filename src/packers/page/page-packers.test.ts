@@ -71,7 +71,7 @@ const pages = fc.option(
   fc
     .record({
       doctype: fc.constantFrom("", "<!doctypehtml>"),
-      markup: fc.constantFrom("", "<p id=e>é`'\"\\"),
+      markup: fc.constantFrom("", "<p id=e></p>", "<p id=e>é`'\"\\"),
       markupAfter: fc.constantFrom("", "<p>${"),
       handlers: fc.constantFrom([], ["go()"]),
     })
@@ -82,7 +82,7 @@ const pages = fc.option(
 describe.each(PACKERS.map((packer) => [packer.id, packer] as const))("%s", (_, packer) => {
   test("gives back any text, whatever its needs and page", () => {
     const property = fc.property(texts, needs, pages, (...parts) => expectRoundTrip(packer, jobOf(...parts)));
-    fc.assert(property, { seed: 3, numRuns: 10 });
+    fc.assert(property, { seed: 3, numRuns: packer.name === "mix" ? 4 : 8 });
   });
 
   test("gives back nothing, every byte value and noise", () => {

@@ -14,20 +14,24 @@ import {
   writePlan,
   writeStored,
 } from "../deflate/writer.ts";
+import type { PackJob } from "../packer.ts";
 import { fromUtf8, toUtf8 } from "../pasted/launch.ts";
 import { FETCH_SELF, inflatingTag } from "./bootstrap.ts";
 import { joinBytes, toLatin1 } from "./bytes.ts";
 import type { Container, Sealed } from "./container.ts";
 import { wrap } from "./layers.ts";
 import { CLOSING, withNoiseTail } from "./noise-tail.ts";
-import { labelLayers, lateLayers } from "./staging.ts";
+import { labelLayers, lateLayers, splitOffMarkup } from "./staging.ts";
 
 /**
  * The file starts with a line feed and `<?`, which opens a comment that lasts to the first `>`. As deflate,
  * those bytes start a block of fixed codes that spells this name, and a colon makes it a harmless label.
  */
 const LABEL = toUtf8("Q\u03d0");
-const BOOTSTRAP = `>${inflatingTag(FETCH_SELF)}>`;
+
+/** Ends that comment, and is all that the page holds besides. */
+const bootstrapAfter = (markup: string): string => `>${markup}${inflatingTag(FETCH_SELF)}>`;
+
 /** Past this size, avoiding `>` costs more than it saves. */
 const LONGEST_STEERED = 24_000;
 
@@ -44,7 +48,7 @@ function writeOpening(sink: BitSink, opening: Uint8Array): void {
 }
 
 /** The code comes first, inside the HTML comment, and the bootstrap last, inside a comment of the code. */
-function bootstrapLast(content: Uint8Array): Sealed | undefined {
+function bootstrapLast(content: Uint8Array, markup: string): Sealed | undefined {
   const bytes = joinBytes(LABEL, ":", content, "//");
   // A lone colon is cheaper in the fixed code than with a place in the header.
   const from = LABEL.length + Number(!content.includes(bytes[LABEL.length]));
@@ -59,21 +63,21 @@ function bootstrapLast(content: Uint8Array): Sealed | undefined {
     const file =
       kind === "stored"
         ? undefined
-        : withNoiseTail(steer(plan, NO_CLOSING, opening, true), lengths, bytes.length);
+        : withNoiseTail(steer(plan, NO_CLOSING, opening, true), lengths, bytes.length, markup);
     if (file) return sealed(plan, file);
     plans.push(plan);
   }
   const [plan] = plans.sort((one, other) => planBits(one) - planBits(other));
-  return sealed(plan, withStoredTail(plan, opening));
+  return sealed(plan, withStoredTail(plan, opening, bootstrapAfter(markup)));
 }
 
-function withStoredTail(plan: Plan, opening: Step): Uint8Array | undefined {
+function withStoredTail(plan: Plan, opening: Step, bootstrap: string): Uint8Array | undefined {
   const end = endOfBlock(plan.blocks[plan.blocks.length - 1]);
   return steer(plan, NO_CLOSING, opening, false)
-    .map((way) => way.after(end).after((sink) => writeStored(sink, toUtf8(BOOTSTRAP), true)))
+    .map((way) => way.after(end).after((sink) => writeStored(sink, toUtf8(bootstrap), true)))
     .sort((one, other) => one.bits - other.bits)
     .map((way) => way.written().bytes())
-    .find((file) => file.indexOf(CLOSING) === file.length - BOOTSTRAP.length);
+    .find((file) => file.indexOf(CLOSING) === file.length - bootstrap.length);
 }
 
 /** The label and a stored block, unless the block's length would end the HTML comment. */
@@ -110,15 +114,15 @@ function storedThenDeflated(
 }
 
 /** The bootstrap comes first, in a stored block that the code can copy from. The code may be any bytes. */
-function bootstrapFirst(content: Uint8Array): Sealed {
+function bootstrapFirst(content: Uint8Array, markup: string): Sealed {
   for (const { opener, end } of HIDERS) {
-    const sealed = storedThenDeflated(`://${BOOTSTRAP}${opener}`, toUtf8("\n"), content, end);
+    const sealed = storedThenDeflated(`://${bootstrapAfter(markup)}${opener}`, toUtf8("\n"), content, end);
     if (sealed) return sealed;
   }
   throw new Error("The packed code can't be hidden in the page.");
 }
 
-const RAW_HEAD = `:/*${BOOTSTRAP}${HIDERS[0].opener}`;
+const RAW_HEAD = `:/*${bootstrapAfter("")}${HIDERS[0].opener}`;
 
 /** Where the payload of `withRawPayload` starts in the file. */
 export const RAW_START = STORED_START + RAW_HEAD.length;
@@ -137,16 +141,22 @@ export function scriptAfterPayload(file: Uint8Array): string | undefined {
   return /^[^:]*:\/\*.*?\*\/(.*)/s.exec(fromUtf8(inflateSync(file)))?.[1];
 }
 
+function markupOf(job: PackJob): string {
+  const { doctype, markup } = splitOffMarkup(job);
+  return doctype + markup;
+}
+
 export const selfReading: Container = {
   layers(job) {
-    const layers = lateLayers(job);
+    const layers = lateLayers(splitOffMarkup(job).rest);
     return [...layers, ...labelLayers(wrap(job.text, layers))];
   },
-  overhead: () => BOOTSTRAP.length + 4,
-  seal(content) {
-    const last = content.length < LONGEST_STEERED ? bootstrapLast(content) : undefined;
+  overhead: (job) => bootstrapAfter(markupOf(job)).length + 8,
+  seal(content, job) {
+    const markup = markupOf(job);
+    const last = content.length < LONGEST_STEERED ? bootstrapLast(content, markup) : undefined;
     if (last && content.length < LONGEST_RETRIED) return last;
-    const first = bootstrapFirst(content);
+    const first = bootstrapFirst(content, markup);
     return last && last.file.length <= first.file.length ? last : first;
   },
   unseal(file, job) {

@@ -71,22 +71,46 @@ export function decoderPage({ page }: PackJob): Page {
   return page ? { ...BARE_PAGE, doctype: page.doctype, markup: "", assets: page.assets } : BARE_PAGE;
 }
 
+/** Whether nothing can tell that the text runs after its page has loaded. */
+function isTimeless({ needs, page }: PackJob): boolean {
+  return (
+    !needs.parser && !needs.loadEvents && !needs.ownScript && !page?.markupAfter && !page?.handlers.length
+  );
+}
+
 /**
  * A script that does the same, to be evaluated after an empty page has loaded. Writing then starts a new
  * document, which is parsed and fires its events like any other.
  */
 export function lateLayers(job: PackJob): Layer[] {
-  const { text, needs, page } = job;
+  const { text, page } = job;
   const rewriting = (markup: string, after = ""): Layer =>
     quoted("document.close(document.write(", markup, `))${after}`);
-  const timeless = !needs.parser && !needs.loadEvents && !needs.ownScript;
-  if (timeless && !page) return /\p{Surrogate}/u.test(text) ? [quoted("eval(", text, ")")] : [];
-  if (timeless && page?.handlers.length === 0 && canFollowMarkup(job) && isPasteable(text)) {
+  if (isTimeless(job) && !page) return /\p{Surrogate}/u.test(text) ? [quoted("eval(", text, ")")] : [];
+  if (isTimeless(job) && page && canFollowMarkup(job) && isPasteable(text)) {
     const markup = page.doctype + page.markup;
     return [around(wrap(markup, [rewriting(markup, ";")]))];
   }
   const layers = pageLayers(job);
   return [...layers, rewriting(wrap(text, layers))];
+}
+
+/** Markup up to this length costs less as it is than packed with the call that writes it. */
+const LONGEST_UNPACKED = 72;
+
+/** Splits a job into markup to stand unpacked before a bootstrap, such as a lone canvas, and the rest. */
+export function splitOffMarkup(job: PackJob): { doctype: string; markup: string; rest: PackJob } {
+  const { doctype, markup } = job.page ?? { doctype: "", markup: "" };
+  // In these elements the bootstrap's tag would mean something else, and a link would come before its own.
+  const fits =
+    doctype.length + markup.length <= LONGEST_UNPACKED &&
+    !/[^ -~]|<(a|svg|math|select|template)\b/.test(doctype + markup);
+  if (!fits || !isTimeless(job)) return { doctype: "", markup: "", rest: job };
+  return {
+    doctype,
+    markup: markup.replace(/^<body>|<\/canvas>$/g, ""),
+    rest: { ...job, page: undefined },
+  };
 }
 
 /** Lets a script stand after a label, which neither a declaration nor a directive can. */
