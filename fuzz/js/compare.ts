@@ -1,6 +1,6 @@
 import type { Program } from "../../src/source/source.ts";
 import { type Cooked, cook, type Recipe } from "./recipe.ts";
-import { type Behaviour, behaviourOf } from "./sandbox.ts";
+import { type Behaviour, behaviourOf, withTimeout } from "./sandbox.ts";
 import { shrink } from "./shrink.ts";
 
 export interface Failure {
@@ -10,6 +10,9 @@ export interface Failure {
   cooked?: Cooked;
   difference: string;
 }
+
+/** Only an optimiser that never finishes takes this long. */
+const COOK_TIMEOUT = 60_000;
 
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$"];
 
@@ -27,9 +30,11 @@ export function compare(
   recipe: Recipe,
   timeout?: number,
 ): Failure | undefined {
-  let cooked: Cooked;
+  let cooked!: Cooked;
   try {
-    cooked = cook(program, recipe);
+    withTimeout(COOK_TIMEOUT, () => {
+      cooked = cook(program, recipe);
+    });
   } catch (error) {
     return { program, recipe, difference: `crash: ${(error as Error).stack?.split("\n", 4).join("\n")}` };
   }

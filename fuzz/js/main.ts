@@ -18,7 +18,10 @@ const tally = { same: 0, void: 0, failed: 0 };
 const end = Number(values.from) + Number(values.count);
 for (let seed = Number(values.from); seed < end && tally.failed < Number(values.failures); seed++) {
   const outcome = fuzzSeed(seed);
-  if (typeof outcome !== "string") console.log(`== seed ${seed}\n${describeFailure(minimise(outcome))}\n`);
+  if (typeof outcome !== "string") {
+    console.log(`== seed ${seed}: ${outcome.difference}`);
+    console.log(`${describeFailure(minimise(outcome))}\n`);
+  }
   tally[typeof outcome === "string" ? outcome : "failed"]++;
   if (seed % 1000 === 999) console.error(`up to seed ${seed}: ${JSON.stringify(tally)}`);
   // Lets Node forget the contexts and promises of this seed.

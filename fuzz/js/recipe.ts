@@ -1,6 +1,6 @@
 import type { RewriteSettings } from "../../src/build/optimise-types.ts";
 import { fragileNames, rewriteNames } from "../../src/js/rewrites/index.ts";
-import { readScript } from "../../src/js/script.ts";
+import { type Host, readScript } from "../../src/js/script.ts";
 import { ScriptSubject } from "../../src/js/subject.ts";
 import type { Needs } from "../../src/packers/packer.ts";
 import type { Decisions } from "../../src/search/contract.ts";
@@ -16,6 +16,8 @@ export const EXACT_REWRITES = rewriteNames.filter(
 export interface Recipe {
   rewrites: string[];
   keep?: string[];
+  /** The JS1024 shim, unless given. */
+  host?: Host;
   decisions: Decisions;
   /** Seeds a random walk through the search's moves. Without it there is none. */
   walk?: number;
@@ -47,23 +49,33 @@ export interface Cooked {
   rewritesUsed: string[];
 }
 
-export function cook(program: Program, { rewrites, keep = [], decisions, walk }: Recipe): Cooked {
+export function cook(
+  program: Program,
+  { rewrites, keep = [], host = js1024, decisions, walk }: Recipe,
+): Cooked {
   const disable = rewriteNames.filter((name) => !rewrites.includes(name));
   const settings: RewriteSettings = { rewrite: true, keep, allow: [], disable };
-  const subject = new ScriptSubject(readScript(program, js1024, settings), decisions);
+  const subject = new ScriptSubject(readScript(program, host, settings), decisions);
   if (walk !== undefined) wander(subject, new Random(walk, 3));
   return { ...subject.finish(), decisions: subject.save() };
 }
 
-/** Moves as the search does, taking some back, but blind to size. */
+/** Moves as the search does, taking some moves back, but blind to size. */
 function wander(subject: ScriptSubject, random: Random): void {
-  for (let round = 0; round < 3; round++) {
-    const trial = random.pick(subject.trials());
-    const undoTrial = trial && subject.attempt(trial);
-    if (random.chance(0.3)) undoTrial?.();
-    for (let step = 0; step < 60; step++) {
-      const undoNudge = subject.nudge(random);
-      if (random.chance(0.3)) undoNudge?.();
+  const nudges = (): void => {
+    for (let step = 0; step < 80; step++) {
+      const undo = subject.nudge(random);
+      if (random.chance(0.3)) undo?.();
     }
+  };
+  nudges();
+  const trials = subject.trials();
+  if (random.chance(0.7)) {
+    const taken = trials.filter(() => random.chance(0.3)).map(({ key, value }) => [key, value]);
+    subject.load({ ...subject.save(), ...Object.fromEntries(taken) });
+  } else {
+    const undo = subject.attempt(random.pick(trials));
+    if (random.chance(0.5)) undo();
   }
+  nudges();
 }

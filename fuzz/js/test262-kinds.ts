@@ -1,6 +1,18 @@
+type Tells = (path: string, test: string, failure: string) => boolean;
+
 /** The differences that a build's assumptions permit, each told from a test's path, its text and how it failed. */
-const KINDS: Record<string, (path: string, test: string, failure: string) => boolean> = {
-  "a function's name": (path) => /fn-name|\/name\.js/.test(path),
+const KINDS: Record<string, Tells> = {
+  "a function's name": (path, _, failure) =>
+    /fn-name|\/name\.js/.test(path) || /^threw name descriptor/.test(failure),
+  "a function's length": (_, __, failure) => /^threw length descriptor/.test(failure),
+  "a function's text": (path) => /computed-property-name-from-.*function/.test(path),
+  "the dead zone": (path, _, failure) =>
+    failure.includes("ReferenceError") &&
+    /before-initialization|tdz|ref-(later|self)|-let\.js|scope-.*-lex-/.test(path),
+  "patched built-ins": (path, test) =>
+    path.includes("array-prototype") || /setPrototypeOf\(Number\.prototype/.test(test),
+  "the call stack, through caller": (_, test) => /\.caller\b|foo\.arguments =/.test(test),
+  "a global that only outside code names": (_, test) => /verifyProperty\(this,/.test(test),
 };
 
 export function permittedKind(path: string, test: string, failure: string): string | undefined {

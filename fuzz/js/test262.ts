@@ -24,6 +24,7 @@ function listed(test: string, key: string): string[] {
 function failureOf(code: string, test: string): string {
   const context = freshContext();
   const isAsync = listed(test, "flags").includes("async");
+  context.self = context;
   let printed = "never finished";
   context.print = (message: string) => {
     printed = message;
@@ -59,7 +60,7 @@ function outcomeOf(path: string, test: string): string {
   try {
     const cooked = cook(
       { code, kind: "script", hot: [] },
-      { ...forced(EXACT_REWRITES), keep: ["assert"], walk: 0 },
+      { ...forced(EXACT_REWRITES), keep: ["assert"], host: { globals: {}, runs: "once" }, walk: 0 },
     );
     text = cooked.text;
     failure = failureOf(asUnpacked(cooked), test);

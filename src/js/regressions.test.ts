@@ -5,6 +5,11 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "eval under another name stays indirect":
+    '"use strict";var run=eval;function f(){console.log(run("typeof this"))}f()',
+  "a function replaces a parameter of its name from the start":
+    "function f(x){return typeof x;function x(){}}console.log(f(1),f(2))",
+  "a top-level var can't be deleted": "var x=1;console.log(delete x,delete this.x,x)",
   "a shortened test is no longer a boolean":
     "for(let i=0;i<4;i++)for(let j=0;j<4;j++)console.log(i>0&&j>0?5:0,i>0||j!==0?3:2,i>0&&j>0?true:false)",
   "Array.from passes its third argument as this":

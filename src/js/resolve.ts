@@ -197,16 +197,17 @@ class Resolver {
   }
 
   private declareVars(node: FunctionNode, head: Scope, body: Scope, simple: boolean): void {
-    const declare = (target: Target): void => {
+    const declare = (target: Target, isFunction = false): void => {
       for (const store of storesOf(target)) {
         const param = head.names.get(store.binding.name);
         // Beside defaults such a `var` is a second variable that starts as a copy. Pinning keeps that so.
-        if (param && !simple) pin(param);
+        // A function replaces the parameter at once, wherever it is declared.
+        if (param && (!simple || isFunction)) pin(param);
         if (!param) body.declare(store, false);
       }
     };
     for (const item of node.body.body)
-      if (item.type === "Declare" && item.kind === "function") declare(item.target);
+      if (item.type === "Declare" && item.kind === "function") declare(item.target, true);
     const nested: Declare[] = [];
     walkOwn(node, (inner) => {
       if ((inner.type === "Declare" || inner.type === "ForEach") && inner.kind === "var")

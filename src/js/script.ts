@@ -154,7 +154,12 @@ function makeRealGlobals(
   host: Host,
 ): boolean {
   const scopes = new Scopes(root);
-  let remains = root.useStrict && !root.isAsync && exposed.size > 0;
+  // A `var` that `eval` declares can be deleted, and a script's can't.
+  const deletesVar = (node: T.Node): boolean =>
+    node.type === "Delete" &&
+    top.get(node.target.type === "Store" ? node.target.binding.name : (keyName(node.target) ?? ""))?.binding
+      .shared === true;
+  let remains = (root.useStrict && !root.isAsync && exposed.size > 0) || contains(root, deletesVar);
   root.body.body = root.body.body.map((item) => {
     if (item.type !== "Declare" || item.kind === "var" || item.kind === "function") return item;
     const bindings = storesOf(item.target).map(({ binding }) => binding);

@@ -58,7 +58,8 @@ export class ValueMover {
     const isCallee =
       (parent?.type === "Call" && parent.callee === read && !parent.isNew) ||
       (parent?.type === "Template" && parent.tag === read);
-    if (isCallee && (value.type === "Member" || value.type === "Chain")) return false;
+    const isEval = value.type === "Name" && value.binding.name === "eval";
+    if (isCallee && (value.type === "Member" || value.type === "Chain" || isEval)) return false;
     if (
       parent?.type === "Unary" &&
       parent.operator === "typeof" &&
