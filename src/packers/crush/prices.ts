@@ -21,7 +21,7 @@ export class PriceList {
 
   of(text: Int32Array): Prices {
     const used = this.used.fill(0);
-    for (let index = 0; index < text.length; index++) used[text[index] < 128 ? text[index] : 128] = 1;
+    for (let index = 0; index < text.length; index++) used[Math.min(text[index], 128)] = 1;
     let key = "";
     for (let start = 0; start < used.length; start += 16) {
       let bits = 0;

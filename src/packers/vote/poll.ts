@@ -13,7 +13,7 @@ export interface Poll extends Tally {
 }
 
 /** After this many places, a weight has nearly always forgotten what it was. */
-export const MEMORY = 9;
+export const MEMORY = 15;
 
 export function emptyPoll(): Poll {
   const none = new Int32Array(0);

@@ -5,6 +5,9 @@ import type { Automaton } from "./rates.ts";
 const LOOK_WORK = 0.002;
 const FOLLOW_WORK = 0.06;
 
+/** So many misses bring any but the greatest weights to rest. */
+const SPELL = 6;
+
 /**
  * An edit that changes symbols and moves none, such as a rename. It can be all over the text and still be
  * cheap to recount, since few pairs of places start or cease to match.
@@ -71,7 +74,13 @@ function follow(
   if (first >= coded) return;
   let state = 0;
   let oldState = 0;
-  for (let row = Math.min(first + MEMORY, coded - 1, length - 1 - distance); row > first; row--) {
+  // The weight at the first row comes from the matches since the last long spell without one.
+  const farthest = Math.min(first + MEMORY, coded - 1, length - 1 - distance);
+  let earliest = first;
+  for (let row = first + 1; row <= farthest && row <= earliest + SPELL; row++) {
+    if (now[row] === now[row + distance] || before[row] === before[row + distance]) earliest = row;
+  }
+  for (let row = earliest; row > first; row--) {
     state = next[2 * state + +(now[row] === now[row + distance])];
     oldState = next[2 * oldState + +(before[row] === before[row + distance])];
   }
