@@ -1,9 +1,13 @@
 import { importShader } from "../glsl/program/embedded.ts";
 import { readShaderEntry } from "../glsl/program/entry.ts";
-import { readPage } from "./html/read-page.ts";
 import type { Reader } from "./reader.ts";
 import type { SourceContext } from "./script.ts";
 import type { Source } from "./source.ts";
+
+/** Loaded on demand, since the HTML libraries would slow the start of every build. */
+async function readPage(path: string, context: SourceContext): Promise<Omit<Source, "files">> {
+  return (await import("./html/read-page.ts")).readPage(path, context);
+}
 
 /** Entries that aren't JavaScript or TypeScript, by lower-case extension. */
 export const ENTRY_READERS: Record<

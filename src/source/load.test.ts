@@ -93,6 +93,35 @@ describe("modules", () => {
     },
   );
 
+  test("CommonJS keeps its meaning without the bundler's heavier glue", async () => {
+    const files = {
+      "a.js": `import plain, { extra } from "./plain.cjs"; import marked from "./marked.cjs";
+        import * as whole from "./whole.cjs"; import "./node.mjs"; import { half } from "./cycle.cjs";
+        log(plain(), extra, new marked().n, Object.keys(whole).join(), half)`,
+      "node.mjs": 'import marked from "./marked.cjs"; log(typeof marked)',
+      "plain.cjs": "log('once'); module.exports = function () { return 1 }; module.exports.extra = 2",
+      "marked.cjs": "exports.__esModule = true; exports.default = class { n = 3 }; require('./plain.cjs')",
+      "whole.cjs": "this.k = 4",
+      "cycle.cjs": "exports.early = 5; exports.half = require('./back.cjs')",
+      "back.cjs": "module.exports = require('./cycle.cjs').early",
+    };
+    expect(await logs(files)).toEqual(["once", "object", 1, 2, 3, "default,k", 5]);
+    const { code } = await load({
+      "a.js": 'import f from "./plain.cjs"; f()',
+      "plain.cjs": files["plain.cjs"],
+    });
+    expect(code).not.toMatch(/__toESM|Object|plain\.cjs/);
+  });
+
+  test("a module that is imported late runs once, and may await", async () => {
+    const files = {
+      "a.js":
+        'log(0); const [first, again] = await Promise.all([import("./b.js"), import("./b.js")]); log(first.n, again.n)',
+      "b.js": "log(1); export const n = await 2",
+    };
+    expect(await logs(files)).toEqual([0, 1, 2, 2]);
+  });
+
   test("an explicit use strict stays, in the entry or an import", async () => {
     const entry = await load({ "a.ts": '/* c */ "use strict"; import "./b"', "b.ts": "export {}" });
     const imported = await load({ "a.ts": 'import "./b"', "b.ts": "'use strict'; export {}" });

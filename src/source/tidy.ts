@@ -1,33 +1,15 @@
 import type { AnyNode } from "acorn";
-import { isName, isString, type Parsed, parseAs } from "./syntax.ts";
-
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
+import { applyEdits, type Edit } from "./edit.ts";
+import { leanInterop, unusedHelpers } from "./interop.ts";
+import { isName, type Parsed } from "./syntax.ts";
 
 /** Undoes what esbuild did beyond stripping types and resolving imports. */
 export function tidy(parsed: Parsed, entryPath: string, keep: string[]): Parsed {
-  const edits = [
-    ...unusedEnums(parsed, keep),
-    ...parsed.nodes.flatMap(pathKey),
-    ...keep.flatMap((name) => restoreName(parsed, entryPath, name)),
-  ].sort((first, second) => first.start - second.start);
-  if (edits.length === 0) return parsed;
-
-  let code = "";
-  let copied = 0;
-  const stretches = [{ now: 0, before: 0 }];
-  for (const { start, end, text } of edits) {
-    code += parsed.code.slice(copied, start) + text;
-    copied = end;
-    stretches.push({ now: code.length, before: end });
-  }
-  return parseAs(code + parsed.code.slice(copied), [parsed.kind], (offset) => {
-    const { now, before } = stretches.findLast((stretch) => stretch.now <= offset) ?? stretches[0];
-    return parsed.locate(before + offset - now);
-  });
+  const lean = applyEdits(parsed, [...unusedEnums(parsed, keep), ...leanInterop(parsed)]);
+  return applyEdits(lean, [
+    ...unusedHelpers(lean),
+    ...keep.flatMap((name) => restoreName(lean, entryPath, name)),
+  ]);
 }
 
 /** Where another module uses a kept name too, the bundler numbers the entry's. This swaps the two. */
@@ -79,12 +61,3 @@ function unusedEnums({ tree, code }: Parsed, keep: string[]): Edit[] {
 /** `var E=(E2=>{E2[E2["A"]=0]="A";E2["B"]="b";return E2})(E||{});`, with literals for values. */
 const ENUM =
   /^var (?<name>\w+)=\((?<own>\w+)=>\{(?:\k<own>\[\k<own>\["\w+"\]=-?[\d.e]+\]="\w+";|\k<own>\["\w+"\]="[^"\\]*";)*return \k<own>\}\)\(\k<name>\|\|\{\}\);$/;
-
-/** A wrapped module is a method named after its path, which must not reach the result. */
-function pathKey(node: AnyNode): Edit[] {
-  if (node.type !== "CallExpression" || !isName(node.callee, "__commonJS", "__esm")) return [];
-  const [wrapper] = node.arguments;
-  const method = wrapper?.type === "ObjectExpression" ? wrapper.properties[0] : undefined;
-  if (method?.type !== "Property" || !isString(method.key)) return [];
-  return [{ start: method.key.start, end: method.key.end, text: "run" }];
-}
