@@ -34,7 +34,9 @@ export function withTimeout(timeout: number, work: () => void): void {
 
 /** Node's `vm` runs only scripts, so a module runs as a strict function that may await. */
 function asScript({ code, kind }: Pick<Program, "code" | "kind">): string {
-  return kind === "module" ? `(async function(){"use strict";${code}\n})().catch(onRejected)` : code;
+  return kind === "module"
+    ? `(async function(){"use strict";${code}\n})().catch(error=>onRejected(error))`
+    : code;
 }
 
 export function behaviourOf(

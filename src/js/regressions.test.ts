@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compare, describeFailure } from "../../fuzz/js/compare.ts";
-import { recipesFor } from "../../fuzz/js/recipe.ts";
+import { cook, recipesFor } from "../../fuzz/js/recipe.ts";
 import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
@@ -22,12 +22,17 @@ const SCRIPTS: Record<string, string> = {
 };
 
 const MODULES: Record<string, string> = {
-  "a block's function, hoisted in sloppy code, hides nothing":
-    "{function inner(){}}console.log(a.width,c.lineWidth)",
   "a local that lives in a global stays on its side of a re-entry": `function f(level,size){if(level<=0)return;
     let rest=size-255;+{valueOf:()=>f(level-1,3)};let result;if(-1*rest>0)result;else result=7;return result}
     console.log(f(2))`,
 };
+
+test("a block's function is never given the name of a host's global", () => {
+  const program = { code: "{function inner(){}}console.log(a.width)", kind: "module" as const, hot: [] };
+  const { decisions } = cook(program, { rewrites: [], decisions: {} });
+  const wishes = Object.fromEntries(Object.keys(decisions).map((key) => [key, "a"]));
+  expect(compare(program, behaviourOf(program), { rewrites: [], decisions: wishes })).toBeUndefined();
+});
 
 const SEEDS = [0, 1, 2];
 

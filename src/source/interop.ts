@@ -38,9 +38,9 @@ export function unusedHelpers({ nodes, locate }: Parsed): Edit[] {
   let names = nodes.filter((node) => node.type === "Identifier" && node.name.startsWith("__"));
   const edits: Edit[] = [];
   for (const node of nodes.toReversed()) {
-    const id =
-      node.type === "VariableDeclaration" && node.declarations.length === 1 && node.declarations[0].id;
-    if (!id || id.type !== "Identifier" || !id.name.startsWith("__") || locate(id.start)) continue;
+    if (node.type !== "VariableDeclaration" || node.declarations.length > 1) continue;
+    const [{ id }] = node.declarations;
+    if (id.type !== "Identifier" || !id.name.startsWith("__") || locate(id.start)) continue;
     if (names.some((other) => other !== id && isName(other, id.name))) continue;
     names = names.filter(({ start }) => start < node.start || start >= node.end);
     edits.push({ start: node.start, end: node.end, text: "" });

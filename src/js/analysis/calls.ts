@@ -1,5 +1,5 @@
 import type { FunctionNode, Node, Usage } from "../tree.ts";
-import { WORLD } from "./act.ts";
+import { propertyBit, WORLD } from "./act.ts";
 import { type Arguments, Heap, keyOf, NO_ARGUMENTS } from "./heap.ts";
 import { QUEUED_EVENTS } from "./host.ts";
 import type { Survey } from "./survey.ts";
@@ -89,6 +89,7 @@ export abstract class Calls extends Heap {
 
   protected invoke(code: Activation, self: Value, args: Arguments, used: boolean, plainly: boolean): Value {
     if (!this.act.calls.includes(code.node.id)) this.act.calls.push(code.node.id);
+    if (code.node.isGenerator) this.act.reads |= propertyBit("prototype");
     this.enter(code, self, args, {
       plainly,
       result: used ? "used" : "ignored",

@@ -54,6 +54,7 @@ export abstract class Literals extends Evaluator {
       );
     this.begin(member);
     this.coerce(member.key.holds ?? V.NOTHING);
+    if (member.isStatic && (key === "prototype" || key === ANY_KEY)) this.mayThrow();
     // The text of such a function has its key in it, or the key gives it its name.
     if ((node.type === "Function" || node.type === "Class") && node.verbatim !== undefined)
       this.escape(owner.value);

@@ -39,7 +39,7 @@ export class Conflicts {
     for (const variable of scopes.variables.values()) {
       const { binding, scope, owner } = variable;
       if (!scope || !owner) continue;
-      const isGlobal = globals.has(binding) || scope === draft.root;
+      const isGlobal = globals.has(binding) || homeOf(variable) === draft.root;
       if (!binding.named) this.add(variable, isGlobal);
       const home = isGlobal ? draft.root : homeOf(variable);
       if (!declared.has(home)) declared.set(home, []);
