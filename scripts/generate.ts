@@ -1,10 +1,12 @@
 // Writes the `generated/` modules that the source imports. Arguments pick generators by name.
 import { generateHarness } from "./generators/harness.ts";
+import { generateMembers } from "./generators/members.ts";
 import { generateWasm } from "./generators/wasm.ts";
 
 const generators: Record<string, () => Promise<void>> = {
   wasm: generateWasm,
   harness: generateHarness,
+  members: generateMembers,
 };
 
 const wanted = process.argv.slice(2);

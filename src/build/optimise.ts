@@ -47,7 +47,10 @@ export async function optimise(
     onProgress: (best, done) => context.onProgress?.({ best: best.size, packer: nameOf(best.kind), done }),
   });
 
-  for (const { solution } of ranked) {
+  const isLastResort = ({ kind }: Candidate): boolean =>
+    target.packers.some(({ id, onlyIfNeeded }) => id === kind && onlyIfNeeded);
+  const fitting = ranked.filter((state) => !isLastResort(state) && state.size <= target.budget);
+  for (const { solution } of [...fitting, ...ranked]) {
     const finished = await run("finish", { solution });
     if (!finished) continue;
     const { minified, ...result } = finished;

@@ -30,7 +30,9 @@ export class Draft {
   readonly globals = new Set<Binding>();
   /** Names that a `with` around the program would capture. */
   readonly captured = new Set<string>();
-  /** The bodies of those `with` statements. */
+  /** The short names that a context's members have been given, by the variable that holds it. */
+  readonly hashes = new Map<Binding, string[]>();
+  /** The bodies of the `with` statements that rewrites have added. */
   readonly ownWiths = new Set<Node>();
   /** The own properties that meet on some object, with the names there that stay. */
   propertyGroups: { symbols: Binding[]; fixed: string[] }[] = [];

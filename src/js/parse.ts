@@ -21,6 +21,9 @@ export function parse(code: string, kind: "script" | "module"): Parsed {
   return { root, functions: converter.functions };
 }
 
+/** The offset of the program itself, whose name in a lock must not depend on how the source starts. */
+const NOWHERE = -1;
+
 type EsStatement = ES.Statement | ES.ModuleDeclaration;
 type EsMember = ES.Property | ES.MethodDefinition | ES.PropertyDefinition;
 
@@ -33,7 +36,7 @@ class Converter {
   private hint = "";
 
   program(node: ES.Program): T.FunctionNode {
-    const root = make.func("program", [], this.block(node.body, 0), 0);
+    const root = make.func("program", [], this.block(node.body, NOWHERE), NOWHERE);
     root.useStrict = saysStrict(node.body);
     root.isAsync = this.awaitsAtTop;
     return root;

@@ -14,7 +14,7 @@ export class Sites {
   constructor(root: FunctionNode, code: string, functions: Parsed["functions"]) {
     const offsets = new Set<number>();
     walk(root, (node) => {
-      offsets.add(node.at);
+      if (node.at >= 0) offsets.add(node.at);
     });
     const counts = new Map<string, number>();
     const open: Parsed["functions"] = [];

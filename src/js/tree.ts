@@ -154,7 +154,7 @@ export interface FunctionNode extends Evaluated {
   verbatim?: string;
   /** Local variables that are printed as further parameters. */
   spare?: Binding[];
-  /** A parameter to print for an arrow that has none, as `_=>` is shorter than `()=>`. */
+  /** One more parameter to print, which nothing uses. */
   filler?: Binding;
   /** Print an arrow's statements as one expression, whose value nobody uses. */
   bare?: boolean;
@@ -359,6 +359,8 @@ export interface If extends Leading {
   test: Expression;
   yes: Block;
   no: Block;
+  /** Print it as a loop, which its body always leaves. */
+  asLoop?: boolean;
 }
 
 export interface For extends Leading {

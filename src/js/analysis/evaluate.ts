@@ -1,6 +1,6 @@
 import type * as T from "../tree.ts";
 import { type Act, ALL_PROPERTIES, emptyAct, NO_ACT } from "./act.ts";
-import { type Arguments, keyOf, NO_ARGUMENTS } from "./heap.ts";
+import { type Arguments, keyOf, NO_ARGUMENTS, probe } from "./heap.ts";
 import { binaryValue, stepped, unaryValue } from "./operators.ts";
 import { ANY_KEY, INDEX, type Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
@@ -148,6 +148,7 @@ export abstract class Evaluator extends Variables {
       else this.reflect(right);
       this.mayThrow();
     } else if (operator === "instanceof") {
+      probe(left);
       this.get(V.objectsOf(right), "prototype");
       if (right.kinds & V.FOREIGN && this.accessTraps) this.escape(left);
       for (const thing of right.things)
@@ -166,7 +167,10 @@ export abstract class Evaluator extends Variables {
   protected key(node: T.Expression, object: Value): string {
     const value = this.evaluate(node);
     const key = keyOf(value);
-    if (node.type !== "Literal") this.computedKeys.add(key);
+    if (node.type !== "Literal") {
+      this.computedKeys.add(key);
+      probe(object);
+    }
     if (key === ANY_KEY && object.things.some((thing) => thing.hostName === "window"))
       this.computedGlobals.add(node);
     return key;

@@ -29,6 +29,13 @@ export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings): F
   return interpreter;
 }
 
+/** A variable that its loop's test holds below a limit, up to the first statement of the body that writes it. */
+interface Counter {
+  binding: T.Binding;
+  ceiling: number;
+  until: T.Statement | undefined;
+}
+
 class Interpreter extends Literals {
   run(root: T.FunctionNode, isModule: boolean): void {
     const main = this.activation(root);
@@ -62,9 +69,10 @@ class Interpreter extends Literals {
   }
 
   /** Whether the block may run to its end. */
-  private block({ body }: T.Block): boolean {
+  private block({ body }: T.Block, counter?: Counter): boolean {
     let completes = true;
     for (const statement of body) {
+      if (counter && statement === counter.until) this.ceilings.delete(counter.binding);
       const isHoisted = statement.type === "Declare" && statement.kind === "function";
       if (completes || isHoisted) completes = this.statement(statement) && completes;
     }
@@ -138,13 +146,12 @@ class Interpreter extends Literals {
     if (test && !V.mayBeTruthy(test)) return;
     const counter = this.counterOf(node);
     if (counter) this.ceilings.set(counter.binding, counter.ceiling);
-    this.block(node.body);
+    this.block(node.body, counter);
     if (counter) this.ceilings.delete(counter.binding);
     if (node.update) this.evaluate(node.update, false);
   }
 
-  /** The variable that a loop's test holds below a limit, where nothing in the body can change it. */
-  private counterOf({ test, body }: T.For): { binding: T.Binding; ceiling: number } | undefined {
+  private counterOf({ test, body }: T.For): Counter | undefined {
     if (
       test?.type !== "Binary" ||
       (test.operator !== "<" && test.operator !== "<=") ||
@@ -156,9 +163,10 @@ class Interpreter extends Literals {
     if (!counter || !limit || !V.isOnly(limit, V.NUMERIC) || this.survey.writtenByClosure.has(binding))
       return undefined;
     const writes = (node: T.Node): boolean => node.type === "Store" && node.binding === binding;
-    if (contains(body, writes) || contains(test, writes)) return undefined;
+    if (contains(test, writes)) return undefined;
+    const until = body.body.find((item) => contains(item, writes));
     const isWhole = !(counter.kinds & V.FRACTION) && test.operator === "<";
-    return { binding, ceiling: isWhole ? Math.ceil(limit.max) - 1 : limit.max };
+    return { binding, until, ceiling: isWhole ? Math.ceil(limit.max) - 1 : limit.max };
   }
 
   private forEach(node: T.ForEach): void {

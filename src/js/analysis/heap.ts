@@ -380,6 +380,7 @@ export abstract class Heap {
     for (const thing of value.things) {
       if (thing.kind === "host" || seen.includes(thing)) continue;
       seen.push(thing);
+      thing.probed = true;
       this.mayThrow();
       for (const link of this.lineage(thing)) {
         for (const key of [...COERCION_KEYS, "join"]) {
@@ -400,6 +401,7 @@ export abstract class Heap {
 
   /** What a loop or a spread takes out of a value. */
   protected iterate(value: Value): Value {
+    probe(value);
     let result = value.kinds & V.STRING ? V.ANY_STRING : V.NOTHING;
     if (value.kinds & ~V.STRING) this.mayThrow();
     const isPlain = (thing: Thing): boolean => thing.kind === "array" && !thing.escaped;
@@ -440,3 +442,7 @@ const PLAIN_TYPES = new Map<string, Value>([
   ["object", V.ANY_FOREIGN],
   ["unknown", V.UNKNOWN],
 ]);
+
+export function probe({ things }: Value): void {
+  for (const thing of things) thing.probed = true;
+}

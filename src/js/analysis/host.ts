@@ -54,6 +54,7 @@ const HOST_TYPES: Record<string, HostType> = {
       ...all("setTimeout setInterval requestAnimationFrame", "count"),
       ...all("clearTimeout clearInterval cancelAnimationFrame", "void"),
       ...all(TYPED_ARRAYS, "typed"),
+      AudioContext: "audio",
       matchMedia: "object",
     },
   },
@@ -158,6 +159,15 @@ const HOST_TYPES: Record<string, HostType> = {
       ...all("createBuffer createProgram createShader createTexture getUniformLocation", "object?"),
       getAttribLocation: "number",
     },
+  },
+  audio: {
+    constants: { destination: "object", sampleRate: "number" },
+    properties: { currentTime: "number" },
+    methods: all(
+      `createAnalyser createBiquadFilter createBuffer createBufferSource createConvolver createDelay createDynamicsCompressor
+       createGain createOscillator createScriptProcessor createStereoPanner createWaveShaper`,
+      "object",
+    ),
   },
   event: {
     constants: {

@@ -1,7 +1,7 @@
 import type { Node } from "../tree.ts";
 import { ELEMENTS, WORLD } from "./act.ts";
 import { argumentAt, argumentsFrom, Calls } from "./calls.ts";
-import type { Arguments } from "./heap.ts";
+import { type Arguments, probe } from "./heap.ts";
 import { hostMember } from "./host.ts";
 import { mathValue } from "./math.ts";
 import { ANY_KEY, INDEX, type Thing } from "./thing.ts";
@@ -29,6 +29,10 @@ export abstract class Library extends Calls {
     if (type === "array" && !isNew) return this.callArrayMethod(key, self, args, used);
     const member = hostMember(type, key);
     if (member?.type === "typed" && isNew) return this.typedArray(args);
+    if (member?.type === "audio") {
+      this.callForeign(self, args);
+      return this.host("audio");
+    }
     const special = isNew && name !== "Array" ? undefined : this.callSpecial(type, key, self, args, used);
     if (special) return special;
     if (!member || isNew || member.type === "typed") return this.callForeign(self, args);
@@ -90,6 +94,8 @@ export abstract class Library extends Calls {
         this.coerce(first);
         return V.ANY_BOOLEAN;
       case "isArray":
+        probe(first);
+        return V.ANY_BOOLEAN;
       case "Boolean":
         return V.ANY_BOOLEAN;
       case "String":
@@ -172,6 +178,7 @@ export abstract class Library extends Calls {
   }
 
   private arrayFrom(source: Value, mapper: Value): Value {
+    probe(source);
     let items = V.NOTHING;
     for (const thing of source.things) {
       thing.watch(this.current);
@@ -297,6 +304,7 @@ export abstract class Library extends Calls {
   }
 
   private flattened(value: Value): Value {
+    probe(value);
     let result = value;
     if (value.kinds & V.FOREIGN) result = V.join(result, this.get(V.ANY_FOREIGN, INDEX));
     for (const thing of value.things) result = V.join(result, this.get(thing.value, INDEX));

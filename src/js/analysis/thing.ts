@@ -56,6 +56,8 @@ export class Thing {
   escaped = false;
   /** Its keys are listed, tested or computed, so none can be renamed or dropped. */
   reflected = false;
+  /** Something is done with it that tells an array from an object. */
+  probed = false;
   mayHaveHoles = false;
   /** For a host's thing: its entry in the table of host.ts. */
   hostName = "";

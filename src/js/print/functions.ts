@@ -46,8 +46,7 @@ export abstract class FunctionPrinter extends ExpressionPrinter {
     const spare = spareNames(node);
     const [only] = node.params;
     const count = node.params.length + spare.length;
-    if (count === 0 && node.filler) this.token(node.filler.printed);
-    else if (count === 1 && !only) this.token(spare[0]);
+    if (count === 1 && !only) this.token(spare[0]);
     else if (count === 1 && only.type === "Store") this.target(only);
     else this.parameters(node, spare);
     this.token("=>");
@@ -124,16 +123,16 @@ export abstract class FunctionPrinter extends ExpressionPrinter {
 }
 
 /** Locals that share a name share the parameter too. */
-function spareNames({ spare, params }: T.FunctionNode): string[] {
+function spareNames({ spare, params, filler }: T.FunctionNode): string[] {
   const names: string[] = [];
-  if (!spare) return names;
-  for (const { printed } of spare) {
+  for (const { printed } of spare ?? []) {
     const isTaken = params.some((param) => {
       const variable = param.type === "Default" ? param.target : param;
       return variable.type === "Store" && variable.binding.printed === printed;
     });
     if (!isTaken && !names.includes(printed)) names.push(printed);
   }
+  if (filler) names.push(filler.printed);
   return names;
 }
 

@@ -114,7 +114,7 @@ function leadingReset(variable: Variable, block: T.Block, draft: Draft): T.Expre
   return isReset(first) ? first : undefined;
 }
 
-function takesSpare(owner: T.FunctionNode): boolean {
+export function takesSpare(owner: T.FunctionNode): boolean {
   const isCallable = owner.form === "function" || owner.form === "arrow" || owner.form === "method";
   return isCallable && owner.params.at(-1)?.type !== "Rest" && !usesArguments(owner);
 }

@@ -21,12 +21,14 @@ import { forOf } from "./for-of.ts";
 import { fuseLoops } from "./fuse-loops.ts";
 import { growLiterals } from "./grow-literals.ts";
 import { handlers } from "./handlers.ts";
+import { hash } from "./hash.ts";
 import { homes } from "./homes.ts";
 import { hostNames } from "./host-names.ts";
 import { hostValues } from "./host-values.ts";
 import { ifExpressions } from "./if-expressions.ts";
 import { lastUse } from "./last-use.ts";
 import { localise } from "./localise.ts";
+import { lookUps } from "./look-ups.ts";
 import { mathOperators } from "./math-operators.ts";
 import { mergeBranches } from "./merge-branches.ts";
 import { methods } from "./methods.ts";
@@ -35,8 +37,10 @@ import { openColours } from "./open-colours.ts";
 import { openObjects } from "./open-objects.ts";
 import { openPatterns } from "./open-patterns.ts";
 import { parameters } from "./parameters.ts";
+import { records } from "./records.ts";
 import { repeatedCalls } from "./repeated-calls.ts";
 import { repeatedReads } from "./repeated-reads.ts";
+import { repeats } from "./repeats.ts";
 import type { Rewrite, Spelling } from "./rewrite.ts";
 import { shortProperties } from "./short-properties.ts";
 import { singleCalls } from "./single-calls.ts";
@@ -46,6 +50,7 @@ import { bareArrows } from "./spellings/bare-arrows.ts";
 import { conditions } from "./spellings/conditions.ts";
 import { fillers } from "./spellings/fillers.ts";
 import { heads } from "./spellings/heads.ts";
+import { ifAsFor } from "./spellings/if-as-for.ts";
 import { loopTails } from "./spellings/loop-tails.ts";
 import { numbers } from "./spellings/numbers.ts";
 import { operandOrder } from "./spellings/operand-order.ts";
@@ -59,6 +64,7 @@ import { statements } from "./statements.ts";
 import { strictness } from "./strictness.ts";
 import { strings } from "./strings.ts";
 import { tables } from "./tables.ts";
+import { withContext } from "./with-context.ts";
 import { withMath } from "./with-math.ts";
 
 /** Rewrites that are run together. The search redoes only the stages from the first whose choices it changed. */
@@ -107,7 +113,7 @@ export const stages: Stage[] = [
     tidying: moves,
     repeats: true,
   },
-  { analyses: "before", rewrites: [flattenRecords, shortProperties] },
+  { analyses: "before", rewrites: [flattenRecords, records, shortProperties] },
   {
     rewrites: [repeatedCalls],
     analyses: "after",
@@ -127,10 +133,10 @@ export const stages: Stage[] = [
       hostNames,
     ],
   },
-  { rewrites: [mathOperators, comparisons, openColours, strings, tables, aliases] },
+  { rewrites: [mathOperators, comparisons, openColours, strings, tables, aliases, repeats] },
   { rewrites: [chainAssignments, firstUse, lastUse] },
-  { rewrites: [ifExpressions, mergeBranches, booleans] },
-  { rewrites: [homes, withMath] },
+  { rewrites: [ifExpressions, lookUps, mergeBranches, booleans] },
+  { rewrites: [hash, homes, withContext, withMath] },
 ];
 
 export const spellings: Spelling[] = [
@@ -142,6 +148,7 @@ export const spellings: Spelling[] = [
   taggedCalls,
   heads,
   loopTails,
+  ifAsFor,
   separators,
   bareArrows,
   fillers,

@@ -36,7 +36,7 @@ function asCounted(loop: T.For, block: T.Block, { scopes }: Draft): CountedLoop 
     return undefined;
   const counter = test.left.binding;
   const step = stepOf(loop);
-  if (!step || step.operator !== "++" || step.target.type !== "Store" || step.target.binding !== counter)
+  if (step?.operator !== "++" || step.target.type !== "Store" || step.target.binding !== counter)
     return undefined;
   const variable = scopes.variable(counter);
   const first = variable.writes.find((store) => store !== step.target);

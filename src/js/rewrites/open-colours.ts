@@ -4,9 +4,9 @@ import { holdsOf, hostNameOf, isValueUsed, keyName } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { walk } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
-import { asTemplate, textOf } from "./texts.ts";
+import { asTemplate, type Text, textOf } from "./texts.ts";
 
-/** Drops the closing `)` of a colour that goes straight to a canvas: CSS closes what is open at the end of its input. */
+/** Drops the closing `)` of an opaque colour that goes straight to a canvas: CSS closes what is open at the end of its input. */
 export const openColours: Rewrite = {
   name: "open-colours",
   apply(draft) {
@@ -14,15 +14,7 @@ export const openColours: Rewrite = {
       if (colour.type === "Conditional")
         return make.conditional(colour.test, opened(colour.yes), opened(colour.no), colour.at);
       const text = textOf(colour);
-      const whole = text?.texts.join("0") ?? "";
-      const areNumbers = text?.parts.every((part) => V.isOnly(holdsOf(part), V.NUMERIC | V.UNDEFINED));
-      if (
-        !text ||
-        !areNumbers ||
-        !/^(?:rgb|hsl)a?\([^()\\/"']*(?:\/[^()\\/"'*]*)?\)$/.test(whole) ||
-        !draft.offer(colour, true)
-      )
-        return colour;
+      if (!text || !isOpaque(text) || !draft.offer(colour, true)) return colour;
       return asTemplate(
         { ...text, texts: text.texts.with(-1, (text.texts.at(-1) as string).slice(0, -1)) },
         colour.at,
@@ -43,3 +35,14 @@ export const openColours: Rewrite = {
     });
   },
 };
+
+/** Chromium has a quick parser for closed colours, which rounds an alpha, and fractions of red, green and blue, its own way. */
+function isOpaque({ texts, parts }: Text): boolean {
+  const whole = texts.join("0");
+  const isHsl = /^hsl\([-\d.]+[ ,]+[-\d.]+%?[ ,]+[-\d.]+%?\)$/.test(whole);
+  const kinds = isHsl ? V.NUMERIC : V.NUMERIC & ~V.FRACTION;
+  return (
+    (isHsl || /^rgb\(\d+[ ,]+\d+[ ,]+\d+\)$/.test(whole)) &&
+    parts.every((part) => V.isOnly(holdsOf(part), kinds | V.UNDEFINED))
+  );
+}

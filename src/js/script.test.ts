@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { js1024 } from "../targets/js1024.ts";
+import { readScript } from "./script.ts";
+import { ScriptSubject } from "./subject.ts";
+
+function finish(code, { kind = "script", hot = [], decisions = {}, ...settings } = {}) {
+  const script = readScript({ code, kind, hot }, js1024, {
+    rewrite: true,
+    keep: [],
+    allow: [],
+    disable: [],
+    ...settings,
+  });
+  return new ScriptSubject(script, decisions).finish();
+}
+
+test.each([
+  [
+    "a timer's string",
+    'let speed=1,other=2;setTimeout("speed++");setTimeout(()=>console.log(speed,other++))',
+  ],
+  [
+    "markup in a string",
+    'let speed=1,other=2;b.innerHTML="<p onclick=speed++>";setTimeout(()=>console.log(speed,other++))',
+  ],
+  ["eval", 'setTimeout(()=>{let speed=1,other=2;eval("speed++");console.log(speed,other++,other)})'],
+  ["the global object", "var speed=1,other=2;window.speed++;setTimeout(()=>console.log(speed,other++))"],
+  ["with", "let speed=1,other=2;with(c)speed++;setTimeout(()=>console.log(speed,other++))"],
+])("only what %s names keeps its name", (_, code) => {
+  const { text } = finish(code);
+  expect(text).toContain("speed=1");
+  expect(text).not.toContain("other");
+});
+
+test("a kept constant becomes a real global, and an unused kept function stays", () => {
+  expect(
+    finish("const gain=4;function show(){}function hide(){}", { kind: "module", keep: ["gain", "show"] })
+      .text,
+  ).toMatch(/^gain=4[;,]function show\(\)\{\}$/);
+});
+
+test("a function whose text is looked at keeps it", () => {
+  expect(finish("function art(){ /* a  picture */ }console.log(art+'')").text).toContain(
+    "function art(){ /* a  picture */ }",
+  );
+});
+
+test("a function whose text is run elsewhere is minified, but stays self-contained", () => {
+  const { text } = finish(
+    "function work(){const total=Math.random();postMessage(total+total)}new Worker(URL.createObjectURL(new Blob(['('+work+')()'])))",
+  );
+  expect(text).toMatch(/\((\w)\)(?:=>)?\{.*\1=Math\.random\(\)|^.*\b(\w)=>\{?.*\2=Math\.random\(\)/);
+  expect(text).not.toContain("total");
+});
+
+test("a hot function keeps its locals, and stays a function", () => {
+  const code =
+    "function draw(){const size=Math.random();c.fillRect(size,size,size,size)}setInterval(()=>draw())";
+  const declaresLocal = /(\w)=>\{?c\.fillRect\(\1=/;
+  expect(finish(code, { decisions: { fillers: 0 } }).text).not.toMatch(declaresLocal);
+  expect(finish(code, { hot: [0], decisions: { fillers: 0 } }).text).toMatch(declaresLocal);
+});
+
+test("--mangle-props renames what the analysis can't vouch for", () => {
+  const code = "self.ship={_speed:1,size:2};console.log(self.ship._speed,'_speed'in self.ship)";
+  expect(finish(code).text).toContain("_speed");
+  expect(finish(code, { mangleProps: "^_" }).text).toMatch(/\{(\w):1,size:2\}.*\.\1,"\1"in/);
+});
+
+test.each([
+  ["console.log(1)", { anyGlobal: false, ownScript: false, loadEvents: false, parser: false }],
+  ["console.log(window[prompt()])", { anyGlobal: true }],
+  ["console.log(window[prompt()+'AudioContext'])", { anyGlobal: false }],
+  ["onload=()=>console.log(1)", { loadEvents: true }],
+  ["document.write('hello')", { parser: true }],
+  [
+    '"use strict";const gain=4;console.log(function(){return this}());setTimeout("gain")',
+    { ownScript: true },
+  ],
+  ["console.log(typeof q)", { reserved: expect.arrayContaining(["a", "q"]) }],
+])("%s tells the packer what it needs", (code, needs) => {
+  expect(finish(code).needs).toMatchObject(needs);
+});

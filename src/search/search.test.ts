@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { Annealer } from "./anneal.ts";
+import { runChains } from "./chains.ts";
+import { Random } from "./random.ts";
+
+/** A word whose letters are nudged, and whose case only a trial changes. */
+function wordSubject() {
+  const letters = [..."zzzzzz"];
+  let isUpper = true;
+  return {
+    work: 0,
+    print: () => (isUpper ? letters.join("").toUpperCase() : letters.join("")),
+    nudge(random) {
+      const index = random.below(letters.length);
+      const before = letters[index];
+      letters[index] = random.pick("abcdefghijklmnopqrstuvwxyz");
+      return () => letters.splice(index, 1, before);
+    },
+    trials: () => [{ key: "upper", value: Number(!isUpper), broad: true }],
+    attempt() {
+      this.work += 50;
+      isUpper = !isUpper;
+      return () => {
+        isUpper = !isUpper;
+      };
+    },
+  };
+}
+
+function distanceScorer(goal, text) {
+  const distance = (word) =>
+    [...word].reduce(
+      (sum, letter, index) => sum + Number(letter.toLowerCase() !== goal[index]) + Number(letter < "a"),
+      0,
+    );
+  let pending = 0;
+  return {
+    work: 0,
+    cost: distance(text),
+    tuningShare: 0,
+    temperature: 0.3,
+    propose: (word) => (pending = distance(word)),
+    settle(keep) {
+      if (keep) this.cost = pending;
+    },
+  };
+}
+
+test("annealing finds the best text by small moves and large ones", () => {
+  const subject = wordSubject();
+  const leg = { work: 20000, heat: [1, 0.05], chain: 0, chains: 1, trialsMade: 0, hints: [] };
+  const { wins } = new Annealer(subject, distanceScorer("kilned", subject.print()), new Random(1)).run(leg);
+  expect(subject.print()).toBe("kilned");
+  expect(wins).toEqual([{ key: "upper", value: 0, broad: true }]);
+});
+
+const PLAN = { chains: 3, work: 50, legWork: 10, heat: 1 };
+const state = (kind, cost) => ({ kind, cost, size: Math.ceil(cost) });
+
+function course(delay, onLeg = () => {}) {
+  return {
+    async runLeg(from, _leg, stream) {
+      await new Promise((resolve) => setTimeout(resolve, delay(stream)));
+      onLeg(from, stream);
+      return {
+        state: state(from.kind, from.cost + 1 - 4 * new Random(stream).fraction()),
+        trialsMade: 0,
+        wins: [],
+      };
+    },
+  };
+}
+
+test("the result doesn't depend on which chain finishes first", async () => {
+  const run = (delay) => runChains([state("one", 100)], PLAN, course(delay));
+  const [forwards, backwards] = await Promise.all([
+    run((stream) => stream % 3),
+    run((stream) => 3 - (stream % 3)),
+  ]);
+  expect(forwards).toEqual(backwards);
+  expect(forwards.length).toBe(16);
+  expect(forwards[0].size).toBeLessThan(100);
+});
+
+test("a kind that is far behind gets no chain, and one that is close gets one", async () => {
+  const kinds = new Set();
+  await runChains(
+    [state("best", 100), state("close", 101), state("far", 150)],
+    PLAN,
+    course(
+      () => 0,
+      (from) => kinds.add(from.kind),
+    ),
+  );
+  expect(kinds).toEqual(new Set(["best", "close"]));
+});
+
+test("a search that is called off gives what it has", async () => {
+  const controller = new AbortController();
+  const aborting = course(
+    () => 1,
+    (_from, stream) => stream === 3 && controller.abort(),
+  );
+  const found = await runChains([state("one", 100)], PLAN, { ...aborting, signal: controller.signal });
+  expect(found.length).toBe(4);
+});
+
+test("a start wins a tie, so that a lock doesn't churn", async () => {
+  const start = state("one", 100);
+  const [best] = await runChains([start], PLAN, {
+    runLeg: async () => ({ state: state("one", 99.5), trialsMade: 0, wins: [] }),
+  });
+  expect(best).toBe(start);
+});

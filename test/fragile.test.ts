@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { build } from "../src/build/build.ts";
+import { nodePlatform } from "../src/platform/node/index.ts";
+import { folderWith } from "./support/folder.ts";
+
+const DRAWING = `for (let i = 0; i < 9; i++) {
+  c.fillStyle = \`hsl(\${i * 37.5},50%,50%)\`;
+  c.beginPath(); c.translate(9, 9); c.quadraticCurveTo(9, 90, 50, i * 9); c.bezierCurveTo(9, 9, 90, 0, 90, 90);
+  c.closePath(); c.fill(); c.strokeRect(i, i, 40, 40); c.strokeText(i, 9, 9); c.clearRect(i, 9, 5, 5);
+  c.setLineDash([i, 2]); c.stroke(); c.resetTransform(); c.fillText(i, 40, 9 * i);
+}`;
+
+test("hashed names, `with` and open colours draw what the source draws, in both browsers", async () => {
+  const folder = folderWith({ "demo.js": DRAWING });
+  const platform = nodePlatform();
+  onTestFinished(() => platform.close());
+  const emitMin = join(folder, "min.js");
+  const options = { allow: ["hash", "with"], packer: "plain", effort: "quick", jobs: 1 };
+  const { verified } = await build({ entry: join(folder, "demo.js"), emitMin, ...options }, platform);
+  const text = readFileSync(emitMin, "utf8");
+  expect(text).toMatch(/^with\(c\)/);
+  expect(text).not.toMatch(/quadraticCurveTo|50%\)/);
+  expect(verified).toEqual(["chromium", "firefox"]);
+});
