@@ -156,7 +156,6 @@ export class Appraiser {
       for (let left = SYMBOL_BITS - 1; left >= 0; left--) {
         const path = (128 + symbols[position]) >> left;
         const set = ((path >> 1) + 128 * afterLetter[position]) * INPUTS;
-        const bit = path & 1;
         let sum = 0;
         for (let context = 0; context < CONTEXTS; context++) {
           const at = 2 * slots[position * CONTEXTS + context] + path;

@@ -4,7 +4,7 @@ export type PayloadForm =
   | { kind: "sixBit" }
   /** In a string of the script, at nearly 7 bits a byte. It is ASCII, so the page's charset doesn't matter. */
   | { kind: "sevenBit" }
-  /** Outside the script: the variable `array` holds numbers below `radix` (256), and the payload begins at the index `start`. */
+  /** Outside the script: the variable `array` (whose name has no `$`) holds numbers below `radix` (256), and the payload begins at the index `start`. */
   | { kind: "bytes"; array: string; start: number; radix?: number };
 
 /**
@@ -27,7 +27,7 @@ export interface Carrier {
   wrap(parts: MixParts): Uint8Array;
   /**
    * A quick estimate of the file's size, less the payload, for a decoder with this text. The search calls
-   * it for each change of tuning, so it should take a few milliseconds at most.
+   * it for each change of tuning, and packing some hundred times, so it has to take well under a millisecond.
    */
   weigh(decoder: string): number;
 }

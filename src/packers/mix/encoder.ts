@@ -21,6 +21,7 @@ export interface Prediction {
   /** For each bit, the chance in `SCALE` that the decoder gives to a 1. */
   chances: Uint16Array;
   shave: number;
+  nodeCount: number;
 }
 
 /** The rounded chance for a power, or undefined if an engine might round otherwise or it leaves a 0 no room. */
@@ -57,7 +58,7 @@ export function predict({ symbols }: Spelling, outline: Outline, tuning: Tuning)
       }
       return symbol;
     });
-    if (safe) return { bits, chances, shave };
+    if (safe) return { bits, chances, shave, nodeCount: model.nodeCount };
   }
   return undefined;
 }

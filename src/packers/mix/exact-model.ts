@@ -22,6 +22,7 @@ interface Selector {
  * Floating-point sums depend on their order, so any change here needs one in `fragments.ts`.
  */
 export class ExactModel {
+  nodeCount = 0;
   private readonly rates: Tuning["rates"];
   private readonly inputs: Float64Array;
   /** Whether the decoder goes through the inputs from the last to the first. */
@@ -52,7 +53,7 @@ export class ExactModel {
   begin(keys: unknown[], stems: unknown[], time: number): void {
     this.time = time;
     this.roots.forEach((roots, lane) => {
-      this.nodes[lane] = obtain(roots, `${keys[lane]}`, () => this.allocate(NODE_SIZE));
+      this.nodes[lane] = obtain(roots, `${keys[lane]}`, () => this.newNode());
     });
     this.selectors.forEach((selector, lane) => {
       selector.stem = `${stems[lane]}`;
@@ -101,7 +102,7 @@ export class ExactModel {
     const gain = surprise === 1 ? fraction : Math.floor(fraction);
     for (let lane = 0; lane < nodes.length; lane++) {
       const node = nodes[lane];
-      nodes[lane] = this.pool[node + CHILDREN + bit] || this.allocate(NODE_SIZE);
+      nodes[lane] = this.pool[node + CHILDREN + bit] || this.newNode();
       const { pool } = this;
       pool[node + COUNTS + bit] += gain;
       pool[node + COUNTS + 1 - bit] *= discount;
@@ -133,6 +134,11 @@ export class ExactModel {
       this.pool.fill(this.rates.startWeight, set, set + this.inputs.length);
       return set;
     });
+  }
+
+  private newNode(): number {
+    this.nodeCount++;
+    return this.allocate(NODE_SIZE);
   }
 
   private allocate(size: number): number {

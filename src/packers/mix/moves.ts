@@ -141,6 +141,13 @@ const movePunctuation: Move = (tuning, random) => {
   if (isPunctuation(rest.join(""))) tuning.punctuation = rest.join("");
 };
 
+/** Another order may let deflate find repeats in the decoder's lists. */
+const reorder: Move = (tuning, random) => {
+  const lines = random.chance(0.7) ? tuning.contexts : tuning.selectors;
+  const [names] = lines.splice(random.below(lines.length), 1);
+  lines.splice(random.below(lines.length + 1), 0, random.shuffled(names));
+};
+
 const switchFirstLetter: Move = (tuning) => {
   tuning.firstLetter = FIRST_LETTERS[Number(tuning.firstLetter === FIRST_LETTERS[0])];
 };
@@ -159,6 +166,7 @@ export const MOVES: [Move, number][] = [
   [toggleFeature, 2],
   [movePunctuation, 4],
   [switchFirstLetter, 1],
+  [reorder, 60],
 ];
 
 const DRAWS = MOVES.flatMap(([move, share]) => Array<Move>(share).fill(move));

@@ -2,11 +2,11 @@ import type { Needs, Packed } from "../packer.ts";
 import { packedFile } from "../pasted/launch.ts";
 import { SYMBOL_BITS, spell } from "./alphabet.ts";
 import type { Carrier } from "./carrier.ts";
-import { decoderScript } from "./decoder.ts";
+import { Decoder } from "./decoder.ts";
 import { type Prediction, predict } from "./encoder.ts";
 import { SCALE } from "./fragments.ts";
 import { outlineOf } from "./outline.ts";
-import { digitsOf, encodeBits, PAYLOAD_SLOT } from "./payload.ts";
+import { digitsOf, encodeBits } from "./payload.ts";
 import type { Tuning } from "./tuning.ts";
 
 /** The model is slow, and the same text is mostly asked for again: to be packed, or in another form. */
@@ -24,10 +24,10 @@ export function packTuned(text: string, needs: Needs, carrier: Carrier, tuning: 
   const key = JSON.stringify(tuning) + text;
   if (latest?.key !== key) latest = { key, prediction: predict(spelling, outline, tuning) };
   if (!latest.prediction) return undefined;
-  const { bits, chances, shave } = latest.prediction;
+  const { bits, chances, shave, nodeCount } = latest.prediction;
 
   const digits = digitsOf(carrier.form);
-  const [head, tail = ""] = decoderScript(tuning, outline, needs, carrier, shave).split(PAYLOAD_SLOT);
+  const { head, tail } = new Decoder({ tuning, outline, nodeCount, shave }, needs, carrier).finish();
   const payload = digits.write(encodeBits(bits, chances, digits.radix));
   const costs = new Float64Array(text.length);
   const unit = bytesPerBit(carrier);

@@ -61,7 +61,7 @@ export function digitsOf(form: PayloadForm): Digits {
         reader: {
           empty: form.start ? ["$state"] : empty,
           setUp: form.start ? [`$cursor=${form.start}`] : [],
-          ...refill(`${form.radix ?? 256}+$bytes[$cursor++]`),
+          ...refill(`${form.radix ?? 256}+${form.array}[$cursor++]`),
         },
       };
   }

@@ -4,14 +4,14 @@ import type { Needs } from "../packer.ts";
 import { spell } from "./alphabet.ts";
 import { Appraiser } from "./appraiser.ts";
 import type { Carrier } from "./carrier.ts";
-import { decoderScript } from "./decoder.ts";
-import { Estimator } from "./estimator.ts";
+import { Decoder } from "./decoder.ts";
+import { Estimator, type Footprint } from "./estimator.ts";
 import { wasmKernel } from "./kernel.ts";
 import { neighbour } from "./moves.ts";
+import { POLISHING_STEPS } from "./names.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { overuse } from "./pace.ts";
 import { bytesPerBit, packTuned } from "./pack.ts";
-import { PAYLOAD_SLOT } from "./payload.ts";
 import { Tracer } from "./tracer.ts";
 import { saveTuning, type Tuning } from "./tuning.ts";
 
@@ -29,7 +29,7 @@ const DETERRENT = 5;
 const CODER_BYTES = 2.5;
 /** What a decoder that takes twice the time or memory allowed is charged, for each symbol. */
 const OVERUSE_BYTES = 0.05;
-const WORK = { decoder: 400, spell: 0.05, exact: 28 };
+const WORK = { decoder: 400, polish: 200, spell: 0.05, exact: 28 };
 
 /** A text as the model sees it. */
 interface Reading {
@@ -41,6 +41,7 @@ interface Reading {
 interface State {
   reading: Reading;
   tuning: Tuning;
+  footprint: Footprint;
   /** All but the payload. */
   fixed: number;
   /** The payload's size up to the end of each stretch that has been scored. */
@@ -58,7 +59,6 @@ export class MixScorer implements Scorer {
   /** Gives the state that the pending change leads to, finishing whatever was cut short. */
   private pending: (() => State) | undefined;
   private appraiser: Appraiser | undefined;
-  private weighed = { decoder: "", size: 0 };
 
   constructor(text: string, needs: Needs, carrier: Carrier, tuning: Tuning) {
     this.needs = needs;
@@ -99,6 +99,15 @@ export class MixScorer implements Scorer {
   /** Like `retune`, for a given tuning. Most changes show early that they lose, and are not scored to the end. */
   attempt(tuning: Tuning): number {
     const { current } = this;
+    if (modelOf(tuning) === modelOf(current.tuning)) {
+      const reordered = {
+        ...current,
+        tuning,
+        fixed: this.fixedCost(current.reading, tuning, current.footprint),
+      };
+      this.pending = () => reordered;
+      return costOf(reordered);
+    }
     const spellsAlike =
       tuning.punctuation === current.tuning.punctuation && tuning.firstLetter === current.tuning.firstLetter;
     const state = this.begin(spellsAlike ? current.reading : this.read(current.reading.text, tuning), tuning);
@@ -126,7 +135,7 @@ export class MixScorer implements Scorer {
 
   exact(): number {
     const { reading, tuning } = this.current;
-    this.ownWork += reading.outline.length * WORK.exact;
+    this.ownWork += reading.outline.length * WORK.exact + POLISHING_STEPS * WORK.polish;
     return packTuned(reading.text, this.needs, this.carrier, tuning)?.file.length ?? Infinity;
   }
 
@@ -144,17 +153,21 @@ export class MixScorer implements Scorer {
 
   private begin(reading: Reading, tuning: Tuning): State {
     const footprint = this.estimator.begin(reading.tracer, tuning);
-    const { outline } = reading;
-    // The length is rounded, or the luck of its digits under deflate would blur the cost of the text.
+    return { reading, tuning, footprint, fixed: this.fixedCost(reading, tuning, footprint), marks: [] };
+  }
+
+  private fixedCost({ outline }: Reading, tuning: Tuning, footprint: Footprint): number {
+    // Numbers are rounded, or the luck of their digits under deflate would blur the cost of the text.
     const rounded = { ...outline, length: outline.length | 1023 };
-    const decoder = decoderScript(tuning, rounded, this.needs, this.carrier).replace(PAYLOAD_SLOT, "");
-    if (decoder !== this.weighed.decoder) this.weighed = { decoder, size: this.carrier.weigh(decoder) };
+    const decoder = new Decoder(
+      { tuning, outline: rounded, nodeCount: 2e6, shave: 0 },
+      this.needs,
+      this.carrier,
+    );
     this.ownWork += WORK.decoder;
-    const fixed =
-      this.weighed.size +
-      CODER_BYTES +
-      overuse(tuning, outline.length, footprint) * OVERUSE_BYTES * outline.length;
-    return { reading, tuning, fixed, marks: [] };
+    return (
+      decoder.weigh() + CODER_BYTES + overuse(tuning, outline, footprint) * OVERUSE_BYTES * outline.length
+    );
   }
 
   /** Scores one more stretch, and gives the payload's size so far. */
@@ -170,6 +183,16 @@ export class MixScorer implements Scorer {
     while (state.marks.length < STRETCHES) this.advance(state);
     return state;
   }
+}
+
+/** The same for tunings that only list things in another order, which matters to the decoder's size alone. */
+function modelOf(tuning: Tuning): string {
+  const sorted = (lines: string[][]): string[] => lines.map((names) => names.toSorted().join()).sort();
+  return JSON.stringify({
+    ...tuning,
+    contexts: sorted(tuning.contexts),
+    selectors: sorted(tuning.selectors),
+  });
 }
 
 const costOf = ({ fixed, marks }: State): number => fixed + marks[STRETCHES - 1];

@@ -56,6 +56,10 @@ export function countsWork({ countStep, surprise, recencyScale }: Tuning["rates"
   return countStep > 0 ? surprise !== 1 : surprise === 1 || (surprise > 1 && recencyScale > 0);
 }
 
+/** Whether counts are fractions, which an engine has to box. */
+export const boxesCounts = ({ discount, surprise }: Tuning["rates"]): boolean =>
+  discount < 1 || surprise === 1;
+
 export const inputsPerContext = ({ certainty, recencyScale }: Tuning["rates"]): number =>
   1 + certainty + Math.sign(recencyScale);
 
