@@ -138,9 +138,7 @@ export class Draft {
     const { free } = this.script;
     if (!free.has(name)) free.set(name, { ...make.binding(name, 0), free: true, named: true });
     const binding = free.get(name) as Binding;
-    const isHidden = [...this.scopes.variables.keys()].some(
-      (other) => other !== binding && other.named && !other.dynamic && other.name === name,
-    );
+    const isHidden = this.scopes.pinnedNames.has(name);
     return binding.shared || isHidden || this.scopes.variable(binding).writes.length > 0
       ? undefined
       : binding;

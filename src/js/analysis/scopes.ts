@@ -1,6 +1,6 @@
 import { isDirectEval } from "../resolve.ts";
 import type * as T from "../tree.ts";
-import { eachChild, replaceChildren, storesOf } from "../walk.ts";
+import { eachChild, replaceChildren, storesOf, walk } from "../walk.ts";
 
 export interface Variable {
   readonly binding: T.Binding;
@@ -28,6 +28,8 @@ export function isCaptured({ users, owner }: Variable): boolean {
 /** Where each variable is declared and used, and each node's parent. */
 export class Scopes {
   readonly variables = new Map<T.Binding, Variable>();
+  /** The names that some declared variable has to keep. */
+  readonly pinnedNames = new Set<string>();
   readonly functions: T.FunctionNode[] = [];
   private readonly parents = new Map<T.Node, T.Node>();
   /** Scopes in which a name could mean something else than outside. */
@@ -73,6 +75,16 @@ export class Scopes {
       this.variables.set(binding, variable);
     }
     return variable;
+  }
+
+  /** The variables whose scope is this node or lies inside it. */
+  declaredIn(root: T.Node): Variable[] {
+    const found = new Set<Variable>();
+    walk(root, (node) => {
+      if (node.type === "Block") for (const slot of node.slots) found.add(this.variable(slot));
+      if (node.type === "Store") found.add(this.variable(node.binding));
+    });
+    return [...found].filter(({ scope }) => scope && this.isWithin(scope, root));
   }
 
   parentOf(node: T.Node): T.Node | undefined {
@@ -184,6 +196,7 @@ export class Scopes {
     for (const { binding } of storesOf(target)) {
       const variable = this.variable(binding);
       if (variable.kind === "free") Object.assign(variable, { kind, scope, owner });
+      if (binding.named) this.pinnedNames.add(binding.name);
       if (binding.named && (scope !== owner || owner.form !== "program")) this.barriers.add(scope);
     }
   }

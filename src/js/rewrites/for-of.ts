@@ -88,7 +88,7 @@ function fromForEach(call: T.Call, draft: Draft): void {
   )
     return;
   const [param, ...others] = callback.params;
-  const own = [...scopes.variables.values()].filter(({ owner }) => owner === callback);
+  const own = scopes.declaredIn(callback).filter(({ owner }) => owner === callback);
   const isMovable = own.every(
     (variable) =>
       /^(?:slot|param)$/.test(variable.kind) &&

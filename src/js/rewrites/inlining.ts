@@ -137,9 +137,7 @@ export class Inliner {
       scopes.isStrict(call) !== scopes.isStrict(original)
     )
       return undefined;
-    const inner = [...scopes.variables.values()].filter(
-      ({ scope }) => scope && scopes.isWithin(scope, original),
-    );
+    const inner = scopes.declaredIn(original);
     const own = inner.filter(({ scope }) => scope === original);
     const home = own.some(isCaptured) ? freshBlockOf(call, draft) : widestBlockOf(call, draft);
     if (own.some(({ binding }) => binding.shared) || !home) return undefined;

@@ -24,10 +24,7 @@ export const operandOrder: Spelling = {
         return undefined;
     }
     const level = OPERATOR_LEVELS[operator];
-    // Constants go last, unless that takes parentheses.
-    const preferred =
-      levelOf(left) > level &&
-      (levelOf(right) === level || (left.type === "Literal" && right.type !== "Literal"));
+    const preferred = levelOf(left) > level && levelOf(right) === level;
     return toggle(preferred, (on) => {
       node.swapped = on;
     });
