@@ -201,7 +201,8 @@ class Exposer {
     const unsure = flow.windowEscapes ? [...flow.foreignKeys] : [...flow.thisKeys];
     for (const key of flow.windowKeys) this.exposeProperty(key);
     for (const key of unsure) if (key.length <= 2 || top.has(key) || free.has(key)) this.exposeProperty(key);
-    if (flow.windowKeys.has(ANY_KEY)) this.exposeComputedGlobals([...flow.computedGlobals]);
+    if (flow.windowIsListed || flow.windowKeys.has(ANY_KEY))
+      this.exposeComputedGlobals(flow.windowIsListed ? [] : [...flow.computedGlobals]);
     for (const { code, classNode } of flow.inspected) {
       const node = classNode ?? code?.node;
       if (node && node.verbatim === undefined && !(node.type === "Function" && node.portable))

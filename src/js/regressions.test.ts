@@ -5,6 +5,11 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "arguments.callee calls the function with other arguments":
+    "console.log((function(n){return n?n+arguments.callee(n-1):0})(3))",
+  "a timer's this is the global object":
+    "var speed=1;setTimeout(function(){const that=this;that.speed++;console.log(speed)})",
+  "Function hands out the global object": "var speed=1;Function('return this')().speed++;console.log(speed)",
   "eval under another name stays indirect":
     '"use strict";var run=eval;function f(){console.log(run("typeof this"))}f()',
   "a function replaces a parameter of its name from the start":

@@ -218,7 +218,11 @@ export abstract class Calls extends Heap {
       if (!thing.code || thing.classNode) this.escape(V.join(thing.value, argumentsFrom(args, 0)));
       else {
         thing.code.usage.scheduled = true;
-        this.enter(thing.code, V.ANY_FOREIGN, args, { plainly: true, result, guarded: false });
+        this.enter(thing.code, V.join(V.ANY_FOREIGN, this.host("window")), args, {
+          plainly: true,
+          result,
+          guarded: false,
+        });
       }
     }
   }

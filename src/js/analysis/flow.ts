@@ -14,6 +14,7 @@ export interface Flow {
   readonly computedKeys: ReadonlySet<string>;
   readonly computedGlobals: ReadonlySet<T.Expression>;
   readonly windowEscapes: boolean;
+  readonly windowIsListed: boolean;
   readonly inspected: ReadonlySet<Thing>;
   readonly timerCode: ReadonlyMap<T.Node, V.Value>;
 }

@@ -24,6 +24,16 @@ const TRAP_MAKERS = [
   "customElements",
   "Reflect",
 ];
+/** What can give the global object under another name. */
+const WAYS_TO_WINDOW = [
+  "Function",
+  "eval",
+  "defaultView",
+  "view",
+  "contentWindow",
+  "opener",
+  "currentTarget",
+];
 const COERCION_KEYS = ["valueOf", "toString", ANY_KEY];
 const INDEX_KINDS = V.NUMERIC | V.NULLISH | V.BOOLEAN | V.BIGINT;
 
@@ -62,7 +72,9 @@ export abstract class Heap {
   /** Keys used on what is, or is not known not to be, the global object. */
   readonly windowKeys = new Set<string>();
   readonly foreignKeys = new Set<string>();
-  windowEscapes = false;
+  windowEscapes: boolean;
+  /** Its keys are listed, or copied to it wholesale. */
+  windowIsListed = false;
   /** Functions and classes whose text, name or length the program looks at. */
   readonly inspected = new Set<Thing>();
   private thingCount = 0;
@@ -74,6 +86,7 @@ export abstract class Heap {
     this.survey = survey;
     this.accessTraps = hasOutsideCode || TRAP_MAKERS.some((name) => survey.mentions.has(name));
     this.coercionTraps = this.accessTraps;
+    this.windowEscapes = WAYS_TO_WINDOW.some((name) => survey.mentions.has(name));
   }
 
   protected abstract call(callee: Value, self: Value, args: Arguments, used: boolean): Value;
@@ -180,7 +193,7 @@ export abstract class Heap {
   protected reflect(value: Value): void {
     if (value.kinds & V.FOREIGN) this.touchForeign();
     for (const thing of value.things) {
-      if (thing.hostName === "window") this.windowKeys.add(ANY_KEY);
+      this.windowIsListed ||= thing.hostName === "window";
       if (thing.kind === "host" || thing.escaped) this.touchForeign();
       if (thing.kind !== "host") for (const link of this.lineage(thing)) link.reflected = true;
       this.act.reads |= ALL_PROPERTIES;

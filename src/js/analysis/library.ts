@@ -197,6 +197,7 @@ export abstract class Library extends Calls {
     const first = argumentAt(args, 0);
     this.mayThrow();
     if (key === "assign") {
+      this.reflect(first);
       this.set(first, ANY_KEY, this.ownValues(argumentsFrom(args, 1)));
       return first.kinds === 0 ? first : V.join(first, V.ANY_FOREIGN);
     }

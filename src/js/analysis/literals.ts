@@ -10,6 +10,7 @@ export abstract class Literals extends Evaluator {
   protected func(node: T.FunctionNode, inClass: boolean): Thing {
     const thing = this.thingAt(node, "function");
     thing.code = this.activation(node, inClass);
+    thing.code.thing = thing;
     node.holds = thing.value;
     if (node.self) this.assign(node.self, thing.value);
     if (node.verbatim !== undefined || node.portable) this.escape(thing.value);

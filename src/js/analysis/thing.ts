@@ -123,6 +123,8 @@ export class Activation implements Reader {
   readonly isStrict: boolean;
   /** Where `super.x` starts to look. */
   readonly above = new Cell();
+  /** The function as an object. */
+  thing: Thing | undefined;
   /** For a constructor: its class. */
   classThing: Thing | undefined;
   /** It is called other than by `new`, so its `this` may be an old object. */

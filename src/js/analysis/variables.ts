@@ -48,8 +48,11 @@ export abstract class Variables extends Library {
   }
 
   protected readVariable(binding: Binding, narrowed = true): Value {
-    if (binding.name === "arguments" && !binding.free)
-      this.escape(this.current.owner.extras.read(this.current));
+    if (binding.name === "arguments" && !binding.free) {
+      const { extras, thing } = this.current.owner;
+      this.escape(extras.read(this.current));
+      if (thing && this.survey.mentions.has("callee")) this.escape(thing.value);
+    }
     if (binding.free) return this.readFree(binding);
     if (binding.shared) return V.UNKNOWN;
     const value = this.cell(binding).read(this.current);
