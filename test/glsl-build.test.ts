@@ -97,6 +97,7 @@ describe("code from Shadertoy", () => {
   test("gets the mouse, the frame and WebGL 2 in a page", async () => {
     const scene = toy(
       "abs(uv - iMouse.xy / iResolution.xy), float(iFrame % 7) / 7. + tanh(iMouse.z) * .2 + iTimeDelta",
+      "#define iFrame (iFrame * 2)\n#define rgb 3",
     );
     const { text, verified } = await built({ "scene.glsl": scene }, { target: "html", browsers });
     expect(verified).toEqual(browsers);

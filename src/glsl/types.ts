@@ -124,7 +124,10 @@ export function withoutArray(type: Type): Type {
 export function contains(type: Type, kind: Type["kind"]): boolean {
   if (type.kind === kind) return true;
   if (type.element) return contains(type.element, kind);
-  return type.struct?.fields.some((field) => contains(field.type, kind)) ?? false;
+  return (
+    type.struct !== undefined &&
+    [...new Set(type.struct.fields.map((field) => field.type))].some((it) => contains(it, kind))
+  );
 }
 
 /** Whether every version can copy it, pass it through a comma and hold it in a local. */

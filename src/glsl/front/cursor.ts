@@ -22,6 +22,9 @@ const RESERVED: Record<Version, Set<string>> = {
 /** Browsers refuse expressions deeper than this. It bounds the nesting of statements here too. */
 export const MAX_DEPTH = 256;
 
+/** Finding which names may be shared takes time and memory by the square of their number. */
+const MAX_NAMES = 3000;
+
 export type Meaning = { variable: Variable } | { type: Type } | { routines: Routine[] };
 
 interface Scope {
@@ -35,6 +38,7 @@ export class Cursor {
   private readonly tokens: Token[];
   private next = 0;
   private depth = 0;
+  private names = 0;
   private readonly scopes: Scope[];
 
   constructor(tokens: Token[], version: Version, precisions: Record<string, Precision>) {
@@ -79,6 +83,7 @@ export class Cursor {
   newName(): Token {
     const { kind, text, at } = this.peek();
     if (kind !== "name") throw this.unexpected("a name");
+    if (++this.names > MAX_NAMES) throw new Fault(`A shader may declare at most ${MAX_NAMES} names.`, at);
     const isType = (BUILTIN_TYPES.get(text)?.since ?? Infinity) <= this.version;
     if (isType || RESERVED[this.version].has(text) || /^(gl|_?webgl)_/.test(text)) {
       throw new Fault(`\`${text}\` is reserved, so it can't be a name.`, at);

@@ -8,11 +8,14 @@ import {
   structType,
   type Type,
   VOID,
+  withoutArray,
 } from "../types.ts";
 import type { Cursor } from "./cursor.ts";
 import type { ExpressionParser } from "./parse-expression.ts";
 import { Fault, type Token } from "./tokens.ts";
 import { requireType } from "./typing.ts";
+
+const MAX_STRUCT_DEPTH = 4;
 
 /** What the variables of one declaration share. */
 export interface Head {
@@ -27,6 +30,7 @@ export interface Head {
 export class DeclarationParser {
   /** The key of the function being parsed, and a slash. */
   owner = "";
+  private readonly structDepths = new Map<Type, number>();
   private readonly keys = new Map<string, number>();
   private readonly cursor: Cursor;
   private readonly expressions: ExpressionParser;
@@ -103,6 +107,12 @@ export class DeclarationParser {
     const source = name?.text ?? "Unnamed";
     const key = this.uniqueKey(this.owner + source);
     const type = structType({ source, key, fields: this.fields(key) });
+    const depths =
+      type.struct?.fields.map((field) => this.structDepths.get(withoutArray(field.type)) ?? 0) ?? [];
+    const depth = 1 + Math.max(...depths);
+    if (depth > MAX_STRUCT_DEPTH)
+      throw new Fault(`WebGL allows structs to nest only ${MAX_STRUCT_DEPTH} deep.`, cursor.peek(-1).at);
+    this.structDepths.set(type, depth);
     if (name) cursor.declare(name, { type });
     this.shader.structs.push(type);
     return this.expressions.brackets(type);

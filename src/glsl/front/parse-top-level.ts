@@ -206,7 +206,7 @@ export class TopLevelParser {
 /** The script spells out a uniform struct's fields, and both stages have to agree on its name. */
 function keepNamesOf(type: Type): void {
   const { struct } = withoutArray(type);
-  if (!struct) return;
+  if (!struct || struct.kept) return;
   struct.kept = true;
   for (const field of struct.fields) {
     field.kept = true;

@@ -90,6 +90,14 @@ describe("a fault has its place", () => {
     [modern("int a[2]; a[2];"), "3:13: The index 2 is outside int[2]."],
     [modern("main();"), "3:1: `main` calls itself"],
     ["void main(){ float a; }", "1:20: float has no precision yet"],
+    [
+      `struct A{struct{struct{struct{struct{int a;}a;}a;}a;}a;};`,
+      "1:56: WebGL allows structs to nest only 4 deep.",
+    ],
+    [
+      Array.from({ length: 4000 }, (_, index) => `int a${index};\n`).join(""),
+      "3001:5: A shader may declare at most",
+    ],
     ["int a;", "1:6: The shader has no `void main()`."],
     ["#version 330\n", "1:2: WebGL has `#version 100` and `#version 300 es`, not `330`."],
     ["#if 1\n", "1:2: This `#if` has no `#endif`."],

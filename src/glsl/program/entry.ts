@@ -35,7 +35,7 @@ function withMain(file: ShaderFile, include: Includer, versions: Version[]): Who
     (version): Host => ({ version, precision: "highp", inputs: SERVED_INPUTS, derivatives: true }),
   );
   const parsed = parseHosted(file, hosts, { include });
-  const { before, after, uniforms } = wrapper(parsed.shader);
+  const { before, uniforms } = wrapper(parsed.shader);
   const { flat } = parsed;
   // The wrapper has its own first line.
   const code = flat.text.replace(/^#\s*version.*/, (line) => " ".repeat(line.length));
@@ -48,7 +48,7 @@ function withMain(file: ShaderFile, include: Includer, versions: Version[]): Who
     const at = offset - before.length - 1;
     return at >= 0 && at <= code.length ? flat.locate(at) : undefined;
   };
-  return { file: { name: file.name, text: `${before}\n${code}\n${after}\n`, locate }, parsed, uniforms };
+  return { file: { name: file.name, text: `${before}\n${code}\n`, locate }, parsed, uniforms };
 }
 
 function asItIs(file: ShaderFile, include: Includer): Whole {

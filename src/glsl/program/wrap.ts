@@ -59,10 +59,10 @@ export function takesDerivatives({ version, functions }: Shader): boolean {
 }
 
 /**
- * What stands before and after Shadertoy code to make it a whole shader. All that it reads comes
- * through one uniform, and the rewrites then put that in the inputs' places.
+ * What makes Shadertoy code a whole shader. It stands before the code, out of reach of its macros. All that
+ * the code reads comes through one uniform, and the rewrites then put that in the inputs' places.
  */
-export function wrapper(shader: Shader): { before: string; after: string; uniforms: Needs["uniforms"] } {
+export function wrapper(shader: Shader): { before: string; uniforms: Needs["uniforms"] } {
   const { read, mentioned } = readComponents(shader);
   const inputs = [...mentioned].filter(
     ({ source, storage }) => storage === "given" && Object.hasOwn(COMPONENTS, source),
@@ -86,6 +86,11 @@ export function wrapper(shader: Shader): { before: string; after: string; unifor
   const uniform = isArray
     ? `float ${INPUTS}[${values.length}]`
     : `${vectorOf("float", values.length || 1).name} ${INPUTS}`;
+  const parameters = shader.functions
+    .find(({ routine }) => routine.kept)
+    ?.routine.parameters.map(
+      ({ readOnly, direction, type }) => `${readOnly ? "const " : ""}${direction} ${type.name}`,
+    );
   const before = [
     isModern && "#version 300 es",
     takesDerivatives(shader) && "#extension GL_OES_standard_derivatives : enable",
@@ -97,8 +102,7 @@ export function wrapper(shader: Shader): { before: string; after: string; unifor
     ...settings.map(
       ({ input, value }) => `${input.type.name} ${input.source}${isModern ? "" : ` = ${value}`};`,
     ),
-  ];
-  const after = [
+    `void mainImage(${parameters?.join(", ")});`,
     "void main() {",
     ...(isModern ? settings.map(({ input, value }) => `  ${input.source} = ${value};`) : []),
     `  vec4 ${COLOUR};`,
@@ -108,7 +112,7 @@ export function wrapper(shader: Shader): { before: string; after: string; unifor
     "}",
   ];
   const uniforms = values.length ? [{ name: INPUTS, values, isArray }] : [];
-  return { before: before.filter(Boolean).join("\n"), after: after.join("\n"), uniforms };
+  return { before: before.filter(Boolean).join("\n"), uniforms };
 }
 
 /** What to put into the uniforms of a shader that has a `main` of its own. */
