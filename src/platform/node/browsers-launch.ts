@@ -8,6 +8,7 @@ import { type Browser, type LaunchOptions, launch } from "puppeteer-core";
 import { onExit } from "signal-exit";
 import type { BrowserName } from "../../verify/verdict.ts";
 import { findBrowser, findCommand, PLACES } from "./browsers.ts";
+import { startWatchdog } from "./browsers-watchdog.ts";
 
 export const VIEWPORT = { width: 800, height: 600 };
 
@@ -39,7 +40,15 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
   const folder = mkdtempSync(join(tmpdir(), "bytekiln-"));
   const killer = new AbortController();
   const children: ChildProcess[] = [];
-  const removeFolder = () => rmSync(folder, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
+  const watchdog = startWatchdog(folder);
+  function adopt(child: ChildProcess): void {
+    children.push(child);
+    watchdog.watch(child);
+  }
+  function removeFolder(): void {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
+    watchdog.dismiss();
+  }
   const kill = () => killer.abort();
   const forgetExit = onExit(() => {
     kill();
@@ -58,7 +67,7 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
   }
 
   try {
-    const display = name === "firefox" ? await startDisplay(killer.signal, children) : {};
+    const display = name === "firefox" ? await startDisplay(killer.signal, adopt) : {};
     const browser = await launch({
       ...(name === "firefox" ? firefoxOptions(settings) : chromiumOptions(settings)),
       executablePath,
@@ -74,7 +83,7 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
-    children.push(browser.process() as ChildProcess);
+    adopt(browser.process() as ChildProcess);
     return { browser, folder, close };
   } catch (error) {
     await close();
@@ -83,13 +92,16 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
 }
 
 /** On Linux, even a headless Firefox has WebGL only with an X display. */
-async function startDisplay(signal: AbortSignal, children: ChildProcess[]): Promise<NodeJS.ProcessEnv> {
+async function startDisplay(
+  signal: AbortSignal,
+  adopt: (child: ChildProcess) => void,
+): Promise<NodeJS.ProcessEnv> {
   const xvfb = findCommand("Xvfb");
   if (process.platform !== "linux" || process.env.DISPLAY || !xvfb) return {};
   const server = spawn(xvfb, ["-displayfd", "3", "-screen", "0", "1280x1024x24", "-nolisten", "tcp"], {
     stdio: ["ignore", "ignore", "ignore", "pipe"],
   });
-  children.push(server);
+  adopt(server);
   signal.addEventListener("abort", () => server.kill());
   const [number] = await Promise.race([once(server.stdio[3] as Readable, "data"), once(server, "exit")]);
   if (!Buffer.isBuffer(number)) throw new Error("Xvfb, which gives it a display, did not start");

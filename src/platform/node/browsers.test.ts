@@ -1,6 +1,8 @@
-import { chmodSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { folderWith } from "../../../test/support/folder.ts";
 import { findBrowser } from "./browsers.ts";
 
@@ -24,3 +26,26 @@ test("Windows' folders of programs are searched", () => {
     join(folder, "Microsoft/Edge/Application/msedge.exe"),
   );
 });
+
+test.each(["SIGTERM", "SIGKILL"] as const)(
+  "a launcher that gets %s leaves no browser and no folder",
+  async (signal) => {
+    const temporary = folderWith({});
+    const script = `import { launchBrowser } from "${new URL("browsers-launch.ts", import.meta.url)}";
+    const { browser } = await launchBrowser("firefox", { proxyPort: (await openSiteServer()).port });
+    console.log(String(browser.process().pid));`;
+    const server = `import { openSiteServer } from "${new URL("../../verify/site-server.ts", import.meta.url)}";`;
+    const launcher = spawn(
+      process.execPath,
+      ["--import", "tsx", "--input-type=module", "--eval", server + script],
+      {
+        env: { ...process.env, TMPDIR: temporary, TSX_DISABLE_CACHE: "1" },
+      },
+    );
+    const browserId = Number(await once(launcher.stdout, "data"));
+    launcher.kill(signal);
+    const leftovers = () => readdirSync(temporary).filter((name) => name.startsWith("bytekiln"));
+    await expect.poll(leftovers, { timeout: 60_000 }).toEqual([]);
+    await vi.waitFor(() => expect(() => process.kill(browserId, 0)).toThrow(), 60_000);
+  },
+);

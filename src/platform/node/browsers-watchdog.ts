@@ -1,0 +1,29 @@
+import { type ChildProcess, spawn } from "node:child_process";
+
+/** Its input ends when this process does. It then ends each process that it was told of, and removes the folder. */
+const WATCHDOG = `
+const fs = require("node:fs");
+for (const id of fs.readFileSync(0, "utf8").match(/\\d+/g) ?? []) {
+  try {
+    process.kill(Number(id));
+  } catch {}
+}
+setTimeout(() => fs.rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 10 }), 1000);`;
+
+export interface Watchdog {
+  watch(child: ChildProcess): void;
+  dismiss(): void;
+}
+
+/** Cleans up after a browser if this process is killed outright, when none of its own handlers run. */
+export function startWatchdog(folder: string): Watchdog {
+  const watchdog = spawn(process.execPath, ["--eval", WATCHDOG, folder], {
+    stdio: ["pipe", "ignore", "ignore"],
+    detached: true,
+    windowsHide: true,
+  });
+  return {
+    watch: ({ pid }) => void watchdog.stdin.write(`${pid}\n`),
+    dismiss: () => void watchdog.kill(),
+  };
+}
