@@ -101,7 +101,15 @@ function withoutSpreads(node: T.ArrayLiteral | T.Call): T.Expression | undefined
 }
 
 function withoutNew(node: T.ArrayLiteral | T.Call): T.Expression | undefined {
-  return node.type === "Call" && node.isNew && hostNameOf(node.callee) === "Array"
+  return node.type === "Call" && node.isNew && isCallableAlike(node.callee)
     ? { ...node, isNew: false }
     : undefined;
+}
+
+function isCallableAlike(callee: T.Expression): boolean {
+  const isError =
+    callee.type === "Name" &&
+    callee.binding.free &&
+    /^(?:Type|Range|Syntax)?Error$/.test(callee.binding.name);
+  return isError ? V.isOnly(holdsOf(callee), V.FOREIGN) : hostNameOf(callee) === "Array";
 }

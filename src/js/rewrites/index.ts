@@ -27,6 +27,7 @@ import { hostNames } from "./host-names.ts";
 import { hostValues } from "./host-values.ts";
 import { ifExpressions } from "./if-expressions.ts";
 import { lastUse } from "./last-use.ts";
+import { liftSteps } from "./lift-steps.ts";
 import { localise } from "./localise.ts";
 import { lookUps } from "./look-ups.ts";
 import { mathOperators } from "./math-operators.ts";
@@ -81,6 +82,7 @@ export interface Stage {
 /** These need no new flow analysis, so run until they find nothing before the dearer ones run again. */
 const moves = [
   statements,
+  liftSteps,
   deadStores,
   splitVariables,
   growLiterals,

@@ -1,7 +1,7 @@
 import * as V from "../analysis/value.ts";
 import { operation } from "../edits.ts";
 import * as make from "../make.ts";
-import { holdsOf, hostNameOf, isInChain, isPrimitive } from "../queries.ts";
+import { holdsOf, hostNameOf, isInChain, isNumeric } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { rewriteExpressions } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -30,11 +30,16 @@ export const mathOperators: Rewrite = {
   },
 };
 
-function asOperator(name: string | undefined, { args, at }: T.Call, isKey: boolean): T.Binary | undefined {
+function asOperator(
+  name: string | undefined,
+  { args, at, act }: T.Call,
+  isKey: boolean,
+): T.Binary | undefined {
   const [first, second] = args;
   if (name === "Math.pow" && args.length === 2) {
-    const isPlain = args.every((arg) => isPrimitive(arg) && !(holdsOf(arg).kinds & (V.BIGINT | V.SYMBOL)));
-    return isPlain ? operation("**", first, second, at) : undefined;
+    // Two big integers would make the operator succeed where the function throws.
+    const isPlain = args.some((arg) => isNumeric(arg));
+    return isPlain ? { ...make.binary("**", first, second, at), act } : undefined;
   }
   if ((name !== "Math.floor" && name !== "Math.trunc") || args.length !== 1) return undefined;
   const value = holdsOf(first);
