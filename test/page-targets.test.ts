@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "pathe";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { optimise } from "../src/build/optimise.ts";
 import { runTask, type Task } from "../src/build/task.ts";
+import { build } from "../src/index.ts";
 import { NO_NEEDS } from "../src/packers/packer.ts";
 import { inComment, refetched } from "../src/packers/page/mix-stacks.ts";
 import { nodeCodecs as codecs } from "../src/platform/node/codecs.ts";
@@ -71,6 +73,13 @@ const GAME_LOG =
 const SKETCH = `const facts = [document.compatMode, document.body.innerText, document.body.offsetWidth > 0];
   const { x, y } = document.body.appendChild(document.createElement("canvas")).getBoundingClientRect();
   console.log(JSON.stringify(facts), x, y, "é😀");`;
+
+test("the page written beside a Brotli stream opens from disk", async () => {
+  const folder = folderWith({ "demo.js": "console.log(1)" });
+  const page = join(folder, "page.html");
+  await build({ entry: join(folder, "demo.js"), target: "brotli", page, effort: "quick", verify: false });
+  expect(readFileSync(page, "utf8")).toBe("<tr><script>console.log(1)</script>");
+});
 
 describe.each(BROWSER_NAMES)("in %s", (browser) => {
   let session: Session;

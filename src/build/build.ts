@@ -178,9 +178,13 @@ function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {
 async function writeOutputs(
   { target, out, options }: Project,
   { text, packed }: Optimised,
-  { files }: Platform,
+  { files, codecs }: Platform,
 ): Promise<void> {
   if (options.emitMin) await files.write(options.emitMin, text);
-  if (options.page) await files.write(options.page, target.hostFile(packed.file).files["index.html"].bytes);
+  if (options.page) {
+    const { bytes, headers } = target.hostFile(packed.file).files["index.html"];
+    // On disk there is no server to declare an encoding.
+    await files.write(options.page, headers?.["content-encoding"] === "br" ? codecs.unbrotli(bytes) : bytes);
+  }
   await files.write(out, packed.file);
 }

@@ -19,6 +19,7 @@ export type Step = (sink: CountingSink) => void;
 
 /** A token is tried if it wastes at most this many bits, and a way is kept while it is this near the best. */
 const DETOUR = 12;
+const MOST_TOKENS = 5;
 
 /** One way to write the stream so far. */
 export class Way implements CountingSink {
@@ -131,8 +132,6 @@ function nearTokens(parser: Parser, bytes: Uint8Array, { from, to, lengths }: Bl
   }
   return near;
 }
-
-const MOST_TOKENS = 5;
 
 /** A header may list more of its own code than it needs to, which shifts all that follows. */
 function headerVariants(lengths: Uint8Array): Header[] {

@@ -31,7 +31,7 @@ export function commentOf(digits: Uint8Array): Uint8Array | undefined {
   return /^-?>|--!?>/.test(text) ? undefined : joinBytes(OPENER, bytes, /-!?$/.test(text) ? " " : "");
 }
 
-/** The digits of the comment that follows the first quoted attribute to end a tag before one. */
+/** The digits of the comment that follows the link. */
 export function digitsOfComment(file: Uint8Array): Uint8Array {
   const start = `">${OPENER}`;
   return file.subarray(toLatin1(file).indexOf(start) + start.length).map(digitOf);

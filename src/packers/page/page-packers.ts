@@ -24,12 +24,15 @@ const about = (
   suits: (length) => length >= shortest && length < longest,
 });
 
+/** Past this length, mix takes too long to build and to unpack. */
+const LONGEST_MIXED = 1_000_000;
+
 const crushPage = staged(about("crush", "crush", 200, 900), earlyLayers, pastedInPage(crush));
 const votePage = staged(about("vote", "vote", Infinity), earlyLayers, voteInPage);
 
 export const htmlPackers: Packer[] = [
   containerPacker(linked, about("deflate", "deflate-linked")),
-  staged(about("mix", "mix-comment", 3500), lateLayers, mixIn(inComment)),
+  staged(about("mix", "mix-comment", 3500, LONGEST_MIXED), lateLayers, mixIn(inComment)),
   votePage,
   crushPage,
   plainPage,
@@ -37,7 +40,7 @@ export const htmlPackers: Packer[] = [
 
 export const introPackers: Packer[] = [
   containerPacker(selfReading, about("deflate", "deflate-self-reading")),
-  staged(about("mix", "mix-refetched", 3000), lateLayers, mixIn(refetched)),
+  staged(about("mix", "mix-refetched", 3000, LONGEST_MIXED), lateLayers, mixIn(refetched)),
   containerPacker(png, about("png", "png", Infinity)),
   votePage,
   crushPage,
@@ -47,7 +50,7 @@ export const introPackers: Packer[] = [
 export const brotliPackers: Packer[] = [
   containerPacker(brotli, about("brotli", "brotli")),
   staged(
-    about("mix", "mix-brotli", 4500),
+    about("mix", "mix-brotli", 4500, LONGEST_MIXED),
     earlyLayers,
     mixIn((job) => inString(brotli, job)),
   ),
@@ -56,7 +59,7 @@ export const brotliPackers: Packer[] = [
 export const zipPackers: Packer[] = [
   containerPacker(zip, about("deflate", "deflate-zip")),
   staged(
-    about("mix", "mix-zip", 3000),
+    about("mix", "mix-zip", 3000, LONGEST_MIXED),
     earlyLayers,
     mixIn((job) => inString(zip, job)),
   ),

@@ -18,8 +18,7 @@ export const BARE_PAGE: Page = {
 };
 
 /** A directive works only at the very start of a script, and so does a `#!` line. */
-const hasPrologue = (text: string): boolean =>
-  /^(#!|[\s"'/<-][\s\S]*use strict)/.test(text) || /^["']use strict/.test(text);
+const hasPrologue = (text: string): boolean => /^(#!|[\s"'/<-][\s\S]*use strict)/.test(text);
 
 /** Makes a text safe to stand in a script element. */
 function pasteLayers({ text, needs }: PackJob): Layer[] {

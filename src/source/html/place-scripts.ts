@@ -28,7 +28,7 @@ function ownAttributes({ properties }: Element): Element["properties"] {
 }
 
 /** A script element that needs no file. Only one with an address can be deferred or have a load handler. */
-export function scriptElement(code: string, properties: Element["properties"]): Element {
+function scriptElement(code: string, properties: Element["properties"]): Element {
   if (isPasteable(code) && !properties.defer && !properties.onLoad)
     return elementWith("script", code, properties);
   return elementWith("script", "", {
