@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { anyText, jobFor, packWith, SAMPLE } from "../../test/support/packing.ts";
 import { Random } from "../search/random.ts";
 import { crush } from "./crush/crush.ts";
+import { mixScript } from "./mix/script.ts";
 import type { Needs } from "./packer.ts";
 import { fromUtf8, SHORT_NAMES } from "./pasted/launch.ts";
 import { fitsInPage } from "./pasted/literal.ts";
@@ -38,7 +39,7 @@ function runInShim(entry: string, globals: Record<string, unknown> = {}) {
   return { page, searched };
 }
 
-describe.each([plain, crush, vote])("$name", (packer) => {
+describe.each([plain, crush, vote, mixScript])("$name", (packer) => {
   const entryFor = (text: string, needs?: Partial<Needs>, random?: Random): string =>
     fromUtf8(packWith(packer, jobFor(text, needs), random).file);
 

@@ -16,7 +16,7 @@ const MOST_PHRASES = 128;
 
 /** Keeps a dictionary fitted to the text as the search changes it, and anneals the dictionary itself. */
 export class CrushScorer implements Scorer {
-  readonly tuningShare = 0.2;
+  readonly tuningShare = 0.15;
   readonly temperature = 0.6;
   private readonly dictionary = new Dictionary();
   private readonly needs: Needs;

@@ -81,7 +81,7 @@ const pairs: Packer = {
   open({ text }) {
     // Two characters make one, so each counts for half: otherwise every other saving would go unseen.
     const estimate = (other: string): number => (pairedSize(other) + pairedSize(`${other};`)) / 2;
-    return pairedSize(text) < Infinity ? new LengthScorer(text, estimate, pairedSize) : undefined;
+    return pairedSize(text) < Infinity ? new LengthScorer(text, estimate, pairedSize, 0.17) : undefined;
   },
   pack({ text }) {
     const dweet = pairedDweet(text);

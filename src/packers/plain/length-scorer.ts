@@ -11,8 +11,11 @@ export class LengthScorer implements Scorer {
   private pending: { text: string; cost: number };
   private readonly estimate: Measure;
   private readonly size: Measure;
+  private readonly characterWork: number;
 
-  constructor(text: string, estimate: Measure, size = estimate) {
+  /** `characterWork` is the microseconds that an estimate takes for each character. */
+  constructor(text: string, estimate: Measure, size = estimate, characterWork = 0.007) {
+    this.characterWork = characterWork;
     this.estimate = estimate;
     this.size = size;
     this.current = { text, cost: estimate(text) };
@@ -24,7 +27,7 @@ export class LengthScorer implements Scorer {
   }
 
   propose(text: string): number {
-    this.work += 1 + text.length / 150;
+    this.work += 1 + text.length * this.characterWork;
     this.pending = { text, cost: this.estimate(text) };
     return this.pending.cost;
   }

@@ -75,6 +75,16 @@ export class Model {
  * `history` is all that the decoder ends up holding, and `coded` is how much of its start comes from the payload.
  */
 export function sharesOf(history: string, coded: number, rates: Rates): Float64Array[] {
+  if (latest?.history !== history || latest.coded !== coded || latest.rates !== rates) {
+    latest = { history, coded, rates, rows: pollEveryPlace(history, coded, rates) };
+  }
+  return latest.rows;
+}
+
+/** Opening a scorer, finding its exact size and packing all ask for the same rows. */
+let latest: { history: string; coded: number; rates: Rates; rows: Float64Array[] } | undefined;
+
+function pollEveryPlace(history: string, coded: number, rates: Rates): Float64Array[] {
   const model = new Model(history.slice(coded), history.length, rates);
   const { votes, order, characters } = model;
   const rows: Float64Array[] = [];

@@ -33,18 +33,19 @@ interface State {
 
 /** Microseconds to lay out a decoder, and for a vote under the exact automaton. */
 const LAYOUT_WORK = 45;
-const EXACT_VOTE_WORK = 0.002;
+const EXACT_VOTE_WORK = 0.003;
 
 /** After a search of this much work, the last bytes are worth a wide beam and several tries. */
 const THOROUGH_WORK = 400_000;
+
+const EARLY_WORK = 200_000;
 
 /** Other rates have to be judged by the exact automaton, which is slow. */
 const RATES_CHANCE = 0.003;
 
 /** Prices a text by its code length under the vote model, and anneals the decoder's free choices. */
 export class VoteScorer implements Scorer {
-  readonly tuningShare = 0.08;
-  readonly temperature = 0.25;
+  readonly temperature = 0.2;
   private readonly estimator = new Estimator();
   private readonly needs: Needs;
   private readonly charset: Charset;
@@ -72,6 +73,11 @@ export class VoteScorer implements Scorer {
 
   get cost(): number {
     return costOf(this.current);
+  }
+
+  /** The decoder's choices pay soonest, so a short search gives them more of its time. */
+  get tuningShare(): number {
+    return this.work < EARLY_WORK ? 0.3 : 0.07;
   }
 
   get work(): number {
