@@ -3,9 +3,9 @@ type Tells = (path: string, test: string, failure: string) => boolean;
 /** The differences that a build's assumptions permit, each told from a test's path, its text and how it failed. */
 const KINDS: Record<string, Tells> = {
   "a function's name": (path, _, failure) =>
-    /fn-name|\/name\.js/.test(path) || /^threw name descriptor/.test(failure),
+    /fn-name|function-name|namedevaluation|\/name\.js/.test(path) || /^threw name descriptor/.test(failure),
   "a function's length": (_, __, failure) => /^threw length descriptor/.test(failure),
-  "a function's text": (path) => /computed-property-name-from-.*function/.test(path),
+  "a function's text": (path) => /computed-property-name-from-.*function|-than.*A3\.2_T1\.2/.test(path),
   "the dead zone": (path, _, failure) =>
     failure.includes("ReferenceError") &&
     /before-initialization|tdz|ref-(later|self)|-let\.js|scope-.*-lex-/.test(path),

@@ -5,6 +5,11 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "reading another class's private member throws":
+    "class A{#p=1;static peek(o){o.#p}}try{A.peek({})}catch(error){console.log(error)}",
+  "eval sees the properties of this": 'const o={speed:1,m(){return eval("this.speed")}};console.log(o.m())',
+  "a computed key is coerced before its value":
+    'let v="early";console.log({[{toString(){v="late";return"p"}}]:v}.p)',
   "arguments.callee calls the function with other arguments":
     "console.log((function(n){return n?n+arguments.callee(n-1):0})(3))",
   "a timer's this is the global object":

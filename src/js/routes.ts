@@ -1,7 +1,7 @@
 import { conflict, type Effect } from "./analysis/effects.ts";
 import { isLoop } from "./analysis/scopes.ts";
 import type { Draft } from "./draft.ts";
-import { isInChain } from "./queries.ts";
+import { isInChain, isPrimitive } from "./queries.ts";
 import type * as T from "./tree.ts";
 import { eachChild } from "./walk.ts";
 
@@ -97,6 +97,8 @@ export class Routes {
     route.conditional ||=
       isBranch || isLogical || ((parent.type === "Member" || parent.type === "Call") && isInChain(parent));
     if (isBranch) return [parent.test];
+    // A computed key is made a string before the value is evaluated.
+    if (parent.type === "Property" && !isPrimitive(parent.key)) return [{ ...parent, value: parent.key }];
     // A template makes a string of each part before it goes on to the next.
     if (parent.type === "Template")
       return [{ ...parent, parts: parent.parts.filter((part) => earlier.includes(part)) }];

@@ -7,7 +7,7 @@ import type { Surroundings } from "./analysis/variables.ts";
 import { type Exposure, expose } from "./exposure.ts";
 import * as make from "./make.ts";
 import { type Parsed, parse } from "./parse.ts";
-import { keyName } from "./queries.ts";
+import { hostNameOf, keyName, stringOf } from "./queries.ts";
 import { type Resolved, resolve } from "./resolve.ts";
 import { Sites } from "./sites.ts";
 import type * as T from "./tree.ts";
@@ -90,12 +90,17 @@ function replaceTopThis(root: T.FunctionNode): boolean {
 }
 
 function needsOf(root: T.FunctionNode, { free, top }: Resolved, exposure: Exposure, host: Host): Needs {
+  const isLoaders = (node: T.Node): boolean => {
+    const member = node.type === "Call" ? node.callee : node;
+    return member.type === "Member" && hostNameOf(member.object) === "loader";
+  };
+  const ofLoaders = new Set<T.Node>();
+  walk(root, (node) => {
+    if (isLoaders(node)) ofLoaders.add(node.type === "Call" ? node.args[0] : (node as T.Member).key);
+  });
   const mentions = (pattern: RegExp): boolean =>
     [...free.keys(), ...exposure.words].some((name) => pattern.test(name)) ||
-    contains(
-      root,
-      (node) => node.type === "Literal" && typeof node.value === "string" && pattern.test(node.value),
-    );
+    contains(root, (node) => pattern.test(stringOf(node) ?? "") && !ofLoaders.has(node));
   const writesDocument = (node: T.Node): boolean =>
     node.type === "Member" &&
     /^write(?:ln)?$/.test(keyName(node) ?? "") &&
@@ -150,7 +155,7 @@ function textAsGiven(
 function makeRealGlobals(
   root: T.FunctionNode,
   { top }: Resolved,
-  { exposed }: Exposure,
+  { exposed, words }: Exposure,
   host: Host,
 ): boolean {
   const scopes = new Scopes(root);
@@ -160,6 +165,7 @@ function makeRealGlobals(
     top.get(node.target.type === "Store" ? node.target.binding.name : (keyName(node.target) ?? ""))?.binding
       .shared === true;
   let remains = (root.useStrict && !root.isAsync && exposed.size > 0) || contains(root, deletesVar);
+  remains ||= exposed.size > 0 && words.has("delete");
   root.body.body = root.body.body.map((item) => {
     if (item.type !== "Declare" || item.kind === "var" || item.kind === "function") return item;
     const bindings = storesOf(item.target).map(({ binding }) => binding);

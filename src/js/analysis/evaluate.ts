@@ -1,3 +1,4 @@
+import { isDirectEval } from "../resolve.ts";
 import type * as T from "../tree.ts";
 import { type Act, ALL_PROPERTIES, emptyAct, NO_ACT } from "./act.ts";
 import { type Arguments, keyOf, NO_ARGUMENTS, probe } from "./heap.ts";
@@ -189,6 +190,8 @@ export abstract class Evaluator extends Variables {
     const object = this.linked(node.object, node.optional);
     const key = this.key(node.key, object);
     this.begin(node);
+    // An object of another class has no such member at all.
+    if (node.key.type === "Private") this.mayThrow();
     this.coerce(node.key.holds ?? V.NOTHING);
     if (
       node.object.type === "Keyword" &&
@@ -229,6 +232,8 @@ export abstract class Evaluator extends Variables {
     const target = this.linked(callee, node.optional);
     const args = this.arguments(node.args);
     this.begin(node);
+    // The code in the string has the same `this`.
+    if (isDirectEval(node)) this.escape(this.current.owner.self.read(this.current));
     return node.isNew ? this.construct(target, args, used) : this.callThrough(callee, target, args, used);
   }
 
