@@ -232,8 +232,9 @@ export abstract class Evaluator extends Variables {
     const target = this.linked(callee, node.optional);
     const args = this.arguments(node.args);
     this.begin(node);
-    // The code in the string has the same `this`.
-    if (isDirectEval(node)) this.escape(this.current.owner.self.read(this.current));
+    // The code in the string has the same `this` and `super`.
+    const { self, above } = this.current.owner;
+    if (isDirectEval(node)) this.escape(V.join(self.read(this.current), above.read(this.current)));
     return node.isNew ? this.construct(target, args, used) : this.callThrough(callee, target, args, used);
   }
 

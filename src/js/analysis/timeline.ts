@@ -146,6 +146,12 @@ class TimelineBuilder {
           this.act(node);
         }
         break;
+      case "Property":
+        // A computed key is made a string before the value is evaluated.
+        this.visit(node.key);
+        this.act(node);
+        this.visit(node.value);
+        break;
       case "Class":
         // Static fields run after every key has been evaluated.
         eachChild(node, this.visit);
