@@ -4,6 +4,8 @@ import { openVerifier } from "../src/verify/verifier.ts";
 import { CACHE } from "./corpus.ts";
 import { readLedger, withRow, writeLedger } from "./ledger.ts";
 import type { Section, Tools } from "./section.ts";
+import { golfedSection } from "./sections/golfed.ts";
+import { lockSection } from "./sections/lock.ts";
 import { replaysSection } from "./sections/replays.ts";
 import { rewritesSection } from "./sections/rewrites.ts";
 import { scalingSection } from "./sections/scaling.ts";
@@ -18,6 +20,8 @@ const SECTIONS: Section[] = [
   ...speedSections,
   unpackSection,
   scalingSection,
+  lockSection,
+  golfedSection,
   rewritesSection,
   ...shaderSections,
   replaysSection,
@@ -32,16 +36,17 @@ program
   .description("Measures bytekiln beside its rivals, and puts each row into the ledger as it is done.")
   .addArgument(new Argument("[sections...]").choices([...new Set([...NAMES, ...NAMES.map(groupOf)])]))
   .option("--inputs <names>", "only these rows, with commas between them", (names) => names.split(","))
+  .option("--folder <path>", "where the golfed section finds its entries")
   .option("--dry", "print the rows and leave the ledger alone")
   .parse();
 
-const { inputs, dry } = program.opts<{ inputs?: string[]; dry?: boolean }>();
+const { inputs, folder, dry } = program.opts<{ inputs?: string[]; folder?: string; dry?: boolean }>();
 const chosen = SECTIONS.filter(({ name, optIn }) =>
   program.args.length > 0 ? program.args.includes(name) || program.args.includes(groupOf(name)) : !optIn,
 );
 
 async function run(section: Section, tools: Tools): Promise<void> {
-  const measurements = await section.measurements();
+  const measurements = await section.measurements(folder);
   const labels = measurements.map(({ input, label }) => label ?? input);
   for (const [index, { input, measure }] of measurements.entries()) {
     if (inputs && !inputs.includes(input)) continue;

@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { minify } from "terser";
 import { Random } from "../src/search/random.ts";
 import { CACHE, terser } from "./corpus.ts";
 import manifest from "./package.json" with { type: "json" };
@@ -49,6 +50,19 @@ export async function candidatesFor(target: string, code: string, keep: string[]
     if (minified.length < ROADROLLER_FROM) return candidates;
     return [...candidates, await deflated("Terser, Roadroller -O2, Zopfli", await rolled(minified))];
   });
+}
+
+/** For a source that was golfed for RegPack, and that Terser's own ideas may only spoil. */
+export async function golfedCandidates(code: string): Promise<Candidate[]> {
+  const { code: stripped = "" } = await minify(code, {
+    compress: false,
+    mangle: false,
+    format: { comments: false },
+  });
+  const direct = await cached(["golfed", stripped], async () =>
+    regpack(stripped).map((candidate) => ({ ...candidate, name: candidate.name.replace("Terser, ", "") })),
+  );
+  return [...direct, ...(await candidatesFor("js1k", code, []))];
 }
 
 export function regpack(minified: string): Candidate[] {

@@ -23,7 +23,8 @@ export interface Section {
   title: string;
   /** It runs only when it is named. */
   optIn?: boolean;
-  measurements(): Measurement[] | Promise<Measurement[]>;
+  /** `folder` is the command's `--folder`, for inputs that can't be fetched. */
+  measurements(folder?: string): Measurement[] | Promise<Measurement[]>;
 }
 
 export function ratio(ours: number, theirs: number): number {

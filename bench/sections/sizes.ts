@@ -3,55 +3,14 @@ import { join } from "node:path";
 import { openProject } from "../../src/build/project.ts";
 import { nodePlatform } from "../../src/platform/node/index.ts";
 import { loadSource } from "../../src/source/load.ts";
-import type { Site, Target } from "../../src/targets/target.ts";
+import type { Site } from "../../src/targets/target.ts";
 import type { Verifier } from "../../src/verify/verdict.ts";
 import { type CorpusEntry, corpusOf, materialise, ROOT } from "../corpus.ts";
 import { buildOurs, outputPath, targetNamed } from "../ours.ts";
-import { type Candidate, candidatesFor, closure, rolled, zipped } from "../rivals.ts";
+import { candidatesFor, closure, rolled, zipped } from "../rivals.ts";
 import { type Row, ratio, type Section, timed } from "../section.ts";
 import { hostScript, staged } from "../stage.ts";
-
-/** A source in its host, for results to be held against. */
-interface Trial {
-  verifier: Verifier;
-  target: Target;
-  source: Site;
-  stage(site: Site): Site;
-}
-
-async function works({ verifier, target, source, stage }: Trial, script: string): Promise<boolean> {
-  const { verified } = await verifier.verify(stage(source), stage(hostScript(target, script)), ["chromium"]);
-  return verified.length > 0;
-}
-
-/** Ours gets a ratio only if both browsers pass it. The rival is its smallest result that Chromium passes. */
-async function compare(
-  trial: Trial,
-  ours: { file: Uint8Array; packer: string },
-  rivals: Candidate[],
-): Promise<Row> {
-  const { verifier, target, source, stage } = trial;
-  const bytes = target.measure(ours.file);
-  const verdict = await verifier.verify(stage(source), stage(target.hostFile(ours.file)));
-  for (const line of [...verdict.notes, verdict.difference?.message]) if (line) console.error(line);
-
-  const sorted = rivals.toSorted((first, second) => first.bytes - second.bytes);
-  const distinct = sorted.filter(({ script }, index) => script !== sorted[index - 1]?.script);
-  let working: Candidate | undefined;
-  for (const candidate of distinct) {
-    if (!working && (await works(trial, candidate.script))) working = candidate;
-  }
-  const rival = working ?? sorted[0];
-  return {
-    ours: bytes,
-    rival: rival.bytes,
-    ratio: verdict.verified.length === 2 ? ratio(bytes, rival.bytes) : undefined,
-    verified: verdict.difference ? "DIFFERS" : verdict.verified.join(", ") || "no",
-    packer: ours.packer,
-    "rival's tools": working ? rival.name : `${rival.name} (broken)`,
-    "smaller but broken": rival.bytes > sorted[0].bytes ? sorted[0].bytes : undefined,
-  };
-}
+import { compare, type Trial, works } from "../trial.ts";
 
 async function closureColumns(trial: Trial, code: string, row: Row): Promise<Row> {
   const compiled = await closure(code);
