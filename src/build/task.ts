@@ -103,7 +103,7 @@ class Workbench implements Steps {
         length: job.text.length,
         openingWork: 0,
       };
-      return { state, trialsMade: leg.trialsMade, wins: [] };
+      return { state, rises: leg.rises, wins: [] };
     }
     const openingWork = scorer.work;
     const result = new Annealer(this.subject, scorer, new Random(...seeds)).run(leg);

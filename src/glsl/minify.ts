@@ -62,7 +62,7 @@ export function minifyShader(file: ShaderFile, options: MinifyOptions = {}): Min
     heat: [effort === "quick" ? 0.4 : 1, 0.04],
     chain: 0,
     chains: 1,
-    trialsMade: 0,
+    rises: {},
     hints: [],
   });
   const names = renamable.map((name) => [name, subject.nameOf(name)]);

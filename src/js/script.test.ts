@@ -72,6 +72,7 @@ test.each([
   ["console.log(window[prompt()])", { anyGlobal: true }],
   ["console.log(window[prompt()+'AudioContext'])", { anyGlobal: false }],
   ["onload=()=>console.log(1)", { loadEvents: true }],
+  ["new Image().onload=()=>console.log(1)", { loadEvents: false }],
   ["document.write('hello')", { parser: true }],
   [
     '"use strict";const gain=4;console.log(function(){return this}());setTimeout("gain")',

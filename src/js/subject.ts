@@ -10,7 +10,7 @@ import type { Script } from "./script.ts";
 import { sizeOf } from "./walk.ts";
 
 /** Microseconds for each node of the tree. */
-const COSTS = { visit: 0.05, print: 0.07, layout: 2.5, overlaps: 0.4 };
+const COSTS = { visit: 0.1, print: 0.12, layout: 5, overlaps: 0.8 };
 
 interface State {
   /** The answers to the rewrites' questions, and the choices for whole classes of sites. */
@@ -67,7 +67,7 @@ export class ScriptSubject implements Subject {
   }
 
   trials(): Trial[] {
-    const { rewritten, layout, decisions } = this.state;
+    const { rewritten, layout } = this.state;
     const trials: Trial[] = [];
     const offerClass = (key: string, count: number, answers: number[]): void => {
       for (let value = 0; value < count; value++) {
@@ -76,7 +76,7 @@ export class ScriptSubject implements Subject {
       }
     };
     for (let value = 0; value < NAMING_PLANS.length; value++) {
-      if (value !== (decisions[NAMING_KEY] ?? 0)) trials.push({ key: NAMING_KEY, value, broad: true });
+      if (value !== layout.names.plan) trials.push({ key: NAMING_KEY, value, broad: true });
     }
     const classes = new Map<string, { count: number; answers: number[] }>();
     // Late stages are the cheapest to redo.

@@ -1,5 +1,6 @@
 import type { Scorer, Subject, Trial, Undo } from "./contract.ts";
 import type { Random } from "./random.ts";
+import { type Rises, TrialQueue } from "./trial-queue.ts";
 
 /** One stretch of one chain's search. */
 export interface Leg {
@@ -10,20 +11,22 @@ export interface Leg {
   /** This chain takes every `chains`th trial, from its own index on. */
   chain: number;
   chains: number;
-  /** How many trials it has made so far, so that it goes on to others. */
-  trialsMade: number;
+  /** What earlier legs found out about the trials. */
+  rises: Rises;
   /** What other chains have gained by, to be tried first. */
   hints: Trial[];
 }
 
 export interface LegResult {
-  trialsMade: number;
+  rises: Rises;
   /** The trials that lowered the cost. */
   wins: Trial[];
 }
 
-/** The share of the work that goes to large changes during their first sweep, and during their second. */
-const TRIAL_SHARES = { first: 0.7, later: 0.35 };
+/** The share of the work that goes to large changes until each has been tried, and after. */
+const TRIAL_SHARES = { first: 0.55, firstIfNudgesAreDear: 0.9, later: 0.2 };
+/** In a large program, a nudge costs nearly as much to score as a trial, and gains far less. */
+const DEAR_NUDGE = 3000;
 /** Draws that change nothing still cost something, or a program with no moves would never finish. */
 const STEP_WORK = 2;
 
@@ -44,61 +47,73 @@ export class Annealer {
   }
 
   run(leg: Leg): LegResult {
-    const { scorer, subject } = this;
+    const { scorer, subject, random } = this;
     const start = this.work;
     const spent = { trials: 0, tuning: 0 };
-    const hints = [...leg.hints];
-    const result: LegResult = { trialsMade: leg.trialsMade, wins: [] };
-    let trials = this.trialsOf(leg);
+    const wins: Trial[] = [];
+    const queue = new TrialQueue(
+      leg.rises,
+      leg.hints,
+      (index) => index % leg.chains === leg.chain,
+      scorer.temperature,
+    );
+    let nudgeWork = 0;
+    if (subject) queue.refill(subject);
     for (let used = 0; used < leg.work; used = this.work - start) {
       const temperature = scorer.temperature * leg.heat[0] * (leg.heat[1] / leg.heat[0]) ** (used / leg.work);
-      const before = { work: this.work, cost: scorer.cost };
+      const before = this.work;
+      const firstShare = nudgeWork > DEAR_NUDGE ? TRIAL_SHARES.firstIfNudgesAreDear : TRIAL_SHARES.first;
+      const trialShare = queue.isFirstSweep ? firstShare : TRIAL_SHARES.later;
       this.steps++;
       if (!subject || spent.tuning < used * scorer.tuningShare) {
-        const after = scorer.retune(this.random);
-        if (after !== undefined) scorer.settle(this.accepts(after - before.cost, temperature));
-        spent.tuning += this.work - before.work;
-      } else if (
-        trials.length > 0 &&
-        spent.trials <= (used - spent.tuning) * trialShare(result.trialsMade / trials.length)
-      ) {
-        const trial = hints.shift() ?? trials[result.trialsMade++ % trials.length];
-        if (this.move(subject, subject.attempt(trial), true, temperature)) trials = this.trialsOf(leg);
-        if (scorer.cost < before.cost) result.wins.push(trial);
-        spent.trials += this.work - before.work;
-      } else this.move(subject, subject.nudge(this.random), false, temperature);
+        this.retune(temperature);
+        spent.tuning += this.work - before;
+      } else if (!queue.isEmpty && spent.trials <= (used - spent.tuning) * trialShare) {
+        const trial = queue.next(random);
+        const { rise, kept } = this.move(subject, subject.attempt(trial), true, temperature);
+        queue.note(trial, rise);
+        if (kept) queue.refill(subject);
+        if (rise < 0) wins.push(trial);
+        spent.trials += this.work - before;
+      } else {
+        this.move(subject, subject.nudge(random), false, temperature);
+        nudgeWork = Math.max(nudgeWork / 2, this.work - before);
+      }
     }
-    return result;
+    return { rises: queue.rises, wins };
   }
 
   private get work(): number {
     return (this.subject?.work ?? 0) + this.scorer.work + this.steps * STEP_WORK;
   }
 
-  private trialsOf({ chain, chains }: Leg): Trial[] {
-    const all = this.subject?.trials() ?? [];
-    const inTurn = [...all.filter(({ broad }) => broad), ...all.filter(({ broad }) => !broad)];
-    return inTurn.filter((_, index) => index % chains === chain);
+  private retune(temperature: number): void {
+    const { scorer } = this;
+    const before = scorer.cost;
+    const after = scorer.retune(this.random);
+    if (after !== undefined) scorer.settle(this.accepts(after - before, temperature));
   }
 
-  private move(subject: Subject, undo: Undo | undefined, large: boolean, temperature: number): boolean {
-    if (!undo) return false;
+  /** A move that leaves the text as it was is taken back, and counts as hopeless. */
+  private move(
+    subject: Subject,
+    undo: Undo | undefined,
+    large: boolean,
+    temperature: number,
+  ): { rise: number; kept: boolean } {
     const { scorer } = this;
-    const text = subject.print();
+    const text = undo ? subject.print() : this.text;
     const before = scorer.cost;
-    const keep = text !== this.text && this.accepts(scorer.propose(text, large) - before, temperature);
-    if (text !== this.text) scorer.settle(keep);
-    if (keep) this.text = text;
-    else undo();
-    return keep;
+    const isNew = text !== undefined && text !== this.text;
+    const rise = isNew ? scorer.propose(text, large) - before : Infinity;
+    const kept = isNew && this.accepts(rise, temperature);
+    if (isNew) scorer.settle(kept);
+    if (kept) this.text = text;
+    else undo?.();
+    return { rise, kept };
   }
 
   private accepts(rise: number, temperature: number): boolean {
     return rise <= 0 || this.random.fraction() < Math.exp(-rise / temperature);
   }
-}
-
-/** Large changes come first until each has been tried once, and matter less with every further sweep. */
-function trialShare(sweeps: number): number {
-  return sweeps < 1 ? TRIAL_SHARES.first : TRIAL_SHARES.later / Math.sqrt(Math.floor(sweeps));
 }

@@ -1,4 +1,5 @@
 import type { Leg, LegResult } from "./anneal.ts";
+import type { Rises } from "./trial-queue.ts";
 
 /** A state of the search. States of one `kind` are scored alike, and the kinds compete. */
 export interface Contender {
@@ -46,6 +47,7 @@ export async function runChains<State extends Contender>(
   );
   const heatAt = (done: number): number => plan.heat * (FINAL_HEAT / plan.heat) ** done;
   const began = performance.now();
+  const rises = new Map<string, Rises>();
   let front = starts;
   let last: (LegResult & { state: State })[] = [];
   let done = 0;
@@ -64,14 +66,20 @@ export async function runChains<State extends Contender>(
       const peers = Math.ceil((plan.chains - (chain % leaders.length)) / leaders.length);
       const hints =
         chain < leaders.length ? last.filter(({ state }) => state !== from).flatMap(({ wins }) => wins) : [];
-      const trialsMade = last[chain]?.trialsMade ?? 0;
+
       const heat: Leg["heat"] = [heatAt(done), heatAt(done + share)];
       const place = { chain: Math.floor(chain / leaders.length), chains: peers };
-      return course.runLeg(from, { work, heat, ...place, trialsMade, hints }, round * plan.chains + chain);
+      return course.runLeg(
+        from,
+        { work, heat, ...place, rises: rises.get(from.kind) ?? {}, hints },
+        round * plan.chains + chain,
+      );
     });
     const results = await Promise.race([Promise.all(running), aborted]);
     if (!results) break;
     last = results;
+    for (const { state, rises: more } of results)
+      rises.set(state.kind, { ...rises.get(state.kind), ...more });
     front = results.map(({ state }) => state);
     found.push(...front);
     done =

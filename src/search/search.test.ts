@@ -48,7 +48,7 @@ function distanceScorer(goal, text) {
 
 test("annealing finds the best text by small moves and large ones", () => {
   const subject = wordSubject();
-  const leg = { work: 20000, heat: [1, 0.05], chain: 0, chains: 1, trialsMade: 0, hints: [] };
+  const leg = { work: 20000, heat: [1, 0.05], chain: 0, chains: 1, rises: {}, hints: [] };
   const { wins } = new Annealer(subject, distanceScorer("kilned", subject.print()), new Random(1)).run(leg);
   expect(subject.print()).toBe("kilned");
   expect(wins).toEqual([{ key: "upper", value: 0, broad: true }]);
@@ -64,7 +64,7 @@ function course(delay, onLeg = () => {}) {
       onLeg(from, stream);
       return {
         state: state(from.kind, from.cost + 1 - 4 * new Random(stream).fraction()),
-        trialsMade: 0,
+        rises: {},
         wins: [],
       };
     },
@@ -108,7 +108,7 @@ test("a search that is called off gives what it has", async () => {
 test("a start wins a tie, so that a lock doesn't churn", async () => {
   const start = state("one", 100);
   const [best] = await runChains([start], PLAN, {
-    runLeg: async () => ({ state: state("one", 99.5), trialsMade: 0, wins: [] }),
+    runLeg: async () => ({ state: state("one", 99.5), rises: {}, wins: [] }),
   });
   expect(best).toBe(start);
 });

@@ -55,6 +55,7 @@ const HOST_TYPES: Record<string, HostType> = {
       ...all("clearTimeout clearInterval cancelAnimationFrame", "void"),
       ...all(TYPED_ARRAYS, "typed"),
       AudioContext: "audio",
+      ...all("Image Audio XMLHttpRequest FileReader", "loader"),
       matchMedia: "object",
     },
   },
@@ -145,6 +146,8 @@ const HOST_TYPES: Record<string, HostType> = {
       measureText: "metrics",
     },
   },
+  // Its `load` event is its own, not the page's.
+  loader: {},
   gradient: { methods: { addColorStop: "void" } },
   imageData: { constants: { data: "typed", ...all("width height", "count") } },
   metrics: { constants: all("width actualBoundingBoxAscent actualBoundingBoxDescent", "number") },

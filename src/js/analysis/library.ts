@@ -29,9 +29,9 @@ export abstract class Library extends Calls {
     if (type === "array" && !isNew) return this.callArrayMethod(key, self, args, used);
     const member = hostMember(type, key);
     if (member?.type === "typed" && isNew) return this.typedArray(args);
-    if (member?.type === "audio") {
+    if (member?.type === "audio" || member?.type === "loader") {
       this.callForeign(self, args);
-      return this.host("audio");
+      return this.host(member.type);
     }
     const special = isNew && name !== "Array" ? undefined : this.callSpecial(type, key, self, args, used);
     if (special) return special;

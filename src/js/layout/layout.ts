@@ -14,7 +14,7 @@ export class Layout {
   /** How often live ranges had to be worked out, for the search's meter. */
   analyses = 0;
   private readonly order: Order;
-  private readonly names: Names;
+  readonly names: Names;
   private analysedOrder = 0;
 
   constructor(draft: Draft, decisions: Decisions) {

@@ -11,17 +11,21 @@ const UNUSABLE = new Set("do if in of id at for let new try var NaN top".split("
 
 /** How names are handed out before the search improves on them. */
 export const NAMING_PLANS = [
-  "by position",
   "by the author's names",
+  "by position",
   "by use",
   "by the author's initials",
 ] as const;
+/** Past this many, naming by position starts ahead. */
+const MANY_NAMES = 120;
 export const NAMING_KEY = "names";
 export const NAME_PREFIX = "name ";
 
 /** The name of each variable and own property, and the moves that change them. */
 export class Names {
   readonly all: Nameable[];
+  /** An index into NAMING_PLANS. */
+  plan = 0;
   private readonly conflicts: Conflicts;
   private readonly keys: string[];
   private readonly alphabet: string[];
@@ -64,7 +68,8 @@ export class Names {
       if (typeof wanted === "string" && /^[a-z_$][\w$]{0,2}$/i.test(wanted) && this.isFree(nameable, wanted))
         nameable.binding.printed = wanted;
     });
-    const plan = NAMING_PLANS[optionOf(decisions[NAMING_KEY], NAMING_PLANS.length) ?? 0];
+    this.plan = optionOf(decisions[NAMING_KEY], NAMING_PLANS.length) ?? Number(this.all.length > MANY_NAMES);
+    const plan = NAMING_PLANS[this.plan];
     const byAuthor = new Map<string, string>();
     for (const nameable of this.inTurn(plan)) {
       const { binding, role } = nameable;

@@ -246,7 +246,7 @@ export abstract class ExpressionPrinter {
 
   private member(node: T.Member): void {
     const object = shown(node.object);
-    const before = this.out.text.length;
+    const before = this.out.length;
     this.expression(object, LEVEL.call);
     const name = plainKey(node.key);
     if (node.optional) this.token("?.");
@@ -260,7 +260,7 @@ export abstract class ExpressionPrinter {
       const isWhole =
         object.type === "Literal" &&
         typeof object.value === "number" &&
-        /^[;\s]*\d+$/.test(this.out.text.slice(before));
+        /^[;\s]*\d+$/.test(this.out.textFrom(before));
       this.token(isWhole ? ".." : ".");
     }
     const outer = this.out.at;

@@ -6,14 +6,14 @@ import { LEVEL } from "./precedence.ts";
 export function print(root: T.FunctionNode): string {
   const out = new Output(false);
   new Printer(out).program(root);
-  return out.text;
+  return out.textFrom(0);
 }
 
 /** The text, and the source offset that each of its characters came from. */
 export function printWithOrigins(root: T.FunctionNode): { text: string; origins: Int32Array } {
   const out = new Output(true);
   new Printer(out).program(root);
-  return { text: out.text, origins: Int32Array.from(out.origins ?? []) };
+  return { text: out.textFrom(0), origins: Int32Array.from(out.origins ?? []) };
 }
 
 type Declaration = T.Declare | T.ExpressionStatement;

@@ -45,8 +45,11 @@ export function escapeText(text: string, quote: string): string {
   });
 }
 
+const PLAIN = /^[\w #%(),.:;-]*$/;
+
 /** The shortest string literal, with `preferred` quotes where they are no longer. */
 export function quoteText(text: string, preferred: string, templateAllowed: boolean): string {
+  if (PLAIN.test(text) && (templateAllowed || preferred !== "`")) return preferred + text + preferred;
   let best: string | undefined;
   for (const quote of [preferred, ...QUOTES]) {
     if (quote === "`" && !templateAllowed) continue;

@@ -1,5 +1,8 @@
 const [PLUS, MINUS, SLASH, LESS, BANG] = [..."+-/<!"].map((character) => character.charCodeAt(0));
 
+/** Well below the most arguments that a call can take. */
+const CHUNK = 8192;
+
 const WORD_CHARACTERS = Uint8Array.from({ length: 128 }, (_, code) =>
   Number(/[\w$\\]/.test(String.fromCharCode(code))),
 );
@@ -10,7 +13,8 @@ function isWordCode(code: number): boolean {
 
 /** Collects tokens, with a space only where two would run together. */
 export class Output {
-  text = "";
+  private codes = new Uint16Array(1024);
+  length = 0;
   /** The source offset of each character, if asked for. */
   readonly origins: number[] | undefined;
   /** The source offset of what is being printed. */
@@ -21,6 +25,19 @@ export class Output {
 
   constructor(tracksOrigins: boolean) {
     this.origins = tracksOrigins ? [] : undefined;
+  }
+
+  /** What has been printed from this offset on. */
+  textFrom(start: number): string {
+    let text = "";
+    for (let at = start; at < this.length; at += CHUNK) {
+      text += Reflect.apply(
+        String.fromCharCode,
+        undefined,
+        this.codes.subarray(at, Math.min(at + CHUNK, this.length)),
+      );
+    }
+    return text;
   }
 
   token(token: string): void {
@@ -35,7 +52,12 @@ export class Output {
   /** Text that is inside a token. */
   raw(text: string): void {
     if (text === "") return;
-    this.text += text;
+    if (this.length + text.length > this.codes.length) {
+      const larger = new Uint16Array(2 * (this.length + text.length));
+      larger.set(this.codes);
+      this.codes = larger;
+    }
+    for (let index = 0; index < text.length; index++) this.codes[this.length++] = text.charCodeAt(index);
     this.beforeLast = this.last;
     this.last = text.charCodeAt(text.length - 1);
     if (this.origins) for (let count = text.length; count > 0; count--) this.origins.push(this.at);
