@@ -39,7 +39,7 @@ export function predict({ symbols }: Spelling, outline: Outline, tuning: Tuning)
   const walk = `${head}$symbol=128+visit(${keys(tuning.contexts)},${keys(stems)},$time)`;
   const run = new Function("visit", `var ${[...new Set(walk.match(/\$\w+/g))]};${walk}`);
   for (let shave = 0; shave <= MAX_SHAVE; shave++) {
-    const model = new ExactModel(tuning, needsPlainLoops(tuning, outline.length));
+    const model = new ExactModel(tuning, needsPlainLoops(tuning));
     const bits = new Uint8Array(symbols.length * SYMBOL_BITS);
     const chances = new Uint16Array(bits.length);
     let index = 0;

@@ -81,7 +81,7 @@ export function assemble(tuning: Tuning, outline: Outline, coder: Coder, nodeCou
   // A large table is let go, or it would weigh on the program's memory for good.
   const text = { tight: "$text", roomy: "$table=$text", pool: "$pool=$table=$text" }[outline.store];
   const result = outline.escaped ? `unescape(${text})` : text;
-  if (!needsPlainLoops(tuning, outline.length)) {
+  if (!needsPlainLoops(tuning)) {
     const each = (step: string): string => `$sets.map($other=>$inputs.map(($item,$index)=>${step}))`;
     const steps = [
       ...gather,

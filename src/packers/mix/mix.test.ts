@@ -88,13 +88,10 @@ test("any text comes back, in any form and under any tuning, twice over and leav
 });
 
 test.each<Store>(["tight", "roomy", "pool"])("nodes can be kept %s, with either kind of loop", (store) => {
-  for (const tuning of fc.sample(anyTuning, { seed: 2, numRuns: 6 })) {
-    expect(needsPlainLoops(tuning, 200)).toBe(false);
-    expect(textsFrom(scriptFor(SAMPLE.slice(0, 200), tuning, store))).toEqual([SAMPLE.slice(0, 200)]);
-  }
-  const text = ACORN.slice(30000, 33500);
-  expect(needsPlainLoops(presetFor(99000), text.length)).toBe(true);
-  expect(textsFrom(scriptFor(text, presetFor(99000), store))).toEqual([text]);
+  const tunings = fc.sample(anyTuning, { seed: 2, numRuns: 10 });
+  expect(new Set(tunings.map(needsPlainLoops)).size).toBe(2);
+  const text = SAMPLE.slice(0, 400);
+  for (const tuning of tunings) expect(textsFrom(scriptFor(text, tuning, store))).toEqual([text]);
 });
 
 test.each(Object.keys(SIGNALS))("the scorer follows %s as the decoder does", (name) => {

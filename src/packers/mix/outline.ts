@@ -7,8 +7,8 @@ const LONG_WORD = 200;
 export type Store = "tight" | "roomy" | "pool";
 
 function storeFor(length: number): Store {
-  if (length < 14000) return "tight";
-  return length < 40000 ? "roomy" : "pool";
+  if (length < 13000) return "tight";
+  return length < 36000 ? "roomy" : "pool";
 }
 
 /** What the decoder has to know of a text, besides the payload. */

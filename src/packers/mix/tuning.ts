@@ -17,7 +17,9 @@ export const FIRST_LETTERS = [48, 65] as const;
 export const LADDERS = {
   /** The counts' input is `(zeros - ones) / (zeros + ones + countPrior) * countScale`. */
   countScale: [1, 2, 3, 4, 5, 6, 8],
-  countPrior: [0.3, 0.5, 1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 30, 40, 50, 65, 80, 99, 128, 160, 200, 300],
+  countPrior: [
+    0.3, 0.5, 1, 2, 3, 4, 5, 7, 9, 12, 15, 20, 25, 30, 40, 50, 65, 80, 99, 128, 160, 200, 300, 400, 500,
+  ],
   /** 1 adds an input for a context that has only ever been followed by one value of the bit. */
   certainty: [0, 1],
   /** A further input is `recencyScale / (age + recencyDelay)` for the last zero, less that for the last one. */
