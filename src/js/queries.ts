@@ -271,6 +271,7 @@ export function isSame(first: unknown, second: unknown): boolean {
   const [one, other] = [first as Record<string, unknown>, second as Record<string, unknown>];
   if (typeof one.type !== "string" || one.type === "Function" || one.type === "Class")
     return first === second;
+  if ((one.use === "call") !== (other.use === "call")) return false;
   return Object.keys({ ...one, ...other }).every(
     (key) => BOOKKEEPING.has(key) || isSame(one[key], other[key]),
   );

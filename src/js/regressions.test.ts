@@ -5,6 +5,10 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "properties are added in order where reflection shows it":
+    "const p={};p.y=0;p.x=0;p.z=0;p.w=0;console.log(Object.keys(p).join())",
+  "a method call is not the same as a call of the detached method":
+    "const o={m(){return this===o}};self.k=o.m;console.log(o.m(),(0,o.m)(),o.m(),(0,o.m)(),o.m())",
   "reading another class's private member throws":
     "class A{#p=1;static peek(o){o.#p}}try{A.peek({})}catch(error){console.log(error)}",
   "eval sees the properties of this": 'const o={speed:1,m(){return eval("this.speed")}};console.log(o.m())',

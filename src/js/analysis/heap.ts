@@ -35,6 +35,7 @@ const WAYS_TO_WINDOW = [
   "currentTarget",
 ];
 const COERCION_KEYS = ["valueOf", "toString", ANY_KEY];
+const KEY_ORDER = propertyBit("");
 const INDEX_KINDS = V.NUMERIC | V.NULLISH | V.BOOLEAN | V.BIGINT;
 
 export function keyOf(value: Value): string {
@@ -195,7 +196,10 @@ export abstract class Heap {
     for (const thing of value.things) {
       this.windowIsListed ||= thing.hostName === "window";
       if (thing.kind === "host" || thing.escaped) this.touchForeign();
-      if (thing.kind !== "host") for (const link of this.lineage(thing)) link.reflected = true;
+      for (const link of thing.kind === "host" ? [] : this.lineage(thing)) {
+        if (!link.reflected) link.changed();
+        link.reflected = true;
+      }
       this.act.reads |= ALL_PROPERTIES;
     }
   }
@@ -349,6 +353,8 @@ export abstract class Heap {
     }
     if (thing.escaped) this.setForeign(key, value);
     this.act.writes |= bitOf(thing, key);
+    // Reflection shows the order in which properties were added.
+    if (thing.reflected && key !== INDEX && !thing.fields.get(key)?.definite) this.act.writes |= KEY_ORDER;
     if (thing.kind === "array" && key === "length") {
       this.coerce(value);
       this.mayThrow();
