@@ -11,6 +11,7 @@ import { BROWSER_NAMES } from "../verify/verdict.ts";
 import { crush } from "./crush/crush.ts";
 import { fromUtf8 } from "./pasted/launch.ts";
 import { literal } from "./pasted/literal.ts";
+import { RATES } from "./vote/rates.ts";
 import { vote } from "./vote/vote.ts";
 
 const texts = [SAMPLE, ...fc.sample(anyText, { seed: 1, numRuns: 12 })];
@@ -28,6 +29,10 @@ test("JavaScriptCore gives the exact text from every decoder", () => {
       return { script: fromUtf8(packWith(packer, jobFor(program)).file), log };
     }),
   );
+  for (const rates of RATES.keys()) {
+    const { program, log } = checker([SAMPLE.slice(0, 400)]);
+    entries.push({ script: fromUtf8(vote.pack(jobFor(program), { rates }).file), log });
+  }
   const scripts = entries.map(({ script }) => script).join(";\n");
   const folder = folderWith({ "entries.js": `console={log:print};t=0;${scripts}` });
   const printed = execFileSync("jsc", [join(folder, "entries.js")], { encoding: "utf8" });

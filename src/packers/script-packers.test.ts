@@ -114,7 +114,9 @@ describe.each([plain, crush, vote, mixScript])("$name", (packer) => {
       const proposed = scorer?.propose(edited, random.chance(0.1));
       const keep = random.chance(0.1);
       scorer?.settle(keep);
-      expect(scorer?.cost).toBeCloseTo((keep ? proposed : before) ?? 0, keep ? 0 : 9);
+      // A scorer may correct its estimate a little when it keeps a change.
+      if (keep) expect(Math.abs((scorer?.cost ?? 0) - (proposed ?? 0))).toBeLessThan(2);
+      else expect(scorer?.cost).toBe(before);
       if (keep) text = edited;
     }
     const { length } = packer.pack(jobFor(text), scorer?.save() ?? null).file;

@@ -71,10 +71,10 @@ export function primer({ needs, traits, rates, numerals, lookahead, slots, style
   const read = `${code}-=${digit}.charCodeAt\`${asIndexZero(spares)}\`${numerals.reduce}/(${precision}*=${numerals.base(digit)})`;
   // Decode while the code is known well enough. The precision changes sign with each character.
   const ready = `${votes}=[${total}=${distance}=0],${around(0, `${precision}*${precision}`, ">", `${margin}e${lookahead}`)}`;
-  // A place's vote grows when it foretold the last character, and fades as that recedes. `undefined` starts it at 1.
+  // A place's vote grows when it foretold the last character, and fades as that recedes. `undefined` gives the floor.
   const faded = `${weights}[${distance}]**${`${rates.decay}`.slice(1)}`;
   const boost = around(1, `${rates.boost}`, "*", `(${around(2, `${text}[${distance}]`, "==", last)})`);
-  const weigh = `${total}-=${weight}=${weights}[++${distance}]=${around(3, `${faded}<<${boost}`, "|", "1")}`;
+  const weigh = `${total}-=${weight}=${weights}[++${distance}]=${around(3, `${faded}<<${boost}`, "|", `${rates.floor}`)}`;
   const tally = `${votes}[${voter}]=${around(4, `~~${votes}[${voter}]`, "+", weight)}`;
   const poll = traits.surrogates
     ? `for(${text}=${last}+${text};${voter}=${text}[${distance}];${tally})${weigh};`

@@ -2,6 +2,9 @@ import { type Automaton, exactAutomaton, type Rates } from "./rates.ts";
 
 const DIGITS = [..."0123456789"];
 
+/** At the first poll, places get their first weights whatever they match. */
+const STAY = Uint16Array.of(0, 0, 1, 1);
+
 /** The decoder's vote, exactly, in typed arrays. */
 export class Model {
   /** The character of each symbol. */
@@ -25,6 +28,7 @@ export class Model {
     this.symbols = new Uint16Array(room);
     this.states = new Uint16Array(room);
     this.votes = new Int32Array(room + DIGITS.length);
+    this.states[0] = this.automaton.weights.indexOf(rates.floor | 1);
     this.front = room;
     for (let place = uncoded.length - 1; place >= 0; place--) this.prepend(uncoded[place]);
   }
@@ -46,13 +50,13 @@ export class Model {
   /** Counts the votes for the next character, once after each `prepend`, and gives their total. */
   poll(): number {
     const { symbols, states, votes, front } = this;
-    const { weights, next } = this.automaton;
-    // No place has a weight yet at the first poll, and so none can gain by a match.
-    const last = this.polled ? symbols[front] : -1;
+    const { weights } = this.automaton;
+    const next = this.polled ? this.automaton.next : STAY;
+    const last = symbols[front];
     this.polled = true;
     votes.fill(0, 0, this.characters.length);
     const farthest = symbols.length - 1 - front;
-    let total = 1;
+    let total = weights[0];
     let voter = symbols[front];
     for (let distance = 0; distance < farthest; distance++) {
       const context = symbols[front + distance + 1];
@@ -62,7 +66,7 @@ export class Model {
       votes[voter] += weights[state];
       voter = context;
     }
-    votes[voter]++;
+    votes[voter] += weights[0];
     return total;
   }
 }

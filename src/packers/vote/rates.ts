@@ -1,20 +1,22 @@
 /**
  * How the weight of a place's vote moves on with each character: it is raised to the power `decay` and
- * truncated, shifted left by `boost` if the place foretold that character, and made odd.
+ * truncated, shifted left by `boost` if the place foretold that character, and given the bits of `floor`.
  */
 export interface Rates {
   decay: number;
   boost: number;
+  /** Also a place's first weight, since `undefined` fades to 0. */
+  floor: number;
 }
 
 /** Engines differ in the last bit of a power. A test holds that none that these meet is near a whole number. */
 export const RATES: Rates[] = [
-  { decay: 0.7, boost: 5 },
-  { decay: 0.6, boost: 5 },
-  { decay: 0.66, boost: 5 },
-  { decay: 0.63, boost: 5 },
-  { decay: 0.68, boost: 5 },
-  { decay: 0.74, boost: 4 },
+  { decay: 0.6, boost: 6, floor: 2 },
+  { decay: 0.7, boost: 5, floor: 7 },
+  { decay: 0.6, boost: 5, floor: 1 },
+  { decay: 0.63, boost: 5, floor: 1 },
+  { decay: 0.63, boost: 6, floor: 7 },
+  { decay: 0.65, boost: 5, floor: 3 },
 ];
 
 /** The weights that a place can have, starting with the least, and how it moves between them. */
@@ -24,8 +26,8 @@ export interface Automaton {
   next: Uint16Array;
 }
 
-function nextWeight(weight: number, matched: number, { decay, boost }: Rates): number {
-  return ((weight ** decay) << (boost * matched)) | 1;
+function nextWeight(weight: number, matched: number, { decay, boost, floor }: Rates): number {
+  return ((weight ** decay) << (boost * matched)) | floor;
 }
 
 function automatonOver(
@@ -47,7 +49,10 @@ function remembered(make: (rates: Rates) => Automaton): (rates: Rates) => Automa
 
 /** Exactly what the decoder does. The weights that take the fewest steps to reach, the commonest, come first. */
 export const exactAutomaton = remembered((rates) => {
-  const states = new Map([[1, 0]]);
+  // The nearest place starts from the 1 that shares the payload's array.
+  const states = new Map(
+    [...new Set([rates.floor, rates.floor | 1])].map((weight, state) => [weight, state]),
+  );
   const stateAfter = (weight: number, matched: number): number => {
     const next = nextWeight(weight, matched, rates);
     const state = states.get(next) ?? states.size;
@@ -97,9 +102,12 @@ const CHIEF_HISTORIES = [
 
 /** The weights of the chief histories, then common ones that fill the widest gaps. */
 function chiefWeights(rates: Rates): number[] {
-  // At some rates a weight that has matched once only falls back to 3. Nearly all have, so the estimate starts there.
+  // A place's first weight may be one that it never comes back to, so the estimate starts from where weights rest.
   const weightAfter = (history: string): number =>
-    [...`1000000${history}`].reduce((weight, matched) => nextWeight(weight, Number(matched), rates), 1);
+    [...`1000000000${history}`].reduce(
+      (weight, matched) => nextWeight(weight, Number(matched), rates),
+      rates.floor,
+    );
   const chosen = new Set(CHIEF_HISTORIES.map((history) => Math.min(weightAfter(history), MOST_ROUGH_WEIGHT)));
   const candidates = exactAutomaton(rates)
     .weights.subarray(0, 80)

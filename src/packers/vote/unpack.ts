@@ -1,7 +1,7 @@
 import { launchedText } from "../pasted/launch.ts";
 import { FIRST_CHARACTER } from "./decoder.ts";
 import { Model } from "./model.ts";
-import { RATES } from "./rates.ts";
+import { RATES, type Rates } from "./rates.ts";
 import { MOST_SYMBOLS } from "./sweep.ts";
 
 /** The outer `eval`, of the loop's own source. A payload never holds that word. */
@@ -18,9 +18,7 @@ export function decodedText(script: string): string {
   const call = LOOP.exec(script);
   const loop = launchedText(`eval(${call?.groups?.source})`);
   const poll = POLL.exec(loop);
-  const rates = RATES.find(({ decay, boost }) =>
-    new RegExp(`\\*\\*\\${`${decay}`.slice(1)}<<(${boost}\\*|\\(.*\\)\\*${boost})`).test(poll?.[0] ?? ""),
-  );
+  const rates = poll && ratesIn(poll[0]);
   if (!call?.groups || !poll?.groups || !rates) throw new Error("This is not a vote script");
 
   const model = new Model(loop, MOST_SYMBOLS + 99, rates);
@@ -42,4 +40,13 @@ export function decodedText(script: string): string {
     { quickPoll },
   );
   return history.slice(0, -(FIRST_CHARACTER + loop).length).replace(/(\/\/|\n\/\*)$/, "");
+}
+
+/** Reads the rates off a poll, whichever way round its operands stand. */
+function ratesIn(poll: string): Rates | undefined {
+  const numberAt = (pattern: RegExp): number => Number(pattern.exec(poll)?.[0]);
+  const decay = numberAt(/(?<=\*\*)\.\d+/);
+  const boost = numberAt(/(?<=<<|\)\*)\d/);
+  const floor = numberAt(/(?<==)\d(?=\|)|(?<=\|)\d/);
+  return RATES.find((rates) => rates.decay === decay && rates.boost === boost && rates.floor === floor);
 }

@@ -14,7 +14,11 @@ import { MOST_SYMBOLS, plainSweep, type Span, type Sweep, vectorSweep } from "./
 import { vote, votePacker } from "./vote.ts";
 
 test.each(RATES)("no engine's rounding can change a weight at %j", (rates) => {
-  for (const weight of exactAutomaton(rates).weights.subarray(1)) {
+  const { weights } = exactAutomaton(rates);
+  // The estimate counts on every weight coming to rest at its first state.
+  const { next } = roughAutomaton(rates);
+  expect([...Array(next.length / 2).keys()].filter((state) => next[2 * state] === state)).toEqual([0]);
+  for (const weight of weights.filter((other) => other > 1)) {
     const faded = weight ** rates.decay;
     expect(Math.abs(faded - Math.round(faded))).toBeGreaterThan(1e-6);
     // The decoder adds votes up in 32 bits.
