@@ -126,6 +126,12 @@ test("a folder's lock keeps sizes steady, and --frozen replays it", async () => 
   await size("--frozen");
   expect(read(folder, "o.js")).toBe(entry);
 
+  // As if another version had written it.
+  writeFileSync(join(folder, "bytekiln.lock"), lock.replace(/"size": \d+/, '"size": 9'));
+  const mended = await size("--seed 2");
+  expect(read(folder, "bytekiln.lock")).toContain(`"size": ${mended},`);
+  writeFileSync(join(folder, "bytekiln.lock"), lock);
+
   writeFileSync(join(folder, "demo.ts"), DEMO.replace("COUNT = 40", "COUNT = 41"));
   const stale = await bytekiln(folder, "build . --no-verify --frozen --emit-min m.js");
   expect(stale.stderr).toMatch(/^bytekiln.lock is older than the source[^\n]*\n$/);

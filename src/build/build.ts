@@ -5,14 +5,14 @@ import { loadSource } from "../source/load.ts";
 import { Reader } from "../source/reader.ts";
 import type { Source } from "../source/source.ts";
 import { targets } from "../targets/index.ts";
-import { check, type Job } from "./check.ts";
+import { check } from "./check.ts";
 import { fragileHints } from "./hints.ts";
+import { Job } from "./job.ts";
 import { buildKey, digest, Lock } from "./lock.ts";
-import { optimise } from "./optimise.ts";
-import type { Optimised, OptimiseSettings, Progress } from "./optimise-types.ts";
-import type { Options } from "./options.ts";
+import type { Optimised, Progress } from "./optimise-types.ts";
 import { type BuildOptions, checkOutputs, openProject, type Project } from "./project.ts";
 import type { BuildResult } from "./result.ts";
+import { searchFrom } from "./search.ts";
 
 export type BuildEvent =
   | { phase: "search"; budget: number; unit: string; progress?: Progress }
@@ -39,67 +39,33 @@ export async function build(
   platform: Platform,
   controls: BuildControls = {},
 ): Promise<BuildResult> {
-  const { files, codecs } = platform;
+  const { files } = platform;
   const { project, source, sourceBytes } = await readInputs(given, platform, controls);
   const { target, options } = project;
   const budget = options.budget ?? target.budget;
   await checkOutputs(project, source.files, files);
 
   const { locate: _locate, files: _files, ...program } = source;
-  const settings = settingsFrom(options);
-  const workers = platform.workers(options.jobs);
-  const job: Job = {
-    program,
-    target,
-    settings,
-    codecs,
-    replay: ({ solution }, change) =>
-      optimise(
-        program,
-        target,
-        { ...settings, effort: "replay", seconds: undefined, starts: [solution], ...change },
-        { workers, codecs },
-      ),
-  };
-
-  const notices: string[] = [];
-  const lockPath = options.lock === false ? undefined : project.lockPath;
-  const lock = lockPath
-    ? new Lock(
-        files,
-        lockPath,
-        buildKey(target.name, settings),
-        await digest(program.code + (program.page?.markup ?? "")),
-      )
-    : undefined;
-  const { starts, notice } = (await lock?.load()) ?? { starts: [] };
-  if (notice) notices.push(notice);
-  else if (options.frozen && starts.length === 0)
-    notices.push("There is no lock to replay, so this build is not searched.");
+  const job = new Job(program, target, options, platform);
+  const { settings } = job;
+  const lock =
+    project.lockPath && options.lock !== false
+      ? new Lock(files, project.lockPath, buildKey(target.name, settings), await digest(program))
+      : undefined;
 
   const searching = { phase: "search", budget, unit: target.unit } as const;
   const stopSearch = anyOf(controls.stopSearch, controls.signal);
-  const search = (from: typeof starts): Promise<Optimised> =>
-    optimise(
-      program,
-      target,
-      { ...settings, starts: from },
-      {
-        workers,
-        codecs,
-        signal: stopSearch,
-        onProgress: (progress) => controls.onEvent?.({ ...searching, progress }),
-      },
-    );
   controls.onEvent?.(searching);
-  let lockFailed = false;
-  const optimised = await search(starts).catch((error) => {
-    if (starts.length === 0 || error instanceof InputError) throw error;
-    lockFailed = true;
-    notices.push("The lock could not be replayed, so it is not used.");
-    return search([]);
+  const {
+    result: optimised,
+    notice,
+    outdated,
+  } = await searchFrom(lock, job, {
+    signal: stopSearch,
+    onProgress: (progress) => controls.onEvent?.({ ...searching, progress }),
   });
   controls.signal?.throwIfAborted();
+  const notices = notice ? [notice] : [];
   if (stopSearch.aborted) notices.push("The search was stopped early; this is its best so far.");
 
   const verdict = await check(job, optimised, platform, {
@@ -114,7 +80,7 @@ export async function build(
   const bytes = target.measure(optimised.packed.file);
   await writeOutputs(project, optimised, platform);
   if (!options.frozen) {
-    await lock?.save(optimised.solution, bytes, lockFailed).catch((error) => {
+    await lock?.save(optimised.solution, bytes, outdated).catch((error) => {
       if (!(error instanceof InputError)) throw error;
       notices.push(error.message);
     });
@@ -161,13 +127,6 @@ export async function readInputs(
   } finally {
     onInputs?.([...projectReader.paths, ...reader.paths]);
   }
-}
-
-function settingsFrom(options: Options): OptimiseSettings {
-  const { rewrite = true, keep = [], mangleProps, allow = [], disable = [], seed = 0, packer } = options;
-  const effort = options.frozen ? "replay" : (options.effort ?? "normal");
-  const seconds = options.frozen ? undefined : options.time;
-  return { rewrite, keep, mangleProps, allow, disable, effort, seconds, seed, packer, starts: [] };
 }
 
 function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {

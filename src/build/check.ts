@@ -1,21 +1,9 @@
-import type { Codecs } from "../packers/packer.ts";
 import type { Platform } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
-import type { Program } from "../source/source.ts";
-import type { Target } from "../targets/target.ts";
 import type { BrowserName, Verdict } from "../verify/verdict.ts";
 import { blame, DifferenceError } from "./blame.ts";
-import type { Optimised, OptimiseSettings } from "./optimise-types.ts";
-
-/** What a result was made from. */
-export interface Job {
-  program: Program;
-  target: Target;
-  settings: OptimiseSettings;
-  codecs: Codecs;
-  /** Makes a result again under other settings, without a search. */
-  replay(result: Optimised, change: Partial<OptimiseSettings>): Promise<Optimised>;
-}
+import type { Job } from "./job.ts";
+import type { Optimised } from "./optimise-types.ts";
 
 export interface CheckOptions {
   /** Empty for the unpack check alone. Undefined for all browsers. */

@@ -1,12 +1,13 @@
 import { fragileNames } from "../js/rewrites/index.ts";
-import type { Job } from "./check.ts";
+import type { Job } from "./job.ts";
 import type { Optimised } from "./optimise-types.ts";
 import type { Hint } from "./result.ts";
 
 /** What each fragile trick would save, and the helpful ones together, before any further search. */
-export async function fragileHints({ target, settings, replay }: Job, optimised: Optimised): Promise<Hint[]> {
+export async function fragileHints(job: Job, optimised: Optimised): Promise<Hint[]> {
+  const { target, settings } = job;
   const hint = async (names: string[]): Promise<Hint> => {
-    const { packed } = await replay(optimised, { allow: [...settings.allow, ...names] });
+    const { packed } = await job.replay(optimised, { allow: [...settings.allow, ...names] });
     return {
       allow: names.join(),
       saves: target.measure(optimised.packed.file) - target.measure(packed.file),

@@ -25,7 +25,7 @@ test("a solution comes back as it was saved, a decision a line", async () => {
   const { open, text } = lockFile();
   expect(await open().load()).toEqual({ starts: [] });
   await open().save(solution("a"), 900, false);
-  expect(await open().load()).toEqual({ starts: [solution("a")] });
+  expect(await open().load()).toEqual({ starts: [solution("a")], size: 900 });
   expect(text()).toMatch(/^ +"name:speed": "a"$/m);
 });
 
@@ -46,7 +46,7 @@ test("after an edit it is used with a notice, and replaced even by a larger resu
   const edited = open("js1024", "two");
   expect(await edited.load()).toEqual({ starts: [solution("a")], notice: expect.stringContaining("older") });
   await edited.save(solution("b"), 950, false);
-  expect(await edited.load()).toEqual({ starts: [solution("b")] });
+  expect(await edited.load()).toEqual({ starts: [solution("b")], size: 950 });
 });
 
 test("a build with other options starts from the plain one and leaves it alone", async () => {
@@ -66,7 +66,7 @@ test.each(["", "{", "null", '{"format":1,"builds":{"js1024":{"size":"x"}}}', "["
     expect(await open().load()).toEqual({ starts: [], notice: expect.stringContaining("damaged") });
     await open().save(solution("a"), 900, false);
     expect(readFileSync(`${path}.damaged`, "utf8")).toBe(damaged);
-    expect(await open().load()).toEqual({ starts: [solution("a")] });
+    expect(await open().load()).toEqual({ starts: [solution("a")], size: 900 });
   },
 );
 

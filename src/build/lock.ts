@@ -2,6 +2,7 @@ import { basename } from "pathe";
 import * as z from "zod";
 import type { Files } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
+import type { Program } from "../source/source.ts";
 import type { OptimiseSettings, Solution } from "./optimise-types.ts";
 
 export const LOCK_NAME = "bytekiln.lock";
@@ -59,8 +60,8 @@ export class Lock {
     this.source = source;
   }
 
-  /** Where the search may start, and a line on anything amiss. */
-  async load(): Promise<{ starts: Solution[]; notice?: string }> {
+  /** Where the search may start, what size that gave on this very source, and a line on anything amiss. */
+  async load(): Promise<{ starts: Solution[]; size?: number; notice?: string }> {
     const { state, sides } = await this.read();
     const name = basename(this.path);
     if (state === "newer")
@@ -71,14 +72,14 @@ export class Lock {
     const starts = records.map(({ packer, decisions, tuning }) => ({ packer, decisions, tuning }));
     if (state === "conflicted")
       return { starts, notice: `${name} has a merge conflict; the better side is used.` };
-    if (own.every(({ source }) => source === this.source)) return { starts };
+    if (own.every(({ source }) => source === this.source)) return { starts, size: own[0]?.size };
     return {
       starts,
       notice: `${name} is older than the source; its decisions are used where they still fit.`,
     };
   }
 
-  /** Keeps the solution unless the lock has a better one. `replace` is for a record that failed to replay. */
+  /** Keeps the solution unless the lock has a better one. `replace` is for a record that no longer gives its size. */
   async save(solution: Solution, size: number, replace: boolean): Promise<void> {
     // Read again, since another build may have finished during this one's search.
     const { state, sides, bytes } = await this.read();
@@ -139,7 +140,16 @@ function format(builds: Builds): string {
   return `${text.replace(/\[\n[-+\d.e,\s]*\]/g, (numbers) => numbers.replace(/\s/g, ""))}\n`;
 }
 
-export async function digest(text: string): Promise<string> {
+export async function digest({ code, hot, page, shaders }: Program): Promise<string> {
+  const assets = Object.values(page?.assets ?? {}).map(({ length }) => length);
+  const text = JSON.stringify([
+    code,
+    hot,
+    page?.markup,
+    page?.markupAfter,
+    assets,
+    shaders?.map(({ text }) => text),
+  ]);
   const hash = new DataView(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
   return hash.getBigUint64(0).toString(16).padStart(16, "0");
 }

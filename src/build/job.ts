@@ -1,0 +1,40 @@
+import type { Codecs } from "../packers/packer.ts";
+import type { Platform } from "../platform/platform.ts";
+import type { Program } from "../source/source.ts";
+import type { Target } from "../targets/target.ts";
+import { optimise } from "./optimise.ts";
+import type { OptimiseContext, Optimised, OptimiseSettings, Workers } from "./optimise-types.ts";
+import type { Options } from "./options.ts";
+
+/** A program with its target and settings, which one build may optimise many times over. */
+export class Job {
+  readonly program: Program;
+  readonly target: Target;
+  readonly settings: OptimiseSettings;
+  readonly codecs: Codecs;
+  private readonly workers: Workers;
+
+  constructor(program: Program, target: Target, options: Options, platform: Platform) {
+    const { rewrite = true, keep = [], mangleProps, allow = [], disable = [], seed = 0, packer } = options;
+    const effort = options.frozen ? "replay" : (options.effort ?? "normal");
+    const seconds = options.frozen ? undefined : options.time;
+    this.program = program;
+    this.target = target;
+    this.settings = { rewrite, keep, mangleProps, allow, disable, effort, seconds, seed, packer, starts: [] };
+    this.codecs = platform.codecs;
+    this.workers = platform.workers(options.jobs);
+  }
+
+  optimise(
+    change: Partial<OptimiseSettings>,
+    controls: Pick<OptimiseContext, "signal" | "onProgress"> = {},
+  ): Promise<Optimised> {
+    const { program, target, settings, workers, codecs } = this;
+    return optimise(program, target, { ...settings, ...change }, { workers, codecs, ...controls });
+  }
+
+  /** Makes a result again under other settings, without a search. */
+  replay({ solution }: Optimised, change: Partial<OptimiseSettings>): Promise<Optimised> {
+    return this.optimise({ effort: "replay", seconds: undefined, starts: [solution], ...change });
+  }
+}

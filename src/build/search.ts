@@ -1,0 +1,41 @@
+import { InputError } from "../source/input-error.ts";
+import type { Job } from "./job.ts";
+import type { Lock } from "./lock.ts";
+import type { OptimiseContext, Optimised } from "./optimise-types.ts";
+
+export interface Found {
+  result: Optimised;
+  notice?: string;
+  /** The lock's record no longer gives what it says, so any result may take its place. */
+  outdated: boolean;
+}
+
+/** Searches on from the lock, if there is one. Whatever the lock holds, the result is a right one. */
+export async function searchFrom(
+  lock: Lock | undefined,
+  job: Job,
+  controls: Pick<OptimiseContext, "signal" | "onProgress">,
+): Promise<Found> {
+  const { starts, size = Infinity, notice } = (await lock?.load()) ?? { starts: [] };
+  const sizeOf = ({ packed }: Optimised): number => job.target.measure(packed.file);
+  const frozen = job.settings.effort === "replay";
+  if (starts.length === 0) {
+    const missing = frozen ? "There is no lock to replay, so this build is not searched." : undefined;
+    return { result: await job.optimise({}, controls), notice: notice ?? missing, outdated: false };
+  }
+  try {
+    const result = await job.optimise({ starts }, controls);
+    if (sizeOf(result) <= size) return { result, notice, outdated: false };
+    const replayed = frozen ? result : await job.optimise({ starts, effort: "replay", seconds: undefined });
+    const outdated = sizeOf(replayed) > size;
+    return {
+      result: sizeOf(replayed) < sizeOf(result) ? replayed : result,
+      notice: outdated ? `The lock says ${size}, but gives ${sizeOf(replayed)} with this bytekiln.` : notice,
+      outdated,
+    };
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const result = await job.optimise({}, controls);
+    return { result, notice: "The lock could not be replayed, so it is not used.", outdated: true };
+  }
+}
