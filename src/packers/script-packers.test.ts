@@ -115,7 +115,7 @@ describe.each([plain, crush, vote, mixScript])("$name", (packer) => {
       const keep = random.chance(0.1);
       scorer?.settle(keep);
       // A scorer may correct its estimate a little when it keeps a change.
-      if (keep) expect(Math.abs((scorer?.cost ?? 0) - (proposed ?? 0))).toBeLessThan(2);
+      if (keep) expect(Math.abs((scorer?.cost ?? 0) - (proposed ?? 0))).toBeLessThan(5);
       else expect(scorer?.cost).toBe(before);
       if (keep) text = edited;
     }

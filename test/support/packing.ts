@@ -18,8 +18,45 @@ export function packWith(packer: Packer, job: PackJob, random?: Random): Packed 
 }
 
 const HAZARDS = [
-  ...["\0", "\r", "\n", "\\", "`", "'", '"', "${", "$", "{", "1", "0", "u", "uD", "%", "//", "/*", "*/", "-", "]", "^"],
-  ...["</script", "</SCRIPT>", "<!--", "-->", "eval(", "\u2028", "\ufeff", "\x7f", "\x80", "é", "€", "😀", "\ud83d", "\ude00"],
+  ...[
+    "\0",
+    "\r",
+    "\n",
+    "\\",
+    "`",
+    "'",
+    '"',
+    "${",
+    "$",
+    "{",
+    "1",
+    "0",
+    "u",
+    "uD",
+    "%",
+    "//",
+    "/*",
+    "*/",
+    "-",
+    "]",
+    "^",
+  ],
+  ...[
+    "</script",
+    "</SCRIPT>",
+    "<!--",
+    "-->",
+    "eval(",
+    "\u2028",
+    "\ufeff",
+    "\x7f",
+    "\x80",
+    "é",
+    "€",
+    "😀",
+    "\ud83d",
+    "\ude00",
+  ],
 ];
 
 const anyUnit = fc.integer({ min: 0, max: 0xffff }).map((unit) => String.fromCharCode(unit));
