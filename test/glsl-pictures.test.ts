@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { parseShader } from "../src/glsl/front/parse.ts";
 import { minifyShader } from "../src/glsl/minify.ts";
@@ -64,10 +65,23 @@ function linkedPair(): Pair {
   return { source, result: { vertex: subject.text(0), fragment: subject.text(1), sourceNames } };
 }
 
+function marcher(name: string): string {
+  const code = readFileSync(new URL(`shaders/${name}.glsl`, import.meta.url), "utf8");
+  return `precision highp float; uniform float iTime; uniform vec3 iResolution;
+    ${code} void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }`;
+}
+
 const named: [string, Pair][] = [
   ...cases.map(({ name, input }): [string, Pair] => [name, minified(input)]),
   ...Object.entries(RARITIES).map(([name, text]): [string, Pair] => [name, minified(text)]),
   ["two shaders of one program link", linkedPair()],
+  [
+    "the two ray marchers are one picture",
+    {
+      ...fragmentPair(marcher("marcher"), marcher("marcher-by-hand")),
+      uniforms: { iResolution: [32, 32, 1] },
+    },
+  ],
 ];
 
 /** The fixtures that fire show that what they expect is right; the others go through every rewrite. */

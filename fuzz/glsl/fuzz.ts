@@ -1,6 +1,7 @@
 import { parseShader } from "../../src/glsl/front/parse.ts";
 import { tokenise } from "../../src/glsl/front/tokens.ts";
 import { ShaderSubject } from "../../src/glsl/subject.ts";
+import { answersOf } from "../../src/glsl/trials.ts";
 import { Random } from "../../src/search/random.ts";
 import { InputError } from "../../src/source/input-error.ts";
 import type { Session } from "../../src/verify/session.ts";
@@ -27,7 +28,7 @@ export function scrambled(source: string, seed: number, renamable: string[] = []
   const steps = random.below(4);
   for (let step = 0; step < steps; step++) {
     const trials = subject.trials().filter(() => random.chance(0.25));
-    subject.load({ ...subject.save(), ...Object.fromEntries(trials.map(({ key, value }) => [key, value])) });
+    subject.load(Object.assign(subject.save(), ...trials.map(answersOf)));
   }
   for (let step = 0; step < steps * 20; step++) subject.nudge(random);
   const result = subject.print();

@@ -9,6 +9,7 @@ import { loadStyle, restyled, type Style, saveStyle } from "./print/style.ts";
 import { LAYOUT_REWRITES, PREFIX, rewrites, shaderRewriteNames } from "./rewrites/index.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Shader } from "./tree.ts";
+import { answersOf, trialsOf } from "./trials.ts";
 
 export interface ShaderInput {
   /** Sets its decisions apart from those of the program's other shaders. Empty for a lone shader. */
@@ -133,26 +134,19 @@ export class ShaderSubject implements Subject {
   }
 
   trials(): Trial[] {
-    const trials: Trial[] = [];
-    for (const { derived } of this.parts) {
-      for (const [key, { answer, options, broad }] of derived.questions) {
-        for (let value = 0; value < options; value++)
-          if (value !== answer) trials.push({ key, value, broad });
-      }
-    }
-    return trials;
+    return this.parts.flatMap(({ derived, prefix }) => trialsOf(derived, prefix));
   }
 
   /** Whether this is the key of one of its trials. */
   asks(key: string): boolean {
-    return this.parts.some(({ derived }) => derived.questions.has(key));
+    return this.parts.some(({ prefix }) => key.startsWith(prefix));
   }
 
-  attempt({ key, value }: Trial): Undo {
+  attempt(trial: Trial): Undo {
     const { parts, naming, answers } = this;
-    this.answers = { ...answers, [key]: value };
+    this.answers = { ...answers, ...answersOf(trial) };
     this.parts = parts.map((part) =>
-      part.derived.questions.has(key) ? this.shape(part.source, part.prefix, part.style) : part,
+      trial.key.startsWith(part.prefix) ? this.shape(part.source, part.prefix, part.style) : part,
     );
     this.rename(new Map(naming.entries()));
     return () => Object.assign(this, { parts, naming, answers });

@@ -1,0 +1,14 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { deflate } from "../packers/deflate/scorer.ts";
+import { minifyShader } from "./minify.ts";
+
+function packedSize(name: string): number {
+  const text = readFileSync(new URL(`../../test/shaders/${name}.glsl`, import.meta.url), "utf8");
+  return deflate(new TextEncoder().encode(minifyShader({ name, text }).text)).length;
+}
+
+// Which of the two is smaller changes with the seed.
+test("a tidy ray marcher packs within 1% of one that was inlined and duplicated by hand", () => {
+  expect(packedSize("marcher")).toBeLessThanOrEqual(packedSize("marcher-by-hand") * 1.01);
+});
