@@ -3,7 +3,7 @@ import { Scopes } from "./analysis/scopes.ts";
 import { ANY_KEY } from "./analysis/thing.ts";
 import * as V from "./analysis/value.ts";
 import type { Surroundings } from "./analysis/variables.ts";
-import { keyName } from "./queries.ts";
+import { keyName, stringOf } from "./queries.ts";
 import { pin, type Resolved } from "./resolve.ts";
 import type * as T from "./tree.ts";
 import { contains, walk } from "./walk.ts";
@@ -32,7 +32,7 @@ export interface ExposureInput {
 }
 
 const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
-const MARKUP_WITH_NAMES = /[\s"'/](?:on[a-z]+|id|name)\s*=|javascript:|<script/i;
+const MARKUP_WITH_NAMES = /(?:^|[\s"'/])(?:on[a-z]+|id|name)\s*=|javascript:|<script/i;
 
 /** Pins every variable that `--keep`, the page, `eval`, a string of code or the global object may reach by name. */
 export function expose(input: ExposureInput): Exposure {
@@ -101,9 +101,11 @@ class Exposer {
       if (node.type === "Assign" && keyName(node.target) === "id") this.exposeId(node.value);
       if (node.type !== "Call") return;
       const [first, second] = node.args;
-      if (keyName(node.callee) === "setAttribute" && first?.type === "Literal" && second) {
-        makesMarkup ||= /^on/i.test(String(first.value));
-        if (first.value === "id") this.exposeId(second);
+      if (keyName(node.callee) === "setAttribute" && second) {
+        makesMarkup ||= contains(first, (part) =>
+          /^on/i.test(part.type === "Template" ? part.texts[0] : (stringOf(part) ?? "")),
+        );
+        if (stringOf(first) === "id") this.exposeId(second);
       }
       makesMarkup ||=
         keyName(node.callee) === "createElement" &&
@@ -198,7 +200,9 @@ class Exposer {
       else this.exposeAllStrings();
     }
     const { top, free } = this.input.resolved;
-    const unsure = flow.windowEscapes ? [...flow.foreignKeys] : [...flow.thisKeys];
+    const unsure = flow.windowEscapes
+      ? [...flow.foreignKeys, ...this.texts.filter((text) => top.has(text) || free.has(text))]
+      : [...flow.thisKeys];
     for (const key of flow.windowKeys) this.exposeProperty(key);
     for (const key of unsure) if (key.length <= 2 || top.has(key) || free.has(key)) this.exposeProperty(key);
     if (flow.windowIsListed || flow.windowKeys.has(ANY_KEY))
@@ -231,7 +235,10 @@ class Exposer {
       node,
       ...[holder, node.self?.binding].flatMap((name) => (name ? this.scopes.variable(name).reads : [])),
     ];
-    const isRun = node.type === "Function" && uses.some((use) => this.isWrappedInCall(use));
+    const isRun =
+      node.type === "Function" &&
+      uses.some((use) => this.isWrappedInCall(use)) &&
+      !uses.some((use) => this.standsAlone(use));
     if (isRun) node.portable = true;
     else node.verbatim = this.input.sourceOf(node);
     if (holder && !isRun) this.pin(holder);
@@ -244,13 +251,26 @@ class Exposer {
     });
   }
 
+  /** A part of a joined text that no `(` comes before is a declaration, which has to keep its name. */
+  private standsAlone(use: T.Node): boolean {
+    const parent = this.scopes.parentOf(use);
+    const parts: T.Node[] =
+      parent?.type === "Array" ? parent.items : parent?.type === "Template" ? parent.parts : [];
+    const index = parts.indexOf(use);
+    const before = parent?.type === "Template" ? parent.texts[index] : stringOf(parts[index - 1]);
+    return index >= 0 && !before?.trimEnd().endsWith("(");
+  }
+
   private isWrappedInCall(use: T.Node): boolean {
     let top = use;
     for (let parent = this.scopes.parentOf(top); parent; parent = this.scopes.parentOf(top)) {
       const isToString =
         keyName(parent) === "toString" || (parent.type === "Call" && keyName(parent.callee) === "toString");
-      if (!isToString && parent.type !== "Template" && !(parent.type === "Binary" && parent.operator === "+"))
-        break;
+      const isJoining =
+        parent.type === "Array" ||
+        parent.type === "Template" ||
+        (parent.type === "Call" && keyName(parent.callee) === "concat");
+      if (!isToString && !isJoining && !(parent.type === "Binary" && parent.operator === "+")) break;
       top = parent;
     }
     const texts = (node: T.Node): string[] =>

@@ -5,6 +5,44 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "a library tries for Node's global": "let g;try{g=global}catch{g=window}console.log(typeof g)",
+  "an error is named after its class":
+    "class Oops extends Error{constructor(){super();this.name=this.constructor.name}}console.log(new Oops().name)",
+  "a function's length is read beside a built-in's":
+    "const arity=f=>f.length;console.log(arity((x,y,z)=>x+y),arity(Math.pow))",
+  "a built-in namespace is wrapped":
+    'const J=JSON;window.JSON={parse:s=>J.parse(s)+1};console.log(JSON.parse("1"))',
+  "a function takes a constructor's name": "Text=function(s){return{s}};console.log(new Text(1).s)",
+  "Object.create makes a getter":
+    "let n=0;const o=Object.create(null,{x:{get(){return++n}}});const k=n,v=o.x;console.log(v,k,n)",
+  "instanceof uses an inherited test":
+    "class A{static[Symbol.hasInstance](v){return v.k==1}}class B extends A{}console.log({k:1}instanceof B)",
+  "a handler is called by a computed key":
+    'let n=0;a.onclick=()=>{n++};const k=n;for(const t of["click","x"])a["on"+t]?.();console.log(k,n)',
+  "split coerces its limit": 'const o={valueOf(){console.log("v");return 2}};"a b c".split(" ",o)',
+  "apply takes any list":
+    "function f(x,y){console.log(x,y)}f.apply(null,new Float32Array([1,2]));f.apply(null,{length:2,0:1,1:2})",
+  "Array.from uses an inherited iterator":
+    "class R{*[Symbol.iterator](){yield 1;yield 2}}console.log(Array.from(new R).length)",
+  "a method of the host's is replaced through a copy":
+    "const g=c;let n=0;const old=g.fill;g.fill=function(){n++;old.call(this)};g.fill();console.log(n)",
+  "Math is patched through a copy": "const M2=Math;M2.random=()=>7;console.log(Math.random()<1)",
+  "Math is patched wholesale": "Object.assign(Math,{random:()=>7});console.log(Math.random()<1)",
+  "a prototype is patched through __proto__": "[].__proto__.z=5;console.log([1].z)",
+  "a prototype is patched through getPrototypeOf": "Object.getPrototypeOf([]).z=5;console.log([1].z)",
+  "a prototype is patched through a variable":
+    "for(const T of[Array,String])T.prototype.z=5;console.log([1].z)",
+  "an object is replaced while its part is assigned":
+    "function reset(){s={hp:3}}function hit(){reset();return 1}reset();s.hp-=hit();console.log(s.hp);hit()",
+  "for await pauses":
+    "let n=0;setTimeout(()=>{n=5});(async()=>{const k=n;for await(const v of[new Promise(r=>setTimeout(r,9))])console.log(k)})()",
+  "super() runs the fields":
+    "let n=0;class A{}class B extends A{id=++n;constructor(){const k=n;super();console.log(k,this.id)}}new B;new B",
+  "the global object is asked for a name":
+    'var foo=1;console.log(window.hasOwnProperty("foo"),Reflect.get(window,"foo"))',
+  "a global has a setter":
+    'let v=0;Object.defineProperty(window,"score",{set(x){v=x},get(){return v}});score=5;console.log(v)',
+  "concat keeps holes": "[1].concat(Array(2)).forEach(v=>console.log(v))",
   "properties are added in order where reflection shows it":
     "const p={};p.y=0;p.x=0;p.z=0;p.w=0;console.log(Object.keys(p).join())",
   "a method call is not the same as a call of the detached method":

@@ -82,3 +82,45 @@ test.each([
 ])("%s tells the packer what it needs", (code, needs) => {
   expect(finish(code).needs).toMatchObject(needs);
 });
+
+test.each([
+  ["a read that restarts an animation", 'a.className="";void a.offsetWidth;a.className="on"', /offsetWidth/],
+  ["a read of a computed style", "getComputedStyle(a).opacity", /opacity/],
+  ["a handler in a string of its own", `function go(){}b.innerHTML='<p '+'onclick="go()">'`, /function go/],
+  ["a handler under a computed name", 'function go(){}b.setAttribute("on"+prompt(),"go()")', /function go/],
+  ["a variable reached through the top window", "var speed=1;console.log(window.top.speed)", /var speed/],
+  [
+    "a body that was replaced",
+    'document.documentElement.innerHTML="<body>";document.body.append("hi")',
+    /\.body\.append/,
+  ],
+  [
+    "a listener beside computed handlers",
+    'a["on"+prompt()]=alert;a.addEventListener("click",()=>{alert()})',
+    /addEventListener/,
+  ],
+  ["a setting for the host", 'console.log(c.getImageData(0,0,1,1,{colorSpace:"display-p3"}))', /colorSpace/],
+  [
+    "timed work",
+    "const start=Date.now(),work=n=>n?work(n-1)+work(n-1):1,sum=work(9),end=Date.now();console.log(end-start,sum)",
+    /\(9\).*Date\.now\(\)/,
+  ],
+  [
+    "a worker's test for a window",
+    'function work(){typeof window=="undefined"&&postMessage(1)}new Worker("data:,("+work+")()")',
+    /typeof window/,
+  ],
+  ["a worker's code", 'function work(){postMessage(1)}new Blob(["(".concat(work,")()")])', /postMessage/],
+  [
+    "a worker's helper",
+    'function help(){}function work(){help()}new Blob([help,";(",work,")()"])',
+    /function help\(\)\{\}/,
+  ],
+  [
+    "the braces of a handler whose callee may give false",
+    "let on;const flip=()=>{on=Math.random()<on};onkeydown=()=>{flip()};setInterval(flip)",
+    /onkeydown=[^{,]*\{/,
+  ],
+])("%s stays", (_, code, expected) => {
+  expect(finish(code).text).toMatch(expected);
+});

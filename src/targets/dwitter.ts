@@ -49,6 +49,7 @@ export const dwitter: Target = {
     C: "cos",
     T: "tan",
     R: "unknown",
+    t: "number",
     u: "unknown",
     time: "number",
     frame: "number",

@@ -5,6 +5,9 @@ export const ELEMENTS = 2;
 /** Every property of the program's own objects. */
 export const ALL_PROPERTIES = 0x3ffffffe;
 
+/** Time: reading the clock writes it and lengthy work reads it, so that timed work stays between its two readings. */
+export const CLOCK = 1 << 30;
+
 /** The bit that stands for all properties of this name. Names that share a bit only look more tangled than they are. */
 export function propertyBit(name: string): number {
   let hash = 0;
@@ -22,7 +25,7 @@ export interface Act {
   foreign: boolean;
   /** It may throw where something may catch, so its place in the order of events shows. */
   exits: boolean;
-  /** It is likely to throw, so isn't dropped. */
+  /** It is likely to throw, or is done for its own sake, so isn't dropped. */
   fails: boolean;
   /** It writes only to the object that its constructor is making, which the caller has never seen. */
   fresh: boolean;

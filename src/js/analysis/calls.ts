@@ -26,12 +26,14 @@ export abstract class Calls extends Heap {
   /** Code that we can't see may catch what an escaped function throws. */
   private outsideCatches: boolean;
   private readonly eventsAreQueued: boolean;
+  /** The program asks an object for its constructor's name, which may then be that of any class that has escaped. */
+  protected namesConstructors = false;
 
   constructor(survey: Survey, hasOutsideCode: boolean) {
     super(survey, hasOutsideCode);
     const mentionsAny = (...names: string[]): boolean => names.some((name) => survey.mentions.has(name));
     this.outsideCatches = mentionsAny("then", "catch", "finally", "Promise");
-    this.eventsAreQueued = !hasOutsideCode && !mentionsAny("dispatchEvent", "click", "execCommand");
+    this.eventsAreQueued = !hasOutsideCode && !mentionsAny("dispatchEvent", "click", "execCommand", "on");
   }
 
   protected abstract callHost(
@@ -199,6 +201,7 @@ export abstract class Calls extends Heap {
   }
 
   protected letOutsideCall(thing: Thing): void {
+    if (this.namesConstructors && (thing.classNode || thing.instance)) this.inspected.add(thing);
     const outside = { plainly: true, result: "used", guarded: this.outsideCatches } as const;
     const fields =
       thing.classNode?.members.filter((member) => member.kind === "field" && !member.isStatic) ?? [];
@@ -218,7 +221,7 @@ export abstract class Calls extends Heap {
       if (!thing.code || thing.classNode) this.escape(V.join(thing.value, argumentsFrom(args, 0)));
       else {
         thing.code.usage.scheduled = true;
-        this.enter(thing.code, V.join(V.ANY_FOREIGN, this.host("window")), args, {
+        this.enter(thing.code, V.join(V.ofKinds(V.FOREIGN | V.UNDEFINED), this.host("window")), args, {
           plainly: true,
           result,
           guarded: false,

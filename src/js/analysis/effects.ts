@@ -1,6 +1,6 @@
 import type * as T from "../tree.ts";
 import { replaceChildren } from "../walk.ts";
-import { type Act, NO_ACT, WORLD } from "./act.ts";
+import { type Act, CLOCK, NO_ACT, WORLD } from "./act.ts";
 import { isLoop, type Scopes } from "./scopes.ts";
 
 /** All that running a piece of code may do, through the functions that it calls too. */
@@ -87,8 +87,9 @@ export function actOf(node: T.Node): Readonly<Act> | undefined {
     case "ObjectPattern":
     case "Property":
     case "Class":
-    case "ForEach":
       return node.act;
+    case "ForEach":
+      return node.isAwait || node.kind?.endsWith("using") ? undefined : node.act;
     case "Pause":
     case "With":
       return undefined;
@@ -190,6 +191,7 @@ export class Effects {
     if (!(forCallers && act.fresh)) effect.heapWrites |= act.writes;
     effect.exits ||= act.exits;
     effect.fails ||= act.fails;
+    if (act.calls.length > 0) effect.heapReads |= CLOCK;
     for (const id of act.calls) callees.add(this.summary(id));
     if (act.foreign) callees.add(this.outside);
   }
@@ -233,6 +235,7 @@ export class Effects {
       }
       this.addAct(node, effect, callees, callee !== undefined);
       const encloses = isLoop(node) || node.type === "Switch" || node.type === "Labelled";
+      if (isLoop(node)) effect.heapReads |= CLOCK;
       if (encloses) enclosing.push(node);
       replaceChildren(node, visit);
       if (encloses) enclosing.pop();

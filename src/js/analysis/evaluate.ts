@@ -1,3 +1,4 @@
+import { keyName } from "../queries.ts";
 import { isDirectEval } from "../resolve.ts";
 import type * as T from "../tree.ts";
 import { type Act, ALL_PROPERTIES, emptyAct, NO_ACT } from "./act.ts";
@@ -127,6 +128,7 @@ export abstract class Evaluator extends Variables {
     const operand = this.evaluate(node.operand, node.operator !== "void");
     if (node.operator === "typeof" && node.operand.type === "Name" && node.operand.act) {
       node.operand.act.fails = false;
+      node.operand.act.exits &&= node.operand.binding.dynamic;
     }
     this.begin(node);
     if (node.operator.length === 1 && node.operator !== "!") this.coerce(operand);
@@ -153,8 +155,7 @@ export abstract class Evaluator extends Variables {
       this.get(V.objectsOf(right), "prototype");
       if (right.kinds & V.FOREIGN && this.accessTraps) this.escape(left);
       for (const thing of right.things)
-        if (thing.fields.has(ANY_KEY) || thing.escaped)
-          this.callForeign(thing.value, { values: [left], more: undefined });
+        if (this.mayHaveSymbols(thing)) this.callForeign(thing.value, { values: [left], more: undefined });
       this.mayThrow();
     } else if (operator !== "===" && operator !== "!==") {
       const isNullTest =
@@ -200,7 +201,12 @@ export abstract class Evaluator extends Variables {
       !this.current.owner.isStrict
     )
       this.thisKeys.add(key);
-    if (key === "name" || key === "length" || key === "toString") this.inspect(object);
+    if (key === "toString") this.inspect(object);
+    if (node.use !== "write") this.inspectSignature(object, key);
+    this.namesConstructors ||=
+      key === "name" &&
+      (keyName(node.object) === "constructor" ||
+        (node.object.type === "Keyword" && node.object.word === "new.target"));
     return { object, key };
   }
 
@@ -231,6 +237,10 @@ export abstract class Evaluator extends Variables {
     if (isSuper(callee)) return this.superCall(node);
     const target = this.linked(callee, node.optional);
     const args = this.arguments(node.args);
+    const [parts] = node.args;
+    const makesFile = node.isNew && callee.type === "Name" && /^(?:Blob|File)$/.test(callee.binding.name);
+    if (makesFile && parts?.type === "Array")
+      for (const part of parts.items) this.inspect(part.holds ?? V.NOTHING);
     this.begin(node);
     // The code in the string has the same `this` and `super`.
     const { self, above } = this.current.owner;
@@ -273,6 +283,9 @@ export abstract class Evaluator extends Variables {
     this.begin(node);
     const self = this.initialiseParents(owner.classThing as Thing, owner.self.read(this.current), args, []);
     owner.self.add(self);
+    for (const { kind, isStatic, value } of owner.classThing?.classNode?.members ?? []) {
+      if (kind === "field" && !isStatic) this.act.calls.push((value as T.FunctionNode).id);
+    }
     // Nothing may move across it: `this` is born here, and its fields are set.
     this.act.exits = true;
     this.act.writes |= ALL_PROPERTIES;
@@ -426,7 +439,7 @@ export abstract class Evaluator extends Variables {
       this.assign(member.target, rest.value);
     } else {
       this.coerce(member.key.holds ?? V.NOTHING);
-      if (key === "name" || key === "length") this.inspect(source);
+      this.inspectSignature(source, key);
       this.assign(member.target, this.get(source, key));
     }
   }

@@ -1,7 +1,7 @@
 import type * as T from "../tree.ts";
 import { contains } from "../walk.ts";
 import { Literals } from "./literals.ts";
-import { survey } from "./survey.ts";
+import { type Survey, survey } from "./survey.ts";
 import type { Activation, Thing } from "./thing.ts";
 import * as V from "./value.ts";
 import type { Surroundings } from "./variables.ts";
@@ -25,9 +25,16 @@ export interface Flow {
  * and each function with its `usage`.
  */
 export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings): Flow {
-  const interpreter = new Interpreter(survey(root), surroundings);
-  interpreter.run(root, surroundings.isModule);
-  return interpreter;
+  let known: Pick<Survey, "patched" | "patchesBuiltIns"> | undefined;
+  for (;;) {
+    const facts = { ...survey(root), ...known };
+    const countPatches = (): number => facts.patched.size + Number(facts.patchesBuiltIns);
+    const before = countPatches();
+    const interpreter = new Interpreter(facts, surroundings);
+    interpreter.run(root, surroundings.isModule);
+    known = { patched: facts.patched, patchesBuiltIns: facts.patchesBuiltIns };
+    if (countPatches() === before) return interpreter;
+  }
 }
 
 /** A variable that its loop's test holds below a limit, up to the first statement of the body that writes it. */

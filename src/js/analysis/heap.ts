@@ -1,6 +1,7 @@
 import type { Node } from "../tree.ts";
+import { isBuiltInConstant } from "../window-names.ts";
 import { type Act, ALL_PROPERTIES, ELEMENTS, emptyAct, propertyBit, WORLD } from "./act.ts";
-import { hostMember } from "./host.ts";
+import { type HostMember, hostMember } from "./host.ts";
 import type { Survey } from "./survey.ts";
 import { type Activation, ANY_KEY, type Field, INDEX, Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
@@ -34,6 +35,8 @@ const WAYS_TO_WINDOW = [
   "opener",
   "currentTarget",
 ];
+/** Reading one of these lays the page out, which is how programs restart a CSS animation. */
+const FORCES_LAYOUT = /^(?:(?:offset|client|scroll)(?:Width|Height|Top|Left)|innerText)$/;
 const COERCION_KEYS = ["valueOf", "toString", ANY_KEY];
 const KEY_ORDER = propertyBit("");
 const INDEX_KINDS = V.NUMERIC | V.NULLISH | V.BOOLEAN | V.BIGINT;
@@ -158,6 +161,8 @@ export abstract class Heap {
         this.escape(field.cell.value);
         this.escape(V.join(field.getters, field.setters));
         if (field.getters !== V.NOTHING || field.setters !== V.NOTHING) this.allowTraps(true);
+        const isDescriptor = (key === "get" || key === "set") && this.survey.mentions.has("create");
+        if (isDescriptor && mayBeCallable(field.cell.value)) this.allowTraps(true);
         if (COERCION_KEYS.includes(key) && mayBeCallable(field.cell.value)) this.allowTraps(false);
       }
       if (thing.kind === "function") this.letOutsideCall(thing);
@@ -191,6 +196,11 @@ export abstract class Heap {
     return chain;
   }
 
+  /** Whether it may have or inherit a method under a symbol, such as an iterator. */
+  protected mayHaveSymbols(thing: Thing): boolean {
+    return this.lineage(thing).some((link) => link.escaped || link.fields.has(ANY_KEY));
+  }
+
   protected reflect(value: Value): void {
     if (value.kinds & V.FOREIGN) this.touchForeign();
     for (const thing of value.things) {
@@ -205,6 +215,8 @@ export abstract class Heap {
   }
 
   protected get(object: Value, key: string): Value {
+    const mayBeHosts = (object.kinds & V.FOREIGN) !== 0 || object.things.some(({ kind }) => kind === "host");
+    this.act.fails ||= mayBeHosts && FORCES_LAYOUT.test(key);
     let result = V.NOTHING;
     if (object.kinds & V.NULLISH) this.mayThrow(V.isOnly(object, V.NULLISH));
     if (object.kinds & V.FOREIGN) {
@@ -236,19 +248,27 @@ export abstract class Heap {
     if (type === "window") this.windowKeys.add(key);
     if (type === "webgl" && WEBGL_CONSTANTS.has(key)) return V.ofConstant(WEBGL_CONSTANTS.get(key));
     let member = hostMember(type, key);
-    if (this.survey.patched.has(key) && (member?.role !== "properties" || type === "window"))
-      member = undefined;
+    const isPatched =
+      this.survey.patched.has(`${type}.${key}`) || this.survey.patched.has(`${type}.${ANY_KEY}`);
+    if (isPatched && isFixed(type, member)) member = undefined;
     if (member?.role === "functions" || member?.role === "methods") return this.host(`${type}.${key}`, true);
     if (member?.role === "constants") return type === "Math" ? mathConstant(key) : this.ofType(member.type);
     this.act.reads |= WORLD;
     if (member) return this.ofType(member.type);
     if (type === "typed" && key === INDEX) return V.ofKinds(V.NUMERIC | V.UNDEFINED);
+    this.act.fails ||= type === "computedStyle";
     this.touchForeign();
-    return V.UNKNOWN;
+    if (type === "window" && /^(?:top|parent|frames)$/.test(key))
+      return V.join(V.UNKNOWN, this.host("window"));
+    return key === "prototype" ? V.join(V.UNKNOWN, this.host("prototype")) : V.UNKNOWN;
   }
 
   protected getOwn(thing: Thing, key: string, receiver: Value): Value {
-    if (key === "__proto__") this.escape(thing.value);
+    if (key === "__proto__") {
+      this.escape(thing.value);
+      this.touchForeign();
+      return V.join(V.UNKNOWN, this.host("prototype"));
+    }
     if (key === ANY_KEY) this.reflect(thing.value);
     if (thing.kind === "function" && key === "prototype") this.prototypeOf(thing);
     this.lineage(thing);
@@ -323,6 +343,13 @@ export abstract class Heap {
   protected setOfHost(type: string, key: string, value: Value): void {
     if (type === "window") this.windowKeys.add(key);
     const member = hostMember(type, key);
+    if (type === "prototype") this.survey.patchesBuiltIns = true;
+    if (
+      key === ANY_KEY
+        ? !/^(?:window|typed|style)$/.test(type)
+        : isFixed(type, member) || (type === "window" && isBuiltInConstant(key))
+    )
+      this.survey.patched.add(`${type}.${key}`);
     const isPlain =
       type === "typed"
         ? key === INDEX
@@ -464,4 +491,9 @@ const PLAIN_TYPES = new Map<string, Value>([
 
 export function probe({ things }: Value): void {
   for (const thing of things) thing.probed = true;
+}
+
+/** Whether the member is taken to stay as the host made it, unless the program assigns it. */
+function isFixed(type: string, member: HostMember | undefined): boolean {
+  return member !== undefined && (member.role !== "properties" || type === "window");
 }

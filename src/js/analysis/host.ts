@@ -56,6 +56,7 @@ const HOST_TYPES: Record<string, HostType> = {
       ...all(TYPED_ARRAYS, "typed"),
       AudioContext: "audio",
       ...all("Image Audio XMLHttpRequest FileReader", "loader"),
+      getComputedStyle: "computedStyle",
       matchMedia: "object",
     },
   },
@@ -68,7 +69,7 @@ const HOST_TYPES: Record<string, HostType> = {
     ),
     methods: { random: "number" },
   },
-  Object: { methods: all("keys values entries assign", "object") },
+  Object: { methods: all("keys values entries assign getPrototypeOf", "object") },
   Array: { functions: { isArray: "boolean" }, methods: { from: "object" } },
   String: { functions: all("fromCharCode fromCodePoint", "string") },
   Number: { functions: all("isInteger isFinite isNaN", "boolean") },
@@ -100,7 +101,7 @@ const HOST_TYPES: Record<string, HostType> = {
   typed: { properties: { length: "count" } },
   document: {
     properties: {
-      body: "element",
+      body: "element?",
       documentElement: "element",
       head: "element",
       title: "string",
@@ -148,6 +149,7 @@ const HOST_TYPES: Record<string, HostType> = {
   },
   // Its `load` event is its own, not the page's.
   loader: {},
+  computedStyle: {},
   gradient: { methods: { addColorStop: "void" } },
   imageData: { constants: { data: "typed", ...all("width height", "count") } },
   metrics: { constants: all("width actualBoundingBoxAscent actualBoundingBoxDescent", "number") },

@@ -1,5 +1,5 @@
 import type { Node } from "../tree.ts";
-import { ELEMENTS, WORLD } from "./act.ts";
+import { CLOCK, ELEMENTS, WORLD } from "./act.ts";
 import { argumentAt, argumentsFrom, Calls } from "./calls.ts";
 import { type Arguments, probe } from "./heap.ts";
 import { hostMember } from "./host.ts";
@@ -26,6 +26,7 @@ export abstract class Library extends Calls {
 
   protected callHost(name: string, self: Value, args: Arguments, used: boolean, isNew: boolean): Value {
     const [type, key] = name.includes(".") ? name.split(".") : ["", name];
+    if (key === "now" || key === "Date") this.act.writes |= CLOCK;
     if (type === "array" && !isNew) return this.callArrayMethod(key, self, args, used);
     const member = hostMember(type, key);
     if (member?.type === "typed" && isNew) return this.typedArray(args);
@@ -38,6 +39,7 @@ export abstract class Library extends Calls {
     if (!member || isNew || member.type === "typed") return this.callForeign(self, args);
     this.coerce(argumentsFrom(args, 0));
     if (type === "string" || type === "number") this.coerce(self);
+    if (key === "concat") for (const value of args.values) this.inspect(value);
     if (type !== "Math") this.mayThrow();
     if (/^(?:atob|btoa|repeat|toFixed|toPrecision|fromCodePoint)$/.test(key)) this.act.fails = true;
     if (member.role === "methods") {
@@ -46,6 +48,7 @@ export abstract class Library extends Calls {
     }
     const { text } = argumentAt(args, 0);
     const isText = V.isOnly(argumentAt(args, 0), V.STRING);
+    if (member.type === "imageData") this.escape(argumentsFrom(args, 2));
     if (type === "Math") return mathValue(key, args.more ? undefined : args.values);
     if (key === "createElement")
       return isText && text === "canvas" ? this.host("canvas") : this.callForeign(self, args);
@@ -84,7 +87,7 @@ export abstract class Library extends Calls {
       case "call":
         return this.call(self, first, { ...args, values: args.values.slice(1) }, used);
       case "apply": {
-        if (!second.things.every((thing) => thing.kind === "array")) return undefined;
+        if (!second.things.every((thing) => thing.kind === "array")) return this.callForeign(self, args);
         return this.call(self, first, { values: [], more: this.iterate(V.without(second, V.NULLISH)) }, used);
       }
       case "bind":
@@ -104,7 +107,9 @@ export abstract class Library extends Calls {
         if (key === "String") this.inspect(first);
         return key === "String" ? V.ANY_STRING : V.ANY_NUMBER;
       case "split":
-        return V.mayBeObject(first) ? this.callForeign(self, args) : this.newArray(V.ANY_STRING).value;
+        return V.mayBeObject(V.join(first, second))
+          ? this.callForeign(self, args)
+          : this.newArray(V.ANY_STRING).value;
       case "Array":
         return this.sizedArray(args);
       case "from":
@@ -120,6 +125,14 @@ export abstract class Library extends Calls {
   protected inspect(value: Value): void {
     if (value.kinds & ~V.NULLISH || value.things.some((thing) => thing.kind !== "function")) return;
     for (const thing of value.things) this.inspected.add(thing);
+  }
+
+  /** A function's name and length are wanted even where the value might have come from elsewhere too. */
+  protected inspectSignature({ kinds, things }: Value, key: string): void {
+    const mayBeText = kinds & V.STRING && !(kinds & V.FOREIGN);
+    if ((key !== "name" && key !== "length") || mayBeText || !things.every(({ isCallable }) => isCallable))
+      return;
+    for (const thing of things) if (thing.kind === "function") this.inspected.add(thing);
   }
 
   private changesWorld(result: Value): Value {
@@ -182,7 +195,7 @@ export abstract class Library extends Calls {
     let items = V.NOTHING;
     for (const thing of source.things) {
       thing.watch(this.current);
-      const isArrayLike = thing.kind === "object" && !thing.escaped && !thing.fields.has(ANY_KEY);
+      const isArrayLike = thing.kind === "object" && !this.mayHaveSymbols(thing);
       if (isArrayLike) this.coerce(this.get(thing.value, "length"));
       items = V.join(items, isArrayLike ? this.get(thing.value, INDEX) : this.iterate(thing.value));
     }
@@ -196,6 +209,7 @@ export abstract class Library extends Calls {
   private callObjectFunction(key: string, args: Arguments): Value | undefined {
     const first = argumentAt(args, 0);
     this.mayThrow();
+    if (key === "getPrototypeOf") return V.join(this.callForeign(V.NOTHING, args), this.host("prototype"));
     if (key === "assign") {
       this.reflect(first);
       this.set(first, ANY_KEY, this.ownValues(argumentsFrom(args, 1)));
@@ -276,13 +290,19 @@ export abstract class Library extends Calls {
       case "slice":
         this.coerce(argumentsFrom(args, 0));
         return copy(items);
-      case "concat":
-        return copy(V.join(items, this.flattened(argumentsFrom(args, 0))));
+      case "concat": {
+        const result = copy(V.join(items, this.flattened(argumentsFrom(args, 0))));
+        const { kinds, things } = argumentsFrom(args, 0);
+        if (kinds & V.FOREIGN || things.some(({ mayHaveHoles, escaped }) => mayHaveHoles || escaped))
+          result.things[0].gainHoles();
+        return result;
+      }
       case "at":
         this.coerce(first);
         return this.elements(array);
       case "join":
         this.coerce(V.join(first, items));
+        this.inspect(V.without(items, V.STRING));
         return V.ANY_STRING;
       case "includes":
       case "indexOf":

@@ -1,5 +1,6 @@
 import type { Binding, FunctionNode, Node } from "../tree.ts";
 import { replaceChildren, storesOf } from "../walk.ts";
+import { hostMember } from "./host.ts";
 
 /** What the flow analysis has to know about the whole text before it starts. */
 export interface Survey {
@@ -12,7 +13,7 @@ export interface Survey {
   writtenByClosure: Set<Binding>;
   /** The program changes a built-in prototype, so no object of its own is beyond other code's reach. */
   patchesBuiltIns: boolean;
-  /** The host's methods and constants that the program may replace, such as `random`. */
+  /** The host's members that the program replaces, such as `Math.random`. The flow analysis finds them, and starts again. */
   patched: Set<string>;
 }
 
@@ -51,8 +52,15 @@ export function survey(root: FunctionNode): Survey {
         if (node.binding.free) result.mentions.add(node.binding.name);
         break;
       case "Store":
+        if (node.binding.free && hostMember("window", node.binding.name))
+          result.patched.add(`window.${node.binding.name}`);
         result.written.add(node.binding);
         noteWriter(node.binding);
+        break;
+      case "Literal":
+      case "Template":
+        // As in `element["on" + type]`.
+        if ((node.type === "Literal" ? node.value : node.texts[0]) === "on") result.mentions.add("on");
         break;
       case "Declare":
       case "ForEach":
@@ -68,7 +76,7 @@ export function survey(root: FunctionNode): Survey {
           borrowed.add(node.object);
         }
         const { object } = node;
-        if (node.use === "write" && object.type === "Name" && object.binding.free) result.patched.add(key);
+
         const isBuiltIn =
           object.type === "Name" &&
           object.binding.free &&

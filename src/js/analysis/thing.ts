@@ -121,6 +121,7 @@ export class Activation implements Reader {
     result: "ignored",
   };
   readonly isStrict: boolean;
+  readonly isPortable: boolean;
   /** Where `super.x` starts to look. */
   readonly above = new Cell();
   /** The function as an object. */
@@ -140,6 +141,7 @@ export class Activation implements Reader {
     this.owner = node.form === "arrow" && parent ? parent.owner : this;
     this.args = node.params.map(() => new Cell());
     this.isStrict = isStrict;
+    this.isPortable = node.portable ?? parent?.isPortable ?? false;
     this.queue = queue;
   }
 

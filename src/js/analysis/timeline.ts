@@ -256,7 +256,6 @@ class TimelineBuilder {
     this.arrive(top);
     if (node.type === "For") this.visit(node.test);
     if (node.type === "ForEach") {
-      if (node.isAwait) this.arrive(this.newStep("call", undefined, undefined));
       this.act(node);
     }
     if (node.type !== "DoWhile") this.link(breaks);

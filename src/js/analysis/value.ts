@@ -106,8 +106,14 @@ export function constantOf({ kinds, things, min, max, text }: Value): { value: P
 function joinThings(first: readonly Thing[], second: readonly Thing[]): readonly Thing[] {
   if (second.length === 0 || first === second) return first;
   if (first.length === 0) return second;
-  const added = second.filter((thing) => !first.includes(thing));
-  return added.length === 0 ? first : [...first, ...added].sort((one, other) => one.id - other.id);
+  if (second.length === 1 && first.includes(second[0])) return first;
+  const merged: Thing[] = [];
+  let index = 0;
+  for (const thing of second) {
+    while (index < first.length && first[index].id < thing.id) merged.push(first[index++]);
+    if (first[index] !== thing) merged.push(thing);
+  }
+  return merged.length === index ? first : merged.concat(first.slice(index));
 }
 
 /** The union, which is `first` itself if `second` adds nothing. */

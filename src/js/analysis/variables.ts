@@ -69,6 +69,11 @@ export abstract class Variables extends Library {
       this.touchForeign();
       return V.UNKNOWN;
     }
+    // A function whose text is run elsewhere may find itself in a worker.
+    if (this.current.isPortable && !isBuiltInConstant(name)) {
+      this.touchForeign();
+      return V.UNKNOWN;
+    }
     const isUntouched = !binding.shared && !this.survey.written.has(binding);
     if (Object.hasOwn(this.globals, name)) {
       const type = HOST_TYPES[this.globals[name]];
@@ -82,7 +87,8 @@ export abstract class Variables extends Library {
       return V.ANY_UNDEFINED;
     }
     if (isUntouched && hostMember("window", name)) return this.getOfHost("window", name);
-    if (isUntouched && isBuiltInConstant(name)) return V.ANY_FOREIGN;
+    if (isUntouched && isBuiltInConstant(name) && !this.survey.patched.has(`window.${name}`))
+      return V.ANY_FOREIGN;
     this.act.reads |= WORLD;
     this.mayThrow(!isWindowName(name) && !this.survey.written.has(binding));
     if (name === "top" || name === "parent" || name === "frames")

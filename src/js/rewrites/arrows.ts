@@ -47,6 +47,11 @@ export const arrows: Rewrite = {
 
 /** Whether a function that has escaped might come back, or be used elsewhere, as a constructor. */
 function mayConstructUnknown({ root, script }: Draft): boolean {
+  const replaced = new Set<string | undefined>();
+  walk(root, (node) => {
+    if (node.type === "Store" && node.binding.free) replaced.add(node.binding.name);
+    if (node.type === "Member" && node.use === "write") replaced.add(keyName(node));
+  });
   const isUnknown = (node: T.Expression | undefined): boolean => {
     if (!node || !(holdsOf(node).kinds & V.FOREIGN)) return false;
     if (node.type === "Logical") return isUnknown(node.left) || isUnknown(node.right);
@@ -56,7 +61,7 @@ function mayConstructUnknown({ root, script }: Draft): boolean {
         : node.type === "Member" && hostNameOf(node.object) === "window"
           ? keyName(node)
           : undefined;
-    return name === undefined || !isWindowName(name);
+    return name === undefined || !isWindowName(name) || replaced.has(name);
   };
   return (
     script.surroundings.hasOutsideCode ||

@@ -1,9 +1,18 @@
 import type { Draft } from "../draft.ts";
 import * as make from "../make.ts";
-import { holdsOf, isOnlyTested, usesArguments } from "../queries.ts";
+import { holdsOf, hostNameOf, isOnlyTested, stringOf, usesArguments } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { rewriteExpressions, walk } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
+
+/** Where the host's methods take a WebIDL boolean. */
+const HOST_FLAGS = new Map([
+  ["arc", 5],
+  ["ellipse", 7],
+  ["vertexAttribPointer", 3],
+  ["addEventListener", 2],
+  ["removeEventListener", 2],
+]);
 
 /** `1` and `0` for `true`, `false`, `null` and `undefined`, where they only ever end up in tests. */
 export const booleans: Rewrite = {
@@ -53,6 +62,8 @@ class TestTracer {
           this.endsInTests(parent, seen)
         );
       case "Property":
+        if (this.isListenerOption(parent))
+          return parent.value === node && node.type === "Literal" && typeof node.value === "boolean";
         return parent.kind === "value" && parent.value === node && this.propertyIsTested(parent.key, seen);
       case "Default":
         return this.holdsForTests(parent.target, seen);
@@ -94,6 +105,8 @@ class TestTracer {
 
   private argumentIsTested(call: T.Call, argument: T.Expression, seen: Set<T.Binding>): boolean {
     const index = call.args.indexOf(argument);
+    const isFlag = HOST_FLAGS.get(hostNameOf(call.callee)?.split(".")[1] ?? "") === index;
+    if (isFlag && call.args.every(({ type }) => type !== "Spread")) return true;
     const { kinds, things } = holdsOf(call.callee);
     if (
       index < 0 ||
@@ -117,6 +130,17 @@ class TestTracer {
         );
       })
     );
+  }
+
+  private isListenerOption(property: T.Property): boolean {
+    const { scopes } = this.draft;
+    const options = scopes.parentOf(property) as T.Node;
+    const call = scopes.parentOf(options);
+    const isOptions =
+      call?.type === "Call" &&
+      call.args[2] === options &&
+      hostNameOf(call.callee)?.endsWith(".addEventListener") === true;
+    return isOptions && /^(?:passive|capture|once)$/.test(stringOf(property.key) ?? "");
   }
 
   private isUpdated(target: T.Node): boolean {

@@ -38,6 +38,7 @@ function fold(node: T.Expression, draft: Draft): T.Expression | undefined {
     return undefined;
   const length = roughLength(literal);
   if (node.type === "Name") {
+    if (node.act?.fails || node.act?.exits) return undefined;
     const isOnlyRead = !node.binding.free && draft.scopes.variable(node.binding).reads.length === 1;
     return length <= Math.max(2, roughLength(node)) ||
       isOnlyRead ||

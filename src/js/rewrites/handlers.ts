@@ -1,9 +1,10 @@
+import * as V from "../analysis/value.ts";
 import { isReturn } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../make.ts";
 import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../queries.ts";
 import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import { contains, walk } from "../walk.ts";
 import { isHiddenInHandler } from "./host-names.ts";
 import type { Rewrite } from "./rewrite.ts";
 
@@ -29,7 +30,7 @@ export const handlers: Rewrite = {
       if (word !== undefined) counts.set(word, (counts.get(word) ?? 0) + 1);
       if (node.type === "Call" && hostNameOf(node.callee)?.endsWith(".addEventListener")) calls.push(node);
     });
-    if (calls.length === 0 || hasComputedRemoval(root)) return;
+    if (calls.length === 0 || contains(root, mayTouchAnyListener)) return;
     for (const call of calls) {
       const type = stringOf(call.args[0]) ?? "";
       const isAlone =
@@ -58,16 +59,23 @@ export const handlers: Rewrite = {
   },
 };
 
-function hasComputedRemoval(root: T.Node): boolean {
-  let found = false;
-  walk(root, (node) => {
-    const name =
-      node.type === "Call"
-        ? (keyName(node.callee) ?? (node.callee.type === "Name" ? node.callee.binding.name : ""))
-        : "";
-    found ||= node.type === "Call" && name === "removeEventListener" && stringOf(node.args[0]) === undefined;
-  });
-  return found;
+/** A removal, or a write of a property, that doesn't say which event it is about. */
+function mayTouchAnyListener(node: T.Node): boolean {
+  if (node.type === "Member") {
+    const { kinds, things } = holdsOf(node.object);
+    const isHosts =
+      kinds & V.FOREIGN ||
+      things.some(({ hostName }) => /^(?:window|document|element|canvas)$/.test(hostName));
+    return (
+      node.use === "write" &&
+      node.key.type !== "Literal" &&
+      Boolean(isHosts) &&
+      (holdsOf(node.key).kinds & V.STRING) !== 0
+    );
+  }
+  if (node.type !== "Call") return false;
+  const name = node.callee.type === "Name" ? node.callee.binding.name : keyName(node.callee);
+  return name === "removeEventListener" && stringOf(node.args[0]) === undefined;
 }
 
 function targetOf({ callee, at }: T.Call, property: string, draft: Draft): T.Store | T.Member | undefined {

@@ -128,7 +128,7 @@ function hashingLoop(context: T.Name, key: T.Binding, recipe: Recipe): T.ForEach
   );
   const short = letters.reduce((left, right) => operation("+", left, right, at));
   const copy = make.assign(
-    { ...make.member({ ...context }, short, "write"), act },
+    { ...make.member(nameHolding(context.binding, undefined, at), short, "write"), act },
     { ...make.member({ ...context }, name(), "read"), act },
   );
   const body = make.block([make.statement(copy)], at);

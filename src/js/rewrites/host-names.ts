@@ -1,5 +1,6 @@
 import { NO_ACT } from "../analysis/act.ts";
 import { hostMember } from "../analysis/host.ts";
+import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import { hostNameOf, isInChain, keyName } from "../queries.ts";
 import type * as T from "../tree.ts";
@@ -13,7 +14,7 @@ const EVERYWHERE =
 /** An element or the document has these too. */
 const HIDDEN_IN_HANDLERS = /^(?:on[a-z]+|location|URL|(?:add|remove)EventListener)$/;
 const REPLACES_BODY =
-  /^(?:write|writeln|open|documentElement|outerHTML|replaceWith|replaceChild|remove|removeChild|parentNode|parentElement)$/;
+  /^(?:write|writeln|open|outerHTML|replaceWith|replaceChild|replaceChildren|remove|removeChild)$/;
 
 /** Drops `window.` before a global that every browser has, and uses the host's short names for the document and its body. */
 export const hostNames: Rewrite = {
@@ -24,13 +25,7 @@ export const hostNames: Rewrite = {
       const name = Object.keys(script.host.globals).find((key) => script.host.globals[key] === holds);
       return name === undefined ? undefined : draft.global(name);
     };
-    const bodyStays = !contains(
-      draft.root,
-      (node) =>
-        node.type === "Member" &&
-        ((REPLACES_BODY.test(keyName(node) ?? "") && node.use !== "read") ||
-          (keyName(node) === "body" && node.use === "write")),
-    );
+    const bodyStays = !contains(draft.root, mayReplaceBody);
     const short = {
       document: hostGlobal("document"),
       body: bodyStays ? hostGlobal("body") : undefined,
@@ -40,11 +35,22 @@ export const hostNames: Rewrite = {
       if ((node.type !== "Name" && node.type !== "Member") || scopes.barrierOf(node)) return undefined;
       const binding =
         node.type === "Name" ? shorterName(node, short) : withoutObject(node, short.body, draft);
-      if (!binding || !draft.offer(node, true)) return undefined;
+      if (!binding) return undefined;
+      draft.changed();
       return { type: "Name", at: node.at, binding, holds: node.holds, act: node.act ?? NO_ACT };
     });
   },
 };
+
+function mayReplaceBody(node: T.Node): boolean {
+  const key = keyName(node) ?? "";
+  if (node.type !== "Member" || hostNameOf(node.object, V.NULLISH) === "canvas") return false;
+  const isOfAncestor = /^(?:documentElement|parentNode|parentElement)$/.test(keyName(node.object) ?? "");
+  return (
+    node.use !== "read" &&
+    (isOfAncestor || REPLACES_BODY.test(key) || (key === "body" && node.use === "write"))
+  );
+}
 
 function shorterName(
   node: T.Name,

@@ -5,6 +5,7 @@ import { arrows } from "./arrows.ts";
 import { booleans } from "./booleans.ts";
 import { branches } from "./branches.ts";
 import { chainAssignments } from "./chain-assignments.ts";
+import { colours } from "./colours.ts";
 import { comparisons } from "./comparisons.ts";
 import { compoundAssignments } from "./compound-assignments.ts";
 import { constants } from "./constants.ts";
@@ -18,6 +19,7 @@ import { firstUse } from "./first-use.ts";
 import { flattenRecords } from "./flatten-records.ts";
 import { forEachToMap } from "./for-each-to-map.ts";
 import { forOf } from "./for-of.ts";
+import { fullCircles } from "./full-circles.ts";
 import { fuseLoops } from "./fuse-loops.ts";
 import { growLiterals } from "./grow-literals.ts";
 import { handlers } from "./handlers.ts";
@@ -34,7 +36,6 @@ import { mathOperators } from "./math-operators.ts";
 import { mergeBranches } from "./merge-branches.ts";
 import { methods } from "./methods.ts";
 import { oneInstance } from "./one-instance.ts";
-import { openColours } from "./open-colours.ts";
 import { openObjects } from "./open-objects.ts";
 import { openPatterns } from "./open-patterns.ts";
 import { parameters } from "./parameters.ts";
@@ -107,6 +108,8 @@ export const stages: Stage[] = [
       deadProperties,
       parameters,
       hostValues,
+      hostNames,
+      fullCircles,
       algebra,
       strictness,
       slots,
@@ -124,18 +127,9 @@ export const stages: Stage[] = [
   { rewrites: [repeatedReads], tidying: [singleReads, deadStores, constants, deadCode, algebra] },
   { rewrites: [forOf], tidying: [singleReads, deadStores, deadCode] },
   {
-    rewrites: [
-      compoundAssignments,
-      arrows,
-      earlyExits,
-      fuseLoops,
-      countDown,
-      forEachToMap,
-      handlers,
-      hostNames,
-    ],
+    rewrites: [compoundAssignments, arrows, earlyExits, fuseLoops, countDown, forEachToMap, handlers],
   },
-  { rewrites: [mathOperators, comparisons, openColours, strings, tables, aliases, repeats] },
+  { rewrites: [mathOperators, comparisons, colours, strings, tables, aliases, repeats] },
   { rewrites: [chainAssignments, firstUse, lastUse] },
   { rewrites: [ifExpressions, lookUps, mergeBranches, booleans] },
   { rewrites: [hash, homes, withContext, withMath] },

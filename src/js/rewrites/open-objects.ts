@@ -56,6 +56,14 @@ function open(variable: Variable, draft: Draft): void {
   const members = variable.reads.map((read) => scopes.parentOf(read) as T.Member);
   const isWritten = (key: string): boolean =>
     members.some((member) => keyName(member) === key && member.use === "write");
+  // The old object gets the value if the variable is assigned while that is worked out.
+  const isReplacedMeanwhile = (member: T.Member): boolean => {
+    const write = scopes.above(member, (outer) => !/Pattern|Default|Rest/.test(outer.type)) as T.Node;
+    return (
+      write.type !== "Update" &&
+      (draft.effects.of(write).writes & draft.effects.bitOf(variable.binding)) !== 0n
+    );
+  };
   const isOpenable = (member: T.Member, index: number): boolean => {
     const key = keyName(member);
     const part = key === undefined ? undefined : parts.get(key);
@@ -66,6 +74,7 @@ function open(variable: Variable, draft: Draft): void {
       scopes.parentOf(member)?.type === "Delete"
     )
       return false;
+    if (member.use === "write" && isReplacedMeanwhile(member)) return false;
     return (
       member.use !== "call" ||
       (part.type === "Function" && (part.form === "arrow" || !usesContext(part)) && !isWritten(key as string))

@@ -51,8 +51,8 @@ describe.each(names)("%s", (name) => {
   test.each(cases)("$title", ({ code, before, after, fires }) => {
     if (fires) expect(after).not.toBe(before);
     else expect(after).toBe(before);
-    // The sandbox's context isn't a browser's: test/fragile.test.ts runs these in real ones.
-    if (name === "hash" || name === "open-colours") return;
+    // The sandbox's context isn't a browser's: test/canvas-rewrites.test.ts runs these in real ones.
+    if (/^(?:hash|colours|full-circles)$/.test(name) || code.includes("c.arc")) return;
     const expected = behaviourOf({ code, kind: "script" });
     expect(expected.fault).toBe("");
     expect(behaviourOf({ code: after, kind: "script" })).toEqual(expected);

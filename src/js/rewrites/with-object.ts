@@ -1,7 +1,7 @@
 import { NO_ACT } from "../analysis/act.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../make.ts";
-import { isInChain, keyName } from "../queries.ts";
+import { holdsOf, isInChain, keyName } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { contains, walk } from "../walk.ts";
 
@@ -33,6 +33,14 @@ export function offerWith(
     contains(root, isInTheWay)
   )
     return;
+  // A member that the program adds could have the name of one of its variables.
+  const things = scopes.variable(object).reads.flatMap((read) => read.holds?.things ?? []);
+  const addsMember = (node: T.Node): boolean =>
+    node.type === "Member" &&
+    node.use === "write" &&
+    !members.has(keyName(node) ?? "") &&
+    holdsOf(node.object).things.some(({ hostName }) => things.some((thing) => thing.hostName === hostName));
+  if (contains(root, addsMember)) return;
   const uses: T.Member[] = [];
   walk(root, (node) => {
     if (

@@ -18,9 +18,11 @@ export const bareArrows: Spelling = {
     )
       return undefined;
     const { body } = node.body;
-    // These have spellings of their own that give other values.
+    // Spellings change what these give, and what the program's own functions return.
     const mayBeFalse = ({ value }: T.ExpressionStatement): boolean =>
-      /^(?:Logical|Conditional|Sequence)$/.test(value.type) || (holdsOf(value).kinds & V.FALSE) !== 0;
+      /^(?:Logical|Conditional|Sequence|Chain)$/.test(value.type) ||
+      (/^(?:Call|Template)$/.test(value.type) && value.act?.calls.length !== 0) ||
+      (holdsOf(value).kinds & V.FALSE) !== 0;
     if (
       body.length === 0 ||
       !body.every(isPlainExpression) ||

@@ -6,7 +6,9 @@ import type { Spelling } from "../rewrite.ts";
 /** A timer's callback as a string, if it declares nothing, doesn't return and uses only globals that were made by assignment. */
 export const timerStrings: Spelling = {
   name: "timer-strings",
-  offer(node, { scopes, globals, ownWiths }) {
+  offer(node, { scopes, globals, ownWiths, script }) {
+    // There the text is a function's body, and some of its free names are parameters.
+    if (script.host.runs !== "once") return undefined;
     if (
       node.type !== "Function" ||
       node.form !== "arrow" ||

@@ -9,10 +9,11 @@ const DRAWING = `for (let i = 0; i < 9; i++) {
   c.fillStyle = \`hsl(\${i * 37.5},50%,50%)\`;
   c.beginPath(); c.translate(9, 9); c.quadraticCurveTo(9, 90, 50, i * 9); c.bezierCurveTo(9, 9, 90, 0, 90, 90);
   c.closePath(); c.fill(); c.strokeRect(i, i, 40, 40); c.strokeText(i, 9, 9); c.clearRect(i, 9, 5, 5);
-  c.setLineDash([i, 2]); c.stroke(); c.resetTransform(); c.fillText(i, 40, 9 * i);
+  c.arc(150, 20 * i, 7.5 + i, 0, Math.PI * 2); c.lineTo(0, 0); c.ellipse(200, 20 * i, 30, i, i, 0, Math.PI * 2); c.arc(9, 9, 9, 1, 2, true);
+  c.strokeStyle = "#FFCC00"; c.fill(); c.setLineDash([i, 2]); c.stroke(); c.resetTransform(); c.fillText(i, 40, 9 * i);
 }`;
 
-test("hashed names, `with` and open colours draw what the source draws, in both browsers", async () => {
+test("hashed names, `with`, short colours and full circles draw what the source draws, in both browsers", async () => {
   const folder = folderWith({ "demo.js": DRAWING });
   const platform = nodePlatform();
   onTestFinished(() => platform.close());
@@ -21,6 +22,6 @@ test("hashed names, `with` and open colours draw what the source draws, in both 
   const { verified } = await build({ entry: join(folder, "demo.js"), emitMin, ...options }, platform);
   const text = readFileSync(emitMin, "utf8");
   expect(text).toMatch(/^with\(c\)/);
-  expect(text).not.toMatch(/quadraticCurveTo|50%\)/);
+  expect(text).not.toMatch(/quadraticCurveTo|50%\)|PI|FFCC/);
   expect(verified).toEqual(["chromium", "firefox"]);
 });

@@ -1,18 +1,32 @@
 import * as V from "../analysis/value.ts";
 import * as make from "../make.ts";
-import { holdsOf, hostNameOf, isValueUsed, keyName } from "../queries.ts";
+import { holdsOf, hostNameOf, isValueUsed, keyName, stringOf } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { walk } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { asTemplate, type Text, textOf } from "./texts.ts";
 
-/** Drops the closing `)` of an opaque colour that goes straight to a canvas: CSS closes what is open at the end of its input. */
-export const openColours: Rewrite = {
-  name: "open-colours",
+const SHORTER = new Map([
+  ["black", "#000"],
+  ["white", "#fff"],
+  ["yellow", "#ff0"],
+  ["magenta", "#f0f"],
+  ["#f00", "red"],
+]);
+
+/**
+ * Shortens a colour that goes straight to a canvas: three digits for six, and no closing `)` on an opaque one,
+ * since CSS closes what is open at the end of its input.
+ */
+export const colours: Rewrite = {
+  name: "colours",
   apply(draft) {
     const opened = (colour: T.Expression): T.Expression => {
       if (colour.type === "Conditional")
         return make.conditional(colour.test, opened(colour.yes), opened(colour.no), colour.at);
+      const literal = stringOf(colour);
+      const shorter = literal && shortName(literal);
+      if (shorter !== literal && draft.offer(colour, true)) return make.literal(shorter, colour.at);
       const text = textOf(colour);
       if (!text || !isOpaque(text) || !draft.offer(colour, true)) return colour;
       return asTemplate(
@@ -45,4 +59,10 @@ function isOpaque({ texts, parts }: Text): boolean {
     (isHsl || /^rgb\(\d+[ ,]+\d+[ ,]+\d+\)$/.test(whole)) &&
     parts.every((part) => V.isOnly(holdsOf(part), kinds | V.UNDEFINED))
   );
+}
+
+function shortName(colour: string): string {
+  const plain = /^(?:#[\da-f]+|[a-z]+)$/i.test(colour) ? colour.toLowerCase() : colour;
+  const short = plain.replace(/^#(.)\1(.)\2(.)\3$/, "#$1$2$3");
+  return SHORTER.get(short) ?? short;
 }

@@ -1,0 +1,27 @@
+import * as V from "../analysis/value.ts";
+import * as make from "../make.ts";
+import { holdsOf, hostNameOf, numberOf } from "../queries.ts";
+import { walk } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
+
+/** How many arguments each takes when it runs clockwise. The last two are its angles. */
+const ARGUMENT_COUNTS = new Map([
+  ["context2d.arc", 5],
+  ["context2d.ellipse", 7],
+]);
+
+/** `7` for 2π as the end of a clockwise arc from 0: the canvas draws one whole turn for any angle from 2π up. */
+export const fullCircles: Rewrite = {
+  name: "full-circles",
+  apply(draft) {
+    walk(draft.root, (node) => {
+      if (node.type !== "Call" || ARGUMENT_COUNTS.get(hostNameOf(node.callee) ?? "") !== node.args.length)
+        return;
+      const [start, end] = node.args.slice(-2);
+      const isTurn = V.constantOf(holdsOf(end))?.value === 2 * Math.PI && draft.effects.isPure(end);
+      if (!isTurn || numberOf(start) !== 0 || node.args.some(({ type }) => type === "Spread")) return;
+      node.args = node.args.with(-1, make.literal(7, end.at));
+      draft.changed();
+    });
+  },
+};
