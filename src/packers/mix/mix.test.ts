@@ -88,7 +88,9 @@ test("any text comes back, in any form and under any tuning, twice over and leav
 });
 
 test.each<Store>(["tight", "roomy", "pool"])("nodes can be kept %s, with either kind of loop", (store) => {
-  const tunings = fc.sample(anyTuning, { seed: 2, numRuns: 10 });
+  const tunings = fc
+    .sample(anyTuning, { seed: 2, numRuns: 5 })
+    .flatMap((tuning) => [tuning, { ...tuning, contexts: tuning.contexts.slice(0, 3) }]);
   expect(new Set(tunings.map(needsPlainLoops)).size).toBe(2);
   const text = SAMPLE.slice(0, 400);
   for (const tuning of tunings) expect(textsFrom(scriptFor(text, tuning, store))).toEqual([text]);

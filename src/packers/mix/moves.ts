@@ -1,4 +1,5 @@
 import type { Random } from "../../search/random.ts";
+import { isTooSlow } from "./pace.ts";
 import { BITS, SIGNALS, withSources } from "./signals.ts";
 import {
   countsWork,
@@ -12,6 +13,7 @@ import {
   RATE_NAMES,
   type RateName,
   type Tuning,
+  toNames,
 } from "./tuning.ts";
 
 /** Changes a copy of the tuning in place. */
@@ -78,6 +80,49 @@ function lineMoves(
 
 const contexts = lineMoves("contexts", MAX_CONTEXTS, pickSignal);
 const selectors = lineMoves("selectors", MAX_SELECTORS, pickCoarse);
+
+/** Contexts that pay on some kinds of text only, such as tables, shaders in strings and copied code. */
+const SPECIAL_CONTEXTS = [
+  ...[
+    "word head",
+    "word key",
+    "word mark assigned",
+    "word outerWord commas",
+    "word word2",
+    "word word2 word3",
+  ],
+  ...[
+    "word word4",
+    "word mark variable",
+    "word mark nestedName",
+    "word nestedMarks6",
+    "word chars6",
+    "match",
+  ],
+  ...[
+    "char quoted",
+    "char2",
+    "char3",
+    "char2 char3",
+    "char kinds6",
+    "afterWord",
+    "afterChar",
+    "word afterMarks",
+  ],
+].map(toNames);
+
+const addSpecial: Move = (tuning, random) => {
+  if (tuning.contexts.length < MAX_CONTEXTS) tuning.contexts.push([...random.pick(SPECIAL_CONTEXTS)]);
+};
+
+/** Where one more context would make the decoder too slow, the new one takes another's place. */
+function makingRoom(add: Move): Move {
+  return (tuning, random) => {
+    const { length } = tuning.contexts;
+    add(tuning, random);
+    if (tuning.contexts.length > length && isTooSlow(tuning)) tuning.contexts.splice(random.below(length), 1);
+  };
+}
 
 /** A signal's fragment leaves the decoder only when its last use does, so all uses change at once. */
 const replaceSignal: Move = (tuning, random) => {
@@ -155,7 +200,8 @@ const switchFirstLetter: Move = (tuning) => {
 /** Each move with its share of the draws. */
 export const MOVES: [Move, number][] = [
   [contexts.vary, 30],
-  [contexts.add, 14],
+  [makingRoom(contexts.add), 12],
+  [makingRoom(addSpecial), 10],
   [contexts.drop, 6],
   [selectors.vary, 10],
   [selectors.add, 6],

@@ -26,6 +26,10 @@ export function needsPlainLoops(tuning: Tuning): boolean {
   return timePerBit(tuning, TIME.weight) > ALLOWED_TIME;
 }
 
+export function isTooSlow(tuning: Tuning): boolean {
+  return timePerBit(tuning, TIME.plainWeight) > ALLOWED_TIME;
+}
+
 /** By what share unpacking exceeds the time and the memory allowed: 0 if it doesn't. */
 export function overuse(tuning: Tuning, { length, store }: Outline, { nodes, sets }: Footprint): number {
   const weights = tuning.contexts.length * inputsPerContext(tuning.rates);

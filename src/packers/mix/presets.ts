@@ -127,7 +127,7 @@ const LARGE: Tuning = {
 
 /** Where the search starts for a text of this length. */
 export function presetFor(length: number): Tuning {
-  if (length < 4500) return LEAN;
+  if (length < 5000) return LEAN;
   if (length < 15000) return MEDIUM;
   return LARGE;
 }

@@ -29,7 +29,7 @@ const DETERRENT = 5;
 const CODER_BYTES = 2.5;
 /** What a decoder that takes twice the time or memory allowed is charged, for each symbol. */
 const OVERUSE_BYTES = 0.05;
-const WORK = { decoder: 400, polish: 200, spell: 0.05, exact: 28 };
+const WORK = { decoder: 500, polish: 200, spell: 0.05, exact: 28 };
 
 /** A text as the model sees it. */
 interface Reading {
@@ -49,7 +49,7 @@ interface State {
 }
 
 export class MixScorer implements Scorer {
-  readonly tuningShare = 0.5;
+  readonly tuningShare = 0.35;
   readonly temperature = 0.2;
   private readonly estimator = new Estimator(wasmKernel());
   private readonly needs: Needs;
