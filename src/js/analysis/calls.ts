@@ -1,5 +1,5 @@
 import type { FunctionNode, Node, Usage } from "../tree.ts";
-import { propertyBit, WORLD } from "./act.ts";
+import { ALL_PROPERTIES, propertyBit, WORLD } from "./act.ts";
 import { type Arguments, Heap, keyOf, NO_ARGUMENTS } from "./heap.ts";
 import { QUEUED_EVENTS } from "./host.ts";
 import type { Survey } from "./survey.ts";
@@ -157,6 +157,11 @@ export abstract class Calls extends Heap {
       );
       if (classNode?.parent) result = V.join(result, code.self.read(this.current));
     } else if (classNode?.parent) result = this.initialiseParents(maker, instance, args, [...seen, maker]);
+    // The parent may have returned an object that is in use, which gains the private members, or has them already.
+    if (classNode?.parent && classNode.members.some(({ key }) => key.type === "Private")) {
+      this.act.writes |= ALL_PROPERTIES;
+      this.mayThrow();
+    }
     for (const member of classNode?.members ?? []) {
       if (member.kind !== "field" || member.isStatic) continue;
       const value = this.invoke(
