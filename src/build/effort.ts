@@ -12,7 +12,8 @@ export function planFor(
 ): Plan {
   // About 13 s for a 1 KB entry, whose text is 1000 to 2500 characters, and 50 s for a 13 KB game.
   const normal = 12 * SECOND * Math.max(Math.min(length / 1000, 1), (length / 2500) ** 0.5);
-  const quick = length * (resumes ? 40 : 100);
+  // No longer than the usual tools take, and RegPack's time grows with the square of the length.
+  const quick = Math.min(length ** 2 / 25, 120 * length);
   const work = { replay: 0, quick, normal, deep: 3 * normal }[effort];
   // A short search can't afford to undo what a lock has found.
   const heat = effort !== "quick" ? 1 : resumes ? 0.1 : 0.4;
