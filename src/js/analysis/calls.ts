@@ -1,6 +1,7 @@
 import type { FunctionNode, Node, Usage } from "../tree.ts";
+import { Access } from "./access.ts";
 import { ALL_PROPERTIES, propertyBit, WORLD } from "./act.ts";
-import { type Arguments, Heap, keyOf, NO_ARGUMENTS } from "./heap.ts";
+import { type Arguments, keyOf, NO_ARGUMENTS } from "./heap.ts";
 import { QUEUED_EVENTS } from "./host.ts";
 import type { Survey } from "./survey.ts";
 import { Activation, type Thing } from "./thing.ts";
@@ -19,7 +20,7 @@ export function argumentsFrom({ values, more }: Arguments, index: number): Value
 }
 
 /** The flow analysis's model of calls: to the program's functions and classes, and from the browser. */
-export abstract class Calls extends Heap {
+export abstract class Calls extends Access {
   /** The call that is being looked at, for the things that it makes. */
   protected site!: Node;
   private readonly codeOf = new Map<FunctionNode, Activation>();

@@ -3,8 +3,8 @@ import { isDirectEval } from "../resolve.ts";
 import type * as T from "../tree.ts";
 import { type Act, ALL_PROPERTIES, emptyAct, NO_ACT } from "./act.ts";
 import { type Arguments, keyOf, NO_ARGUMENTS, probe } from "./heap.ts";
-import { binaryValue, stepped, unaryValue } from "./operators.ts";
-import { ANY_KEY, INDEX, type Thing } from "./thing.ts";
+import { binaryValue, unaryValue } from "./operators.ts";
+import { ANY_KEY, type Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 import { Variables } from "./variables.ts";
@@ -118,7 +118,7 @@ export abstract class Evaluator extends Variables {
     return V.join(V.join(self, V.ANY_FOREIGN), isWindow ? this.host("window") : V.NOTHING);
   }
 
-  private logical(operator: T.LogicalOperator, left: Value, right: () => Value): Value {
+  protected logical(operator: T.LogicalOperator, left: Value, right: () => Value): Value {
     if (operator === "&&") return V.join(V.falsyPart(left), V.mayBeTruthy(left) ? right() : V.NOTHING);
     if (operator === "||") return V.join(V.truthyPart(left), V.mayBeFalsy(left) ? right() : V.NOTHING);
     return V.join(V.without(left, V.NULLISH), left.kinds & V.NULLISH ? right() : V.NOTHING);
@@ -142,7 +142,7 @@ export abstract class Evaluator extends Variables {
     return this.operate(node.operator, left, right);
   }
 
-  private operate(operator: T.BinaryOperator, left: Value, right: Value): Value {
+  protected operate(operator: T.BinaryOperator, left: Value, right: Value): Value {
     if (operator === "in") {
       this.coerce(left);
       const key = keyOf(left);
@@ -187,7 +187,7 @@ export abstract class Evaluator extends Variables {
   }
 
   /** Evaluates a member's object and key, and begins the operation. */
-  private reference(node: T.Member): { object: Value; key: string } {
+  protected reference(node: T.Member): { object: Value; key: string } {
     const object = this.linked(node.object, node.optional);
     const key = this.key(node.key, object);
     this.begin(node);
@@ -210,7 +210,7 @@ export abstract class Evaluator extends Variables {
     return { object, key };
   }
 
-  private member(node: T.Member): Value {
+  protected member(node: T.Member): Value {
     const { object, key } = this.reference(node);
     if (!isSuper(node.object)) return this.get(object, key);
     const self = this.current.owner.self.read(this.current);
@@ -307,149 +307,15 @@ export abstract class Evaluator extends Variables {
     return result;
   }
 
-  private assignment(node: T.Assign): Value {
-    const { target, operator } = node;
-    if (operator === "") {
-      const value = this.evaluate(node.value);
-      this.assign(target, value);
-      return value;
-    }
-    const before = this.readTarget(target as T.Store | T.Member);
-    if (operator === "&&" || operator === "||" || operator === "??") {
-      return this.logical(operator, before, () => {
-        const value = this.evaluate(node.value);
-        this.assign(target, value, true);
-        return value;
-      });
-    }
-    const operand = this.evaluate(node.value);
-    this.begin(node);
-    const step = V.constantOf(operand)?.value;
-    const isStep = typeof step === "number" && (operator === "+" || operator === "-");
-    const exact = this.operate(operator, before, operand);
-    const after = (isStep && stepped(before, operator === "+" ? step : -step)) || exact;
-    this.assign(target, after, true);
-    return after;
-  }
-
-  private update(node: T.Update): Value {
-    const before = this.readTarget(node.target);
-    this.begin(node);
-    this.coerce(before);
-    const step = node.operator === "++" ? 1 : -1;
-    const number = unaryValue("-", unaryValue("-", before));
-    const numeric = V.isOnly(before, V.NUMERIC) ? before : number;
-    const after =
-      stepped(numeric, step) ??
-      V.join(
-        binaryValue("+", V.without(numeric, V.BIGINT), V.ofConstant(step)),
-        V.ofKinds(numeric.kinds & V.BIGINT),
-      );
-    this.assign(node.target, after, true);
-    return node.prefix ? after : numeric;
-  }
-
-  private readTarget(target: T.Store | T.Member): Value {
-    if (target.type === "Member") return this.member(target);
-    if (target.binding.free) this.begin(target);
-    return this.readVariable(target.binding, false);
-  }
-
-  private deletion(node: T.Delete): Value {
-    const target = node.target.type === "Chain" ? node.target.value : node.target;
-    if (target.type === "Member") {
-      const { object, key } = this.reference(target);
-      this.remove(object, key);
-    } else if (target.type === "Store") this.assign(target, V.UNKNOWN);
-    node.act = NO_ACT;
-    return V.ANY_BOOLEAN;
-  }
-
-  /** Stores a value in a variable, a property or a pattern. `again` adds to the operation that read the target. */
-  protected assign(target: T.Target, value: Value, again = false): void {
-    if (target.type !== "Member") target.holds = value;
-    switch (target.type) {
-      case "Store":
-        if (target.binding.free || target.binding.shared) this.begin(target, again);
-        this.writeVariable(target.binding, value);
-        break;
-      case "Member":
-        this.assignMember(target, value, again);
-        break;
-      case "Default": {
-        const fallback = value.kinds & V.UNDEFINED ? this.evaluate(target.value) : V.NOTHING;
-        this.assign(target.target, V.join(V.without(value, V.UNDEFINED), fallback));
-        break;
-      }
-      case "Rest": {
-        const array = this.thingAt(target, "array");
-        this.resize(array);
-        array.field(INDEX).cell.add(value);
-        this.assign(target.target, array.value);
-        break;
-      }
-      case "ArrayPattern": {
-        this.begin(target);
-        const item = this.iterate(value);
-        for (const inner of target.items) {
-          if (inner.type !== "Hole")
-            this.assign(inner, inner.type === "Rest" ? item : V.join(item, V.ANY_UNDEFINED));
-        }
-        break;
-      }
-      case "ObjectPattern":
-        this.begin(target);
-        if (value.kinds & V.NULLISH) this.mayThrow(V.isOnly(value, V.NULLISH));
-        for (const member of target.members) this.assignPatternMember(target, member, value);
-        break;
-    }
-  }
-
-  private assignMember(target: T.Member, value: Value, again: boolean): void {
-    if (again) this.begin(target, true);
-    const { object, key } = again
-      ? { object: target.object.holds ?? V.NOTHING, key: keyOf(target.key.holds ?? V.NOTHING) }
-      : this.reference(target);
-    const { owner } = this.current;
-    if (isSuper(target.object))
-      this.callForeign(V.join(object, owner.self.read(this.current)), { values: [value], more: undefined });
-    else this.set(object, key, value, target.key.holds);
-    const isThis = target.object.type === "Keyword" && target.object.word === "this";
-    const isOwn =
-      object.things.every((thing) => thing.kind === "object" && !thing.escaped) && object.kinds === 0;
-    this.act.fresh =
-      isThis &&
-      isOwn &&
-      owner === this.current &&
-      !owner.calledPlainly &&
-      owner.node.form !== "block" &&
-      !owner.classThing?.classNode?.parent;
-  }
-
-  private assignPatternMember(
-    pattern: T.ObjectPattern,
-    member: T.PatternProperty | T.Rest,
-    source: Value,
-  ): void {
-    const key = member.type === "Rest" ? ANY_KEY : this.key(member.key, source);
-    this.begin(pattern, true);
-    if (member.type === "Rest") {
-      const rest = this.thingAt(member, "object");
-      this.define(rest, ANY_KEY, this.ownValues(source), false);
-      this.assign(member.target, rest.value);
-    } else {
-      this.coerce(member.key.holds ?? V.NOTHING);
-      this.inspectSignature(source, key);
-      this.assign(member.target, this.get(source, key));
-    }
-  }
-
+  protected abstract assignment(node: T.Assign): Value;
+  protected abstract update(node: T.Update): Value;
+  protected abstract deletion(node: T.Delete): Value;
   protected abstract func(node: T.FunctionNode, inClass: boolean): Thing;
   protected abstract array(node: T.ArrayLiteral): Value;
   protected abstract object(node: T.ObjectLiteral): Value;
   protected abstract classValue(node: T.ClassNode): Value;
 }
 
-function isSuper(node: T.Expression): boolean {
+export function isSuper(node: T.Expression): boolean {
   return node.type === "Keyword" && node.word === "super";
 }

@@ -1,12 +1,9 @@
 import type { Node } from "../tree.ts";
-import { isBuiltInConstant } from "../window-names.ts";
-import { type Act, ALL_PROPERTIES, ELEMENTS, emptyAct, propertyBit, WORLD } from "./act.ts";
-import { type HostMember, hostMember } from "./host.ts";
+import { type Act, ALL_PROPERTIES, emptyAct, propertyBit, WORLD } from "./act.ts";
 import type { Survey } from "./survey.ts";
-import { type Activation, ANY_KEY, type Field, INDEX, Thing } from "./thing.ts";
+import { type Activation, ANY_KEY, INDEX, Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
-import { WEBGL_CONSTANTS } from "./webgl-constants.ts";
 
 export interface Arguments {
   values: Value[];
@@ -35,11 +32,8 @@ const WAYS_TO_WINDOW = [
   "opener",
   "currentTarget",
 ];
-/** Reading one of these lays the page out, which is how programs restart a CSS animation. */
-const FORCES_LAYOUT = /^(?:(?:offset|client|scroll)(?:Width|Height|Top|Left)|innerText)$/;
-const COERCION_KEYS = ["valueOf", "toString", ANY_KEY];
-const KEY_ORDER = propertyBit("");
-const INDEX_KINDS = V.NUMERIC | V.NULLISH | V.BOOLEAN | V.BIGINT;
+export const COERCION_KEYS = ["valueOf", "toString", ANY_KEY];
+export const INDEX_KINDS = V.NUMERIC | V.NULLISH | V.BOOLEAN | V.BIGINT;
 
 export function keyOf(value: Value): string {
   // A key that has no value yet must not pass for one that could be anything.
@@ -56,12 +50,7 @@ export function isBuiltInKey(thing: Thing, key: string): boolean {
   return thing.kind === "function" ? key in Function : key in {};
 }
 
-function bitOf(thing: Thing, key: string): number {
-  if (key === ANY_KEY) return ALL_PROPERTIES;
-  return key === INDEX || (thing.kind === "array" && key === "length") ? ELEMENTS : propertyBit(key);
-}
-
-/** The flow analysis's model of objects: their properties, and what happens when they escape. */
+/** The flow analysis's model of objects: where they are made, what they inherit, and what happens when they escape. */
 export abstract class Heap {
   protected readonly survey: Survey;
   protected readonly queue: Activation[] = [];
@@ -169,7 +158,7 @@ export abstract class Heap {
     }
   }
 
-  private allowTraps(onAccess: boolean): void {
+  protected allowTraps(onAccess: boolean): void {
     if (onAccess ? this.accessTraps : this.coercionTraps) return;
     this.accessTraps ||= onAccess;
     this.coercionTraps = true;
@@ -213,269 +202,10 @@ export abstract class Heap {
       this.act.reads |= ALL_PROPERTIES;
     }
   }
-
-  protected get(object: Value, key: string): Value {
-    const mayBeHosts = (object.kinds & V.FOREIGN) !== 0 || object.things.some(({ kind }) => kind === "host");
-    this.act.fails ||= mayBeHosts && FORCES_LAYOUT.test(key);
-    let result = V.NOTHING;
-    if (object.kinds & V.NULLISH) this.mayThrow(V.isOnly(object, V.NULLISH));
-    if (object.kinds & V.FOREIGN) {
-      this.foreignKeys.add(key);
-      this.touchForeign();
-      result = V.UNKNOWN;
-    } else if (object.kinds & ~V.NULLISH) result = this.getOfPrimitive(object, key);
-    for (const thing of object.things) {
-      result = V.join(
-        result,
-        thing.kind === "host" ? this.getOfHost(thing.hostName, key) : this.getOwn(thing, key, thing.value),
-      );
-    }
-    return result;
-  }
-
-  private getOfPrimitive({ kinds, text }: Value, key: string): Value {
-    if (this.survey.patchesBuiltIns || kinds & (V.BOOLEAN | V.BIGINT | V.SYMBOL)) return V.UNKNOWN;
-    const member = (type: string): Value =>
-      hostMember(type, key) ? this.host(`${type}.${key}`, true) : V.UNKNOWN;
-    let result = V.NOTHING;
-    if (kinds & V.NUMERIC) result = key === INDEX || key === "length" ? V.ANY_UNDEFINED : member("number");
-    if (!(kinds & V.STRING)) return result;
-    if (key === "length") return V.join(result, text === undefined ? V.ANY_COUNT : V.ofConstant(text.length));
-    return V.join(result, key === INDEX ? V.ofKinds(V.STRING | V.UNDEFINED) : member("string"));
-  }
-
-  protected getOfHost(type: string, key: string): Value {
-    if (type === "window") this.windowKeys.add(key);
-    if (type === "webgl" && WEBGL_CONSTANTS.has(key)) return V.ofConstant(WEBGL_CONSTANTS.get(key));
-    let member = hostMember(type, key);
-    const isPatched =
-      this.survey.patched.has(`${type}.${key}`) || this.survey.patched.has(`${type}.${ANY_KEY}`);
-    if (isPatched && isFixed(type, member)) member = undefined;
-    if (member?.role === "functions" || member?.role === "methods") return this.host(`${type}.${key}`, true);
-    if (member?.role === "constants") return type === "Math" ? mathConstant(key) : this.ofType(member.type);
-    this.act.reads |= WORLD;
-    if (member) return this.ofType(member.type);
-    if (type === "typed" && key === INDEX) return V.ofKinds(V.NUMERIC | V.UNDEFINED);
-    this.act.fails ||= type === "computedStyle";
-    this.touchForeign();
-    if (type === "window" && /^(?:top|parent|frames)$/.test(key))
-      return V.join(V.UNKNOWN, this.host("window"));
-    return key === "prototype" ? V.join(V.UNKNOWN, this.host("prototype")) : V.UNKNOWN;
-  }
-
-  protected getOwn(thing: Thing, key: string, receiver: Value): Value {
-    if (key === "__proto__") {
-      this.escape(thing.value);
-      this.touchForeign();
-      return V.join(V.UNKNOWN, this.host("prototype"));
-    }
-    if (key === ANY_KEY) this.reflect(thing.value);
-    if (thing.kind === "function" && key === "prototype") this.prototypeOf(thing);
-    this.lineage(thing);
-    this.act.reads |= bitOf(thing, key);
-    return this.lookUp(thing, key, receiver, [thing]);
-  }
-
-  private lookUp(thing: Thing, key: string, receiver: Value, seen: Thing[]): Value {
-    let result = V.NOTHING;
-    const own = key === ANY_KEY ? undefined : thing.field(key);
-    const fields = own ? [own, thing.fields.get(ANY_KEY)] : [...thing.fields.values()];
-    for (const field of fields) if (field) result = V.join(result, this.readField(field, receiver));
-    if (thing.escaped) {
-      this.touchForeign();
-      return V.join(result, V.UNKNOWN);
-    }
-    if (own?.definite) return result;
-    const parents = thing.prototypes.value;
-    for (const parent of parents.things) {
-      if (!seen.includes(parent))
-        result = V.join(result, this.lookUp(parent, key, receiver, [...seen, parent]));
-    }
-    const endsHere = parents.things.length === 0 || parents.kinds !== 0;
-    return endsHere ? V.join(result, this.builtIn(thing, key)) : result;
-  }
-
-  protected readField(field: Field, receiver: Value): Value {
-    field.isRead = true;
-    const value = field.cell.read(this.current);
-    if (field.getters !== V.NOTHING)
-      return V.join(value, this.call(field.getters, receiver, NO_ARGUMENTS, true));
-    return field.setters === V.NOTHING ? value : V.join(value, V.ANY_UNDEFINED);
-  }
-
-  private builtIn(thing: Thing, key: string): Value {
-    if (key === ANY_KEY) return thing.kind === "function" ? V.UNKNOWN : V.ofKinds(V.FOREIGN | V.UNDEFINED);
-    if (key === INDEX || !isBuiltInKey(thing, key)) return V.ANY_UNDEFINED;
-    const type = hostMember(thing.kind, key) ? thing.kind : "object";
-    // An object may have been given no prototype at all.
-    const missing = thing.kind === "object" ? V.ANY_UNDEFINED : V.NOTHING;
-    return hostMember(type, key) ? V.join(this.host(`${type}.${key}`, true), missing) : V.UNKNOWN;
-  }
-
-  /** Gives a thing a property of its own, as a literal or a class does. */
-  protected define(thing: Thing, key: string, value: Value, atBirth: boolean): Field {
-    const field = thing.field(key);
-    if (key === ANY_KEY) thing.reflected = true;
-    if (atBirth && key !== ANY_KEY && key !== INDEX && !field.isDeleted) field.definite = true;
-    field.cell.add(value);
-    return field;
-  }
-
-  protected set(object: Value, key: string, value: Value, index: Value = V.ANY_NUMBER): void {
-    if (object.kinds !== 0) this.mayThrow(V.isOnly(object, V.NULLISH));
-    if (object.kinds & V.FOREIGN) {
-      this.foreignKeys.add(key);
-      this.setForeign(key, value);
-    }
-    for (const thing of object.things) {
-      if (thing.kind === "host") this.setOfHost(thing.hostName, key, value);
-      else this.setOwn(thing, key, value, index);
-    }
-  }
-
-  private setForeign(key: string, value: Value): void {
-    if (COERCION_KEYS.includes(key) && value.things.some((thing) => thing.kind === "function"))
-      this.allowTraps(false);
-    this.escape(value);
-    this.foreignCall();
-  }
-
-  protected setOfHost(type: string, key: string, value: Value): void {
-    if (type === "window") this.windowKeys.add(key);
-    const member = hostMember(type, key);
-    if (type === "prototype") this.survey.patchesBuiltIns = true;
-    if (
-      key === ANY_KEY
-        ? !/^(?:window|typed|style)$/.test(type)
-        : isFixed(type, member) || (type === "window" && isBuiltInConstant(key))
-    )
-      this.survey.patched.add(`${type}.${key}`);
-    const isPlain =
-      type === "typed"
-        ? key === INDEX
-        : type === "style"
-          ? !V.mayBeObject(value)
-          : member?.role === "properties";
-    const isHandler = /^(?:window|document|element|canvas)$/.test(type) && key.startsWith("on");
-    if (isHandler) this.listen(key.slice(2), value, true);
-    else if (isPlain && type !== "window" && type !== "document") this.coerce(value);
-    else this.setForeign(key, value);
-    this.act.writes |= WORLD;
-    this.mayThrow();
-  }
-
-  private setOwn(thing: Thing, key: string, value: Value, index: Value): void {
-    if (key === "__proto__") this.escape(thing.value);
-    if (key === ANY_KEY) this.reflect(thing.value);
-    if (thing.kind === "function" && key === "prototype") this.prototypeOf(thing);
-    if (thing.kind === "function" && key in Function) this.mayThrow();
-    for (const link of this.lineage(thing)) {
-      const fields =
-        key === ANY_KEY ? link.fields.values() : [link.fields.get(key), link.fields.get(ANY_KEY)];
-      for (const field of fields) {
-        if (field && field.getters !== V.NOTHING) this.mayThrow();
-        if (field && field.setters !== V.NOTHING)
-          this.call(field.setters, thing.value, { values: [value], more: undefined }, false);
-      }
-    }
-    if (thing.escaped) this.setForeign(key, value);
-    this.act.writes |= bitOf(thing, key);
-    // Reflection shows the order in which properties were added.
-    if (thing.reflected && key !== INDEX && !thing.fields.get(key)?.definite) this.act.writes |= KEY_ORDER;
-    if (thing.kind === "array" && key === "length") {
-      this.coerce(value);
-      this.mayThrow();
-      this.resize(thing, value);
-      if (V.constantOf(value)?.value !== 0) thing.gainHoles();
-    } else thing.field(key).cell.add(value);
-    if (thing.kind !== "array" || (key !== INDEX && key !== ANY_KEY)) return;
-    const length = thing.field("length").cell.read(this.current);
-    if (key === INDEX && index.max < length.min && V.isOnly(index, INDEX_KINDS & ~V.BIGINT)) return;
-    this.resize(thing, index);
-    thing.gainHoles();
-  }
-
-  /** Notes that an array's length may change, to about `size`. */
-  protected resize(array: Thing, size: Value = V.ANY_COUNT): void {
-    const isModest = V.isOnly(size, INDEX_KINDS & ~V.BIGINT) && size.max <= V.COUNTER_LIMIT;
-    array.field("length").cell.add(isModest ? V.ANY_COUNT : V.ofRange(0, 2 ** 32));
-  }
-
-  protected remove(object: Value, key: string): void {
-    this.reflect(object);
-    this.set(object, key, V.ANY_UNDEFINED);
-    for (const thing of object.things) {
-      for (const [name, field] of thing.fields) {
-        if (!field.definite || (key !== name && key !== ANY_KEY)) continue;
-        field.definite = false;
-        field.isDeleted = true;
-        thing.changed();
-      }
-    }
-    this.act.writes |= ALL_PROPERTIES;
-  }
-
-  /** Turns a value into a primitive, as an operator or a host's method does. */
-  protected coerce(value: Value, seen: Thing[] = []): void {
-    if (value.kinds & (V.SYMBOL | V.BIGINT)) this.mayThrow();
-    if (value.kinds & V.FOREIGN || value.things.some((thing) => thing.escaped || thing.kind === "host")) {
-      this.act.reads |= WORLD;
-      this.mayThrow();
-      if (this.coercionTraps) this.foreignCall();
-    }
-    for (const thing of value.things) {
-      if (thing.kind === "host" || seen.includes(thing)) continue;
-      seen.push(thing);
-      thing.probed = true;
-      this.mayThrow();
-      for (const link of this.lineage(thing)) {
-        for (const key of [...COERCION_KEYS, "join"]) {
-          const field = link.fields.get(key);
-          this.act.reads |= key === ANY_KEY ? 0 : propertyBit(key);
-          const method = field && this.readField(field, thing.value);
-          const hint = { values: [V.ofKinds(V.STRING | V.UNDEFINED)], more: undefined };
-          if (method && mayBeCallable(method)) this.call(V.objectsOf(method), thing.value, hint, true);
-        }
-      }
-      if (thing.kind === "array") this.coerce(this.elements(thing), seen);
-    }
-  }
-
-  protected elements(array: Thing): Value {
-    return this.getOwn(array, INDEX, array.value);
-  }
-
-  /** What a loop or a spread takes out of a value. */
-  protected iterate(value: Value): Value {
-    probe(value);
-    let result = value.kinds & V.STRING ? V.ANY_STRING : V.NOTHING;
-    if (value.kinds & ~V.STRING) this.mayThrow();
-    const isPlain = (thing: Thing): boolean => thing.kind === "array" && !thing.escaped;
-    if (value.kinds & V.FOREIGN || !value.things.every(isPlain)) {
-      for (const thing of value.things) if (!isPlain(thing)) this.escape(thing.value);
-      this.foreignCall();
-      result = V.UNKNOWN;
-    }
-    for (const thing of value.things)
-      if (thing.kind === "array") result = V.join(result, this.members(thing, true));
-    return result;
-  }
-
-  /** An array's elements. Its holes are `undefined` to some methods, and skipped by others. */
-  protected members(array: Thing, withHoles: boolean): Value {
-    const all = this.elements(array);
-    if (array.escaped) return all;
-    const stored = V.join(array.field(INDEX).cell.value, array.fields.get(ANY_KEY)?.cell.value ?? V.NOTHING);
-    return withHoles && array.mayHaveHoles ? V.join(stored, V.ANY_UNDEFINED) : stored;
-  }
 }
 
-function mayBeCallable(value: Value): boolean {
+export function mayBeCallable(value: Value): boolean {
   return (value.kinds & V.FOREIGN) !== 0 || value.things.some((thing) => thing.isCallable);
-}
-
-function mathConstant(key: string): Value {
-  return V.ofConstant(Math[key as "PI"]);
 }
 
 const PLAIN_TYPES = new Map<string, Value>([
@@ -491,9 +221,4 @@ const PLAIN_TYPES = new Map<string, Value>([
 
 export function probe({ things }: Value): void {
   for (const thing of things) thing.probed = true;
-}
-
-/** Whether the member is taken to stay as the host made it, unless the program assigns it. */
-function isFixed(type: string, member: HostMember | undefined): boolean {
-  return member !== undefined && (member.role !== "properties" || type === "window");
 }

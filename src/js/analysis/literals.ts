@@ -1,12 +1,12 @@
 import type * as T from "../tree.ts";
-import { Evaluator } from "./evaluate.ts";
+import { Assignments } from "./assignments.ts";
 import { NO_ARGUMENTS } from "./heap.ts";
 import { ANY_KEY, INDEX, type Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 
 /** The flow analysis's model of the expressions that make objects. */
-export abstract class Literals extends Evaluator {
+export abstract class Literals extends Assignments {
   protected func(node: T.FunctionNode, inClass: boolean): Thing {
     const thing = this.thingAt(node, "function");
     thing.code = this.activation(node, inClass);
