@@ -5,10 +5,10 @@ import { generateProgram } from "./generate/program.ts";
 import { behaviourOf } from "./sandbox.ts";
 import { shrink } from "./shrink.ts";
 
-const SEEDS = 300;
+const SEEDS = 500;
 
 test("generated programs behave the same under each rewrite alone and under mixes", () => {
-  const outcomes = Array.from({ length: SEEDS }, (_, seed) => fuzzSeed(seed));
+  const outcomes = Array.from({ length: SEEDS }, (_, seed) => fuzzSeed(seed, false));
   expect(
     outcomes.flatMap((outcome) => (typeof outcome === "string" ? [] : describeFailure(outcome))),
   ).toEqual([]);

@@ -1,4 +1,4 @@
-// npm run fuzz -- [--from SEED] [--count N] [--failures N]
+// npm run fuzz -- [--from SEED] [--count N] [--failures N] [--thorough]
 import { parseArgs } from "node:util";
 import { describeFailure, minimise } from "./compare.ts";
 import { fuzzSeed } from "./fuzz.ts";
@@ -8,6 +8,7 @@ const { values } = parseArgs({
     from: { type: "string", default: "0" },
     count: { type: "string", default: "50000" },
     failures: { type: "string", default: "5" },
+    thorough: { type: "boolean", default: false },
   },
 });
 
@@ -17,7 +18,7 @@ process.on("unhandledRejection", () => {});
 const tally = { same: 0, void: 0, failed: 0 };
 const end = Number(values.from) + Number(values.count);
 for (let seed = Number(values.from); seed < end && tally.failed < Number(values.failures); seed++) {
-  const outcome = fuzzSeed(seed);
+  const outcome = fuzzSeed(seed, values.thorough);
   if (typeof outcome !== "string") {
     console.log(`== seed ${seed}: ${outcome.difference}`);
     console.log(`${describeFailure(minimise(outcome))}\n`);

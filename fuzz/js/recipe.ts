@@ -28,14 +28,14 @@ export function forced(rewrites: string[]): Recipe {
   return { rewrites, decisions: Object.fromEntries(rewrites.map((name) => [name, 1])) };
 }
 
-/** Over any run of seeds as long as the list of rewrites, each gets its turn alone. */
+/** Four ways to build a program. Each rewrite in turn is alone for four seeds. */
 export function recipesFor(seed: number): Recipe[] {
   const random = new Random(seed, 2);
   const anyAnswers = (): Decisions =>
     Object.fromEntries(EXACT_REWRITES.map((name) => [name, random.pick([0, 1, 1, 1, 2, 3])]));
   return [
     { rewrites: EXACT_REWRITES, decisions: {} },
-    { ...forced([EXACT_REWRITES[seed % EXACT_REWRITES.length]]), walk: seed },
+    { ...forced([EXACT_REWRITES[(seed >> 2) % EXACT_REWRITES.length]]), walk: seed },
     { ...forced(EXACT_REWRITES), walk: seed },
     { rewrites: EXACT_REWRITES.filter(() => random.chance(0.7)), decisions: anyAnswers(), walk: seed },
   ];

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { constants, createContext, Script } from "node:vm";
 import type { Program } from "../../src/source/source.ts";
 
-const host = new Script(readFileSync(new URL("./host.js", import.meta.url), "utf8"));
+const host = new Script(readFileSync("fuzz/js/host.js", "utf8"));
 const callHook = new Script("hook()");
 const watchdog = createContext();
 
