@@ -13,7 +13,7 @@ const KINDS: Record<string, Tells> = {
     ),
   "patched built-ins": (path, test) =>
     path.includes("array-prototype") || /setPrototypeOf\(Number\.prototype/.test(test),
-  "the call stack, through caller": (_, test) => /\.caller\b|foo\.arguments =/.test(test),
+  "the call stack, through caller": (_, test) => /\.caller\b|foo\.arguments/.test(test),
   "a top-level let that becomes a real global": (path) => path.includes("var-env-global-lex"),
   "a global that only outside code names": (_, test) => /verifyProperty\(this,/.test(test),
 };

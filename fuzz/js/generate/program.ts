@@ -24,6 +24,6 @@ export function generateProgram(seed: number): Program {
       ...scope.some(2, 4, () => call(scope)).flatMap((text) => (text ? `console.log(${text});` : [])),
       logState(scope, 5),
     ].join("\n");
-  const code = (mode === "strict" ? '"use strict";\n' : "") + statements(scope, scope.one(5, 9, 14), ending);
+  const code = (mode === "strict" ? '"use strict";\n' : "") + statements(scope, scope.one(4, 7, 10), ending);
   return { code, kind: mode === "module" ? "module" : "script", hot: [] };
 }

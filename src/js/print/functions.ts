@@ -8,7 +8,8 @@ import { LEVEL, shown } from "./precedence.ts";
 function mustBeComputed(node: T.Property, inClass: boolean): boolean {
   const name = node.key.type === "Literal" && !node.key.symbol ? node.key.value : undefined;
   if (!inClass) return name === "__proto__" && node.kind === "value";
-  if (name === "constructor") return node.kind !== "constructor";
+  // V8 takes a field "#constructor" for the private name, which is illegal.
+  if (name === "constructor" || name === "#constructor") return node.kind !== "constructor";
   return name === "prototype" && node.isStatic;
 }
 
