@@ -1,5 +1,5 @@
 import type { Node } from "../tree.ts";
-import { type Act, ALL_PROPERTIES, emptyAct, propertyBit, WORLD } from "./act.ts";
+import { type Act, ALL_PROPERTIES, emptyAct, WORLD } from "./act.ts";
 import type { Survey } from "./survey.ts";
 import { type Activation, ANY_KEY, INDEX, Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
