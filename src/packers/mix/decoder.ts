@@ -47,12 +47,13 @@ export class Decoder {
     return { head, tail };
   }
 
-  private script({ names, variables, local }: Naming): string {
+  private script({ names, variables, free }: Naming): string {
     const rename = (code: string): string => code.replace(VARIABLE, (name) => names.get(name) ?? name);
     const loop = rename(this.program.loop);
     const result = rename(this.program.result);
-    if (!local) return loop + runOf(this.carrier, result);
-    return runOf(this.carrier, `((${variables.map(rename)})=>{${loop}return ${result}})()`);
+    const declared = variables.map(rename).filter((name) => !free.includes(name));
+    if (declared.length === 0) return loop + runOf(this.carrier, result);
+    return runOf(this.carrier, `((${declared})=>{${loop}return ${result}})()`);
   }
 }
 

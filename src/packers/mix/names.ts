@@ -1,6 +1,5 @@
 import { Random } from "../../search/random.ts";
 import type { Needs } from "../packer.ts";
-import { decoderScope } from "../pasted/launch.ts";
 import { PARAMETERS } from "./nodes.ts";
 
 export const VARIABLE = /\$[a-z]\w*/gi;
@@ -19,8 +18,8 @@ export interface Naming {
   variables: string[];
   /** What variables may be called. */
   letters: string[];
-  /** Whether the variables have to be declared, to keep them from the program. */
-  local: boolean;
+  /** The letters that may be left as globals. A variable with any other name has to be declared. */
+  free: string[];
 }
 
 /** Gives the most used variables the best letters. `taken` is a name that the code's surroundings have. */
@@ -31,12 +30,13 @@ export function nameVariables(code: string, needs: Needs, taken: string): Naming
     .sort((one, other) => other[1] - one[1])
     .map(([name]) => name)
     .filter((name) => !PARAMETERS.includes(name));
-  const scope = decoderScope(needs, variables.length + 1);
-  const letters = PREFERRED.filter((letter) => scope.names.includes(letter) && letter !== taken);
+  const usable = PREFERRED.filter((letter) => letter !== taken);
+  const free = usable.filter((letter) => !needs.anyGlobal && !needs.reserved.includes(letter));
+  const letters = free.length >= variables.length ? free : [...new Set([...free, ...usable])];
   const names = new Map(variables.map((name, index) => [name, letters[index] ?? `_${index}`]));
   const spare = PREFERRED.filter((letter) => CAPTURED.every((name) => names.get(name) !== letter));
   for (const [index, name] of PARAMETERS.entries()) names.set(name, spare[index]);
-  return { names, variables, letters, local: scope.local };
+  return { names, variables, letters, free };
 }
 
 /** Trades letters for as long as `weigh` says that it pays, which saves a deflated decoder a few bytes. */
