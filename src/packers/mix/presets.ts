@@ -90,7 +90,6 @@ const LARGE: Tuning = {
     "mark kinds2",
     "char nestedChar2",
     "syllables nestedWord2",
-    "char nestedChar2 char3",
     "word",
     "bracket",
     "mark word nestedMark3 nestedMark2",
