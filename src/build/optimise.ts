@@ -50,8 +50,8 @@ export async function optimise(
   const isLastResort = ({ kind }: Candidate): boolean =>
     target.packers.some(({ id, onlyIfNeeded }) => id === kind && onlyIfNeeded);
   const fitting = ranked.filter((state) => !isLastResort(state) && state.size <= target.budget);
-  for (const { solution } of [...fitting, ...ranked]) {
-    const finished = await run("finish", { solution });
+  for (const { solution, isUnconfirmed } of [...fitting, ...ranked]) {
+    const finished = await run("finish", { solution, isUnconfirmed });
     if (!finished) continue;
     const { minified, ...result } = finished;
     const stages = [

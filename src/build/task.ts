@@ -24,6 +24,8 @@ export interface Candidate extends Contender {
   length: number;
   /** What it took to open its scorer. */
   openingWork: number;
+  /** Its `size` is only an estimate. */
+  isUnconfirmed?: boolean;
 }
 
 export type Finished = Omit<Optimised, "stages" | "solution"> & { minified: number };
@@ -37,13 +39,18 @@ interface Steps {
     ifSuited: boolean;
   }): Candidate[];
   search(order: { from: Solution; leg: Leg; seeds: number[] }): LegResult & { state: Candidate };
-  finish(order: { solution: Solution }): Finished | undefined;
+  finish(order: Pick<Candidate, "solution" | "isUnconfirmed">): Finished | undefined;
 }
 
 export type Step = keyof Steps;
 export type Order<Name extends Step> = Parameters<Steps[Name]>[0];
 export type Outcome<Name extends Step> = ReturnType<Steps[Name]>;
 export type Task = { [Name in Step]: { setup: Setup; step: Name; order: Order<Name> } }[Step];
+
+/** Past this much work to open a scorer, its exact size takes seconds, and waits for the last leg. */
+const DEAR_OPENING = 30_000;
+/** Keeps an estimate from passing an exact size that is as good. */
+const ESTIMATE_MARGIN = 1.002;
 
 /** A thread serves many tasks of one build, and reads the program once. No result depends on that. */
 let latest: { key: string; code: string; bench: Workbench } | undefined;
@@ -107,15 +114,17 @@ class Workbench implements Steps {
     }
     const openingWork = scorer.work;
     const result = new Annealer(this.subject, scorer, new Random(...seeds)).run(leg);
-    return { ...result, state: this.candidate(packer, scorer, openingWork, job.text.length) };
+    const isUnconfirmed = !leg.isLast && openingWork > DEAR_OPENING;
+    return { ...result, state: this.candidate(packer, scorer, openingWork, job.text.length, isUnconfirmed) };
   }
 
-  finish({ solution }: Order<"finish">): Finished | undefined {
+  finish({ solution, isUnconfirmed }: Order<"finish">): Finished | undefined {
     const { compiler } = this;
     const packer = this.packer(solution.packer);
     const written = this.load(solution.decisions);
     const job = this.jobOf(written);
-    if (!packer.open(job, solution.tuning)) return undefined;
+    const scorer = packer.open(job, solution.tuning);
+    if (!scorer || (isUnconfirmed && scorer.exact() === Infinity)) return undefined;
     const packed = packer.pack(job, solution.tuning);
     const minified = new TextEncoder().encode(
       this.subject ? compiler.open({}, BEYOND_MINIFYING).print() : written.text,
@@ -145,8 +154,15 @@ class Workbench implements Steps {
     return this.packers.find((packer) => packer.id === id) as Packer;
   }
 
-  private candidate({ id }: Packer, scorer: Scorer, openingWork: number, length: number): Candidate {
+  private candidate(
+    { id }: Packer,
+    scorer: Scorer,
+    openingWork: number,
+    length: number,
+    isUnconfirmed = false,
+  ): Candidate {
     const solution = { packer: id, decisions: this.subject?.save() ?? {}, tuning: scorer.save() };
-    return { kind: id, cost: scorer.cost, size: scorer.exact(), solution, length, openingWork };
+    const size = isUnconfirmed ? Math.ceil(scorer.cost * ESTIMATE_MARGIN) : scorer.exact();
+    return { kind: id, cost: scorer.cost, size, solution, length, openingWork, isUnconfirmed };
   }
 }

@@ -5,6 +5,8 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "a look-behind for two dashes":
+    'console.log(/(?<!--)>/.test("a>"),/(?<!--)>/.test("-->"),/<!--/.test("<!--"))',
   "a library tries for Node's global": "let g;try{g=global}catch{g=window}console.log(typeof g)",
   "an error is named after its class":
     "class Oops extends Error{constructor(){super();this.name=this.constructor.name}}console.log(new Oops().name)",
@@ -74,6 +76,10 @@ const SCRIPTS: Record<string, string> = {
 };
 
 const MODULES: Record<string, string> = {
+  "a local doesn't show through arguments":
+    "function f(x){const k=x*Math.random();console.log(k,k,arguments[0])}f(5);f(6)",
+  "a block's function that keeps its name stays in its block":
+    "function g(){return 2}{function g(){return 1}console.log(g.name)}console.log(g(),g.name)",
   "a local that lives in a global stays on its side of a re-entry": `function f(level,size){if(level<=0)return;
     let rest=size-255;+{valueOf:()=>f(level-1,3)};let result;if(-1*rest>0)result;else result=7;return result}
     console.log(f(2))`,

@@ -124,3 +124,14 @@ test.each([
 ])("%s stays", (_, code, expected) => {
   expect(finish(code).text).toMatch(expected);
 });
+
+test("a string that is stepped is never added to", () => {
+  const code = 'let digit="5"+Math.random();setTimeout(()=>{digit++});setTimeout(()=>console.log(digit))';
+  expect(finish(code, { decisions: { operators: 2 } }).text).not.toContain("+=");
+});
+
+test("--mangle-props leaves a property that a string names", () => {
+  expect(
+    finish('self.o={_x:1};console.log(Object.hasOwn(self.o,"_x"))', { mangleProps: "^_" }).text,
+  ).toContain("_x:1");
+});

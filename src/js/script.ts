@@ -7,11 +7,11 @@ import type { Surroundings } from "./analysis/variables.ts";
 import { type Exposure, expose } from "./exposure.ts";
 import * as make from "./make.ts";
 import { type Parsed, parse } from "./parse.ts";
-import { hostNameOf, keyName, stringOf } from "./queries.ts";
+import { hostNameOf, keyName, stringOf, usesArguments } from "./queries.ts";
 import { type Resolved, resolve } from "./resolve.ts";
 import { Sites } from "./sites.ts";
 import type * as T from "./tree.ts";
-import { contains, rewriteExpressions, storesOf, walk, walkOwn } from "./walk.ts";
+import { contains, eachBlock, rewriteExpressions, storesOf, walk, walkOwn } from "./walk.ts";
 import { isWindowName } from "./window-names.ts";
 
 export type Host = Pick<Target, "globals" | "runs" | "inHandlerIf">;
@@ -26,6 +26,7 @@ export interface Script {
   /** The host may run it from an element's handler, where the element's and the document's members hide the window's. */
   readonly mayRunInHandler: boolean;
   readonly hasEval: boolean;
+  readonly usesArguments: boolean;
   readonly free: Map<string, T.Binding>;
   readonly sites: Sites;
   readonly functions: Parsed["functions"];
@@ -58,6 +59,7 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   const needs = needsOf(root, resolved, exposure, host);
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, host);
+  if (isModule) confineBlockFunctions(root);
   if (root.isAsync) wrapAwaiting(root, resolved, exposure);
   return {
     root,
@@ -67,6 +69,7 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     exposure,
     mayRunInHandler: host.inHandlerIf?.some((word) => program.code.includes(word)) ?? false,
     hasEval: resolved.evals.length > 0,
+    usesArguments: usesArguments(root),
     free: resolved.free,
     sites,
     functions,
@@ -87,6 +90,17 @@ function replaceTopThis(root: T.FunctionNode): boolean {
     return make.literal(undefined, node.at);
   });
   return found;
+}
+
+/** Sloppy code would hoist a block's function out of it, which matters once it has to keep its name. */
+function confineBlockFunctions(root: T.FunctionNode): void {
+  const isPinned = (item: T.Statement): item is T.Declare =>
+    item.type === "Declare" && item.kind === "function" && (item.target as T.Store).binding.named;
+  eachBlock(root, (block, parent) => {
+    if (parent.type === "Function") return;
+    const pinned = block.body.filter(isPinned).map((item): T.Declare => ({ ...item, kind: "let" }));
+    block.body = [...pinned, ...block.body.filter((item) => !isPinned(item))];
+  });
 }
 
 function needsOf(root: T.FunctionNode, { free, top }: Resolved, exposure: Exposure, host: Host): Needs {

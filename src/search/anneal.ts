@@ -15,6 +15,8 @@ export interface Leg {
   rises: Rises;
   /** What other chains have gained by, to be tried first. */
   hints: Trial[];
+  /** No further leg will follow. */
+  isLast?: boolean;
 }
 
 export interface LegResult {

@@ -6,7 +6,7 @@ export interface Contender {
   kind: string;
   /** The estimate, which has the fractions that tell near results apart. */
   cost: number;
-  /** The exact size. */
+  /** The exact size, or a cautious guess where that is too dear to work out yet. */
   size: number;
 }
 
@@ -27,6 +27,8 @@ export interface Course<State extends Contender> {
   onProgress?(best: State, done: number): void;
 }
 
+/** Shares don't add up to exactly one. */
+const ALMOST_ONE = 1 - 1e-9;
 const FINAL_HEAT = 0.04;
 /** How far behind the leader a kind may be at the start, and still get a chain. It shrinks to nothing by half-time. */
 const MARGIN = 0.035;
@@ -51,7 +53,7 @@ export async function runChains<State extends Contender>(
   let front = starts;
   let last: (LegResult & { state: State })[] = [];
   let done = 0;
-  for (let round = 0; done < 1 - 1e-9 && plan.work > 0 && !course.signal?.aborted; round++) {
+  for (let round = 0; done < ALMOST_ONE && plan.work > 0 && !course.signal?.aborted; round++) {
     course.onProgress?.(ranked()[0], done);
     const legs =
       plan.seconds === undefined ? Math.ceil(plan.work / plan.legWork) : timedLegs(plan, round, done);
@@ -71,7 +73,7 @@ export async function runChains<State extends Contender>(
       const place = { chain: Math.floor(chain / leaders.length), chains: peers };
       return course.runLeg(
         from,
-        { work, heat, ...place, rises: rises.get(from.kind) ?? {}, hints },
+        { work, heat, ...place, rises: rises.get(from.kind) ?? {}, hints, isLast: done + share > ALMOST_ONE },
         round * plan.chains + chain,
       );
     });

@@ -1,5 +1,5 @@
 import type * as T from "../tree.ts";
-import { escapeText, isIdentifier, numberSpellings, quoteText } from "./literals.ts";
+import { escapePattern, escapeText, isIdentifier, numberSpellings, quoteText } from "./literals.ts";
 import type { Output } from "./output.ts";
 import { isArithmetic, LEVEL, levelOf, MIRRORED, OPERATOR_LEVELS, shown } from "./precedence.ts";
 
@@ -164,9 +164,7 @@ export abstract class ExpressionPrinter {
         if (node.value) this.expression(node.value, levelOf(node));
         break;
       case "RegExp":
-        this.token(
-          `/${node.pattern.replaceAll("<!--", "<\\x21--").replace(/<\/(?=script)/gi, "<\\/")}/${node.flags}`,
-        );
+        this.token(`/${escapePattern(node.pattern)}/${node.flags}`);
         this.out.endRegExp();
         break;
       case "Private":

@@ -59,3 +59,12 @@ export function quoteText(text: string, preferred: string, templateAllowed: bool
   }
   return best as string;
 }
+
+/** A regular expression's source with nothing in it that would end or upset a script in a page. */
+export function escapePattern(pattern: string): string {
+  // After `(?<` the `!` is syntax, and in a class the dashes are.
+  return pattern.replace(/(\(\?)?<!--|<\/(?=script)/gi, (found, lookBehind?: string) => {
+    if (found === "</") return "<\\/";
+    return lookBehind ? "(?<!\\x2d-" : "<\\x21--";
+  });
+}

@@ -1,4 +1,5 @@
 import { emptyAct, NO_ACT, WORLD } from "../analysis/act.ts";
+import { hostMember } from "../analysis/host.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
@@ -36,13 +37,27 @@ export const hash: Rewrite = {
   apply(draft) {
     const listsHost = (node: T.Node): boolean =>
       node.type === "ForEach" && node.word === "in" && hostNameOf(node.subject, V.NULLISH) !== undefined;
-    if (contains(draft.root, listsHost)) return;
+    // A method that the program replaces would be copied too early.
+    const patchesMethod = (node: T.Node): boolean =>
+      node.type === "Member" &&
+      node.use === "write" &&
+      Object.hasOwn(CONTEXT_MEMBERS, hostNameOf(node.object, V.NULLISH) ?? "") &&
+      !isSetting(node);
+    if (contains(draft.root, (node) => listsHost(node) || patchesMethod(node))) return;
     for (const variable of [...draft.scopes.variables.values()]) {
       const kind = variable.reads[0] && hostNameOf(variable.reads[0], V.NULLISH);
       if (kind && Object.hasOwn(CONTEXT_MEMBERS, kind)) hashContext(variable, CONTEXT_MEMBERS[kind], draft);
     }
   },
 };
+
+function isSetting(node: T.Member): boolean {
+  const key = keyName(node) ?? "";
+  return (
+    hostMember(hostNameOf(node.object, V.NULLISH) ?? "", key)?.role === "properties" ||
+    /^(?:direction|font[A-Z]|\w+Spacing|imageSmoothing|textRendering)/.test(key)
+  );
+}
 
 function hashOf(name: string, recipe: Recipe): string {
   return recipe.map((position) => `${name[position]}`).join("");

@@ -17,10 +17,12 @@ export const shortProperties: Rewrite = {
     const vouched = mangleProps === undefined ? undefined : new RegExp(mangleProps);
     const sites = propertySites(draft.root).filter(({ key }) => typeof key.value === "string");
     const byName = sitesByName(sites);
+    const spelledOut = vouched ? namesInText(draft) : new Set();
     const symbols = new Map<string, T.Binding>();
     let anyVouched = false;
     for (const [name, all] of byName) {
-      const isVouched = vouched?.test(name) === true && !IMPLICIT_KEYS.has(name) && !(name in {});
+      const isVouched =
+        vouched?.test(name) === true && !spelledOut.has(name) && !IMPLICIT_KEYS.has(name) && !(name in {});
       const own = isVouched
         ? all
         : computedKeys.has(name) || IMPLICIT_KEYS.has(name)
@@ -74,4 +76,22 @@ function shortenPrivateNames(draft: Draft): void {
     node.name = String.fromCharCode(97 + (number % 26)) + (number < 26 ? "" : Math.floor(number / 26));
     draft.changed();
   });
+}
+
+/** Names that a string, unseen code or a `with` may use as a key, where a new name wouldn't reach. */
+function namesInText({ root, scopes, script }: Draft): Set<string> {
+  const names = new Set(script.exposure.words);
+  walk(root, (node) => {
+    const parent = scopes.parentOf(node);
+    const isKey =
+      parent &&
+      (("key" in parent && parent.key === node) || (parent.type === "Binary" && parent.operator === "in"));
+    if (
+      node.type === "Literal" &&
+      (!isKey || scopes.above(node, (outer) => "verbatim" in outer && outer.verbatim !== undefined))
+    )
+      names.add(String(node.value));
+    if ((node.type === "Name" || node.type === "Store") && node.binding.dynamic) names.add(node.binding.name);
+  });
+  return names;
 }

@@ -35,7 +35,8 @@ export const operators: Spelling = {
 function steps(node: T.Update, { scopes }: Draft): Options | undefined {
   if (isValueUsed(node, scopes)) return undefined;
   const others: T.Expression[] = [{ ...node, prefix: !node.prefix }];
-  if (node.target.holds && isNumeric(node))
+  // What `++` gives is a number whatever the variable held, so its reads have to vouch for it.
+  if (node.target.type === "Store" && scopes.variable(node.target.binding).reads.some(isNumeric))
     others.push({
       ...make.assign(node.target, make.literal(1, node.at)),
       operator: node.operator === "++" ? "+" : "-",
