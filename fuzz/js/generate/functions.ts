@@ -152,6 +152,16 @@ function method(scope: Scope, fields: string[], name: string, takes: Type[]): { 
   };
 }
 
+function offerStep(scope: Scope, instance: string, cost: number): void {
+  scope.callables.push({
+    root: instance,
+    call: ([by]) => `${instance}.step(${by})`,
+    takes: ["number"],
+    gives: "number",
+    cost,
+  });
+}
+
 function classWithInstances(scope: Scope): string {
   const base = scope.unique("Shape");
   const strict = scope.callback("number", 3, { strict: true });
@@ -179,13 +189,7 @@ function classWithInstances(scope: Scope): string {
     scope.declare(name, "number", false, `${name}.energy`);
     if (scope.has("reflection"))
       scope.declare(name, "boolean", false, `(${name} instanceof ${classes.at(-1)})`);
-    scope.callables.push({
-      root: name,
-      call: ([by]) => `${name}.step(${by})`,
-      takes: ["number"],
-      gives: "number",
-      cost: step.cost,
-    });
+    offerStep(scope, name, step.cost);
   });
   return lines.join("\n");
 }
@@ -195,13 +199,7 @@ function oldClass(scope: Scope): string {
   const step = method(scope, ["mass"], "function", ["number"]);
   const value = expression(scope, "number", 1);
   scope.declare(name, "number", true, `${name}.mass`);
-  scope.callables.push({
-    root: name,
-    call: ([by]) => `${name}.step(${by})`,
-    takes: ["number"],
-    gives: "number",
-    cost: step.cost,
-  });
+  offerStep(scope, name, step.cost);
   return `function ${maker}(mass){this.mass=mass}\n${maker}.prototype.step=${step.text};\nconst ${name}=new ${maker}(${value});`;
 }
 
