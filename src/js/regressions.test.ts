@@ -5,6 +5,9 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 
 /** Programs that a rewrite once got wrong, by what they show. */
 const SCRIPTS: Record<string, string> = {
+  "a hoisted block function hides a global from inlined code":
+    'function h(s){return parseInt(s)}function g(){if(Math.random()<2){function parseInt(){return 1}}console.log(parseInt(),h("7"+Math.random()))}g();g()',
+  "an assigned function has no name": "const o={};o.x=()=>Math.random();console.log(o.x.name)",
   "a look-behind for two dashes":
     'console.log(/(?<!--)>/.test("a>"),/(?<!--)>/.test("-->"),/<!--/.test("<!--"))',
   "a library tries for Node's global": "let g;try{g=global}catch{g=window}console.log(typeof g)",
@@ -76,6 +79,8 @@ const SCRIPTS: Record<string, string> = {
 };
 
 const MODULES: Record<string, string> = {
+  "a function that keeps a global's name leaves the global alone":
+    "function setTimeout(){return Math.random()}console.log(setTimeout.name,setTimeout());window.setTimeout(()=>console.log(2))",
   "a local doesn't show through arguments":
     "function f(x){const k=x*Math.random();console.log(k,k,arguments[0])}f(5);f(6)",
   "a block's function that keeps its name stays in its block":

@@ -60,7 +60,10 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, host);
   if (isModule) confineBlockFunctions(root);
-  if (root.isAsync) wrapAwaiting(root, resolved, exposure);
+  const takesHostName = ({ binding }: { binding: T.Binding }): boolean =>
+    binding.named && !exposure.exposed.has(binding) && isHostName(binding.name, host);
+  if (root.isAsync || (isModule && [...resolved.top.values()].some(takesHostName)))
+    wrapModule(root, resolved, exposure);
   return {
     root,
     host,
@@ -200,8 +203,11 @@ function makeRealGlobals(
   return remains;
 }
 
-/** Puts a module that awaits at its top level into an async function. What other code names is declared outside. */
-function wrapAwaiting(root: T.FunctionNode, { top }: Resolved, { exposed }: Exposure): void {
+/**
+ * Puts a module into a function, so that it can await, or keep a name that the host has too.
+ * What other code names is declared outside.
+ */
+function wrapModule(root: T.FunctionNode, { top }: Resolved, { exposed }: Exposure): void {
   const outside = new Set(
     [...exposed].filter((binding) => top.has(binding.name) && !isWindowName(binding.name)),
   );
@@ -219,7 +225,7 @@ function wrapAwaiting(root: T.FunctionNode, { top }: Resolved, { exposed }: Expo
   walkOwn(root, (node) => {
     if (node.type === "Block") node.body = node.body.flatMap(lower);
   });
-  const main = { ...make.func("arrow", [], root.body, 0), isAsync: true, useStrict: root.useStrict };
+  const main = { ...make.func("arrow", [], root.body, 0), isAsync: root.isAsync, useStrict: root.useStrict };
   const declarations = [...outside].map((binding) => make.declare("var", make.store(binding, binding.at)));
   root.body = make.block([...declarations, make.statement(make.call(main, [], 0))], 0);
   root.isAsync = false;

@@ -197,6 +197,8 @@ export class Scopes {
       const variable = this.variable(binding);
       if (variable.kind === "free") Object.assign(variable, { kind, scope, owner });
       if (binding.named) this.pinnedNames.add(binding.name);
+      // Sloppy code hoists such a function out of its block.
+      if (binding.named && kind === "function" && owner.form !== "program") this.barriers.add(owner);
       if (binding.named && (scope !== owner || owner.form !== "program")) this.barriers.add(scope);
     }
   }

@@ -82,6 +82,8 @@ function nextProperty(
         member.type === "Property" && member.key.type === "Literal" && String(member.key.value) !== key,
     );
   if (object.type !== "Name" || object.binding !== binding || !isNew) return undefined;
+  // A literal would give a function its key for a name.
+  if ("verbatim" in step.value && step.value.verbatim !== undefined) return undefined;
   const value = effects.of(step.value);
   if (value.exits || (value.reads | value.writes) & effects.bitOf(binding)) return undefined;
   const moving = effects.of(body[start]);
