@@ -86,6 +86,8 @@ export function conflictsOf({ shader, structs }: Plan): Conflicts {
       // A loop's head and body are one scope.
       for (const body of statement.kind === "loop" ? [statement.body] : listsOf(statement)) {
         visit(body, inner);
+        // Mesa reads the condition of a `do` in the scope of its body.
+        if (statement.kind === "do") eachNode(statement.value, use);
         visible.length = inner;
       }
     }

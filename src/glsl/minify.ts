@@ -25,7 +25,7 @@ export interface Minified {
 }
 
 /** The search's work for each character of the minified text, up to `LONGEST` of them. */
-const WORK: Record<Effort, number> = { quick: 50, normal: 2500, deep: 20_000 };
+const WORK: Record<Effort, number> = { quick: 35, normal: 2500, deep: 20_000 };
 const LONGEST = 8000;
 
 /**

@@ -53,8 +53,16 @@ test("a counter doesn't share a name with what follows an `if` at the end of its
     "glsl-names:main/i": "q",
     "glsl-inline-variables:main/level": 0,
   };
-  expect(open(text("gl_FragColor += i;"), decisions).print()).toContain("for(float q=");
-  expect(open(text("if (i > u) gl_FragColor += i;"), decisions).print()).not.toContain("for(float q=");
+  expect(open(text("gl_FragColor += i;"), decisions).print()).toContain("for(highp float q=");
+  expect(open(text("if (i > u) gl_FragColor += i;"), decisions).print()).not.toContain("for(highp float q=");
+});
+
+test("the body of a `do` doesn't hide what its condition reads", () => {
+  const text = `#version 300 es
+    precision highp float; out vec4 o;
+    void main() { float turns; do { vec2 part = o.xy; o.zw += part++; } while (++turns < 3.); }`;
+  const printed = open(text, { "glsl-names:main/turns": "q", "glsl-names:main/part": "q" }).print();
+  expect(printed.match(/(float|vec2) q\b/g)).toHaveLength(1);
 });
 
 test("each character knows where it came from", () => {
