@@ -10,8 +10,8 @@ export function planFor(
   openingWork: number,
   resumes: boolean,
 ): Plan {
-  // About 13 s for a 1 KB entry, whose text is 1000 to 2500 characters, and 50 s for a 13 KB game.
-  const normal = 12 * SECOND * Math.max(Math.min(length / 1000, 1), (length / 2500) ** 0.5);
+  // With the rest of a build, about 15 s for a 1 KB entry (1000 to 2500 characters) and a minute for a 13 KB game.
+  const normal = 10 * SECOND * Math.max(Math.min(length / 1000, 1), (length / 2500) ** 0.5);
   // No longer than the usual tools take, and RegPack's time grows with the square of the length.
   const quick = Math.min(length ** 2 / 25, 120 * length);
   const work = { replay: 0, quick, normal, deep: 3 * normal }[effort];
