@@ -2,7 +2,7 @@ import { runChains } from "../search/chains.ts";
 import { InputError } from "../source/input-error.ts";
 import type { Program } from "../source/source.ts";
 import type { Target } from "../targets/target.ts";
-import { planFor } from "./effort.ts";
+import { LONG_TEXT, planFor } from "./effort.ts";
 import type { OptimiseContext, Optimised, OptimiseSettings } from "./optimise-types.ts";
 import {
   type Candidate,
@@ -37,7 +37,7 @@ export async function optimise(
     return context.signal?.aborted ? runTask(task, context.codecs) : context.workers.run(task);
   }) as Runner;
 
-  const starts = await openCandidates(target, settings, run);
+  const starts = await openCandidates(target, settings, program.code.length > 2 * LONG_TEXT, run);
   const [first] = starts.toSorted((one, other) => one.size - other.size);
   const plan = planFor(settings, first.length, first.openingWork, settings.starts.length > 0);
   const nameOf = (id: string): string => target.packers.find((packer) => packer.id === id)?.name ?? id;
@@ -54,11 +54,12 @@ export async function optimise(
     const finished = await run("finish", { solution, isUnconfirmed });
     if (!finished) continue;
     const { minified, ...result } = finished;
+    const bytes = target.measure(result.packed.file);
     const stages = [
       { name: "minified", bytes: minified },
       { name: "rewritten", bytes: new TextEncoder().encode(result.text).length },
-      { name: "packed", bytes: first.size },
-      { name: "searched", bytes: target.measure(result.packed.file) },
+      { name: "packed", bytes: first.isUnconfirmed ? bytes : first.size },
+      { name: "searched", bytes },
     ];
     return { ...result, stages, solution };
   }
@@ -66,7 +67,12 @@ export async function optimise(
 }
 
 /** The earlier results as they stand today, and then the best decisions so far under every other packer. */
-async function openCandidates(target: Target, settings: OptimiseSettings, run: Runner): Promise<Candidate[]> {
+async function openCandidates(
+  target: Target,
+  settings: OptimiseSettings,
+  isLong: boolean,
+  run: Runner,
+): Promise<Candidate[]> {
   const ids = target.packers
     .filter(({ name }) => !settings.packer || name === settings.packer)
     .map(({ id }) => id);
@@ -84,10 +90,16 @@ async function openCandidates(target: Target, settings: OptimiseSettings, run: R
   if (resumed.length > 0 && settings.effort === "replay") return resumed;
 
   const decisions = settings.starts[0]?.decisions ?? {};
-  const others = ids.filter((id) => !resumed.some(({ kind }) => kind === id));
+  const isQuick = settings.effort === "quick" && settings.seconds === undefined;
+  // A full search also tries a packer's own first tuning, as the lock's may be a hasty one.
+  const others = ids.filter((id) => !isQuick || !resumed.some(({ kind }) => kind === id));
   const openOthers = async (ifSuited: boolean): Promise<Candidate[]> => {
-    const halves = [0, 1].map((half) => others.filter((_, index) => index % 2 === half));
-    return usable(await Promise.all(halves.map((packers) => run("open", { decisions, packers, ifSuited }))));
+    // Each thread has to rewrite the program first, which only pays if a search follows.
+    const threads = isQuick && isLong ? [0] : [0, 1];
+    const halves = threads.map((thread) => others.filter((_, index) => index % threads.length === thread));
+    return usable(
+      await Promise.all(halves.map((packers) => run("open", { decisions, packers, ifSuited, isQuick }))),
+    );
   };
   let candidates = [...resumed, ...(await openOthers(true))];
   if (candidates.length === 0) candidates = await openOthers(false);

@@ -7,6 +7,7 @@ import { Random } from "../search/random.ts";
 import type { Program } from "../source/source.ts";
 import { findTarget } from "../targets/index.ts";
 import { BEYOND_MINIFYING, type Compiler, compilerFor, type Writer, type Written } from "./compiler.ts";
+import { LONG_TEXT } from "./effort.ts";
 import type { Optimised, RewriteSettings, Solution } from "./optimise-types.ts";
 
 /** What every task of one build has in common. */
@@ -37,6 +38,7 @@ interface Steps {
     tuning?: Solution["tuning"];
     packers: string[];
     ifSuited: boolean;
+    isQuick?: boolean;
   }): Candidate[];
   search(order: { from: Solution; leg: Leg; seeds: number[] }): LegResult & { state: Candidate };
   finish(order: Pick<Candidate, "solution" | "isUnconfirmed">): Finished | undefined;
@@ -47,8 +49,6 @@ export type Order<Name extends Step> = Parameters<Steps[Name]>[0];
 export type Outcome<Name extends Step> = ReturnType<Steps[Name]>;
 export type Task = { [Name in Step]: { setup: Setup; step: Name; order: Order<Name> } }[Step];
 
-/** Past this much work to open a scorer, its exact size takes seconds, and waits for the last leg. */
-const DEAR_OPENING = 30_000;
 /** Keeps an estimate from passing an exact size that is as good. */
 const ESTIMATE_MARGIN = 1.002;
 
@@ -86,14 +86,15 @@ class Workbench implements Steps {
     this.packers = findTarget(target)?.packers ?? [];
   }
 
-  open({ decisions, tuning, packers, ifSuited }: Order<"open">): Candidate[] {
+  open({ decisions, tuning, packers, ifSuited, isQuick }: Order<"open">): Candidate[] {
     const job = this.jobOf(this.load(decisions));
     const length = job.text.length + (job.page ? job.page.markup.length + job.page.markupAfter.length : 0);
     return this.packers
       .filter((packer) => packers.includes(packer.id) && (!ifSuited || packer.suits(length)))
       .flatMap((packer) => {
-        const scorer = packer.open(job, tuning);
-        return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length)] : [];
+        const hasty = isQuick && job.text.length > LONG_TEXT;
+        const scorer = packer.open({ ...job, hasty }, tuning);
+        return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length, hasty)] : [];
       });
   }
 
@@ -114,7 +115,7 @@ class Workbench implements Steps {
     }
     const openingWork = scorer.work;
     const result = new Annealer(this.subject, scorer, new Random(...seeds)).run(leg);
-    const isUnconfirmed = !leg.isLast && openingWork > DEAR_OPENING;
+    const isUnconfirmed = !leg.isLast && job.text.length > LONG_TEXT;
     return { ...result, state: this.candidate(packer, scorer, openingWork, job.text.length, isUnconfirmed) };
   }
 

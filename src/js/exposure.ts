@@ -1,6 +1,6 @@
 import { analyseFlow, type Flow } from "./analysis/flow.ts";
 import { Scopes } from "./analysis/scopes.ts";
-import { ANY_KEY } from "./analysis/thing.ts";
+import { ANY_KEY, type Thing } from "./analysis/thing.ts";
 import * as V from "./analysis/value.ts";
 import type { Surroundings } from "./analysis/variables.ts";
 import { keyName, stringOf } from "./queries.ts";
@@ -207,7 +207,8 @@ class Exposer {
     for (const key of unsure) if (key.length <= 2 || top.has(key) || free.has(key)) this.exposeProperty(key);
     if (flow.windowIsListed || flow.windowKeys.has(ANY_KEY))
       this.exposeComputedGlobals(flow.windowIsListed ? [] : [...flow.computedGlobals]);
-    for (const { code, classNode } of flow.inspected) {
+    const nameless = [...flow.askedForName].filter((thing) => !this.keepName(thing));
+    for (const { code, classNode } of [...flow.inspected, ...nameless]) {
       const node = classNode ?? code?.node;
       if (node && node.verbatim === undefined && !(node.type === "Function" && node.portable))
         this.keepText(node);
@@ -223,6 +224,16 @@ class Exposer {
     for (const name of [...top.keys(), ...free.keys()]) {
       if (!isNarrow || parts.some((part) => name.includes(part))) this.exposeProperty(name);
     }
+  }
+
+  /** Keeps the name that a declaration gives a function or a class. False if it has its name from elsewhere. */
+  private keepName({ code, classNode }: Thing): boolean {
+    const node = (classNode ?? code?.node) as T.FunctionNode | T.ClassNode;
+    const parent = this.scopes.parentOf(node);
+    const variable =
+      node.self ?? (parent?.type === "Declare" && parent.target.type === "Store" ? parent.target : undefined);
+    if (variable) this.pin(variable.binding);
+    return variable !== undefined;
   }
 
   /** A function whose text is run, as in `"(" + work + ")()"`, may still be minified. Any other keeps its text. */

@@ -1,6 +1,6 @@
 import type { Decisions } from "../search/contract.ts";
 import { Draft, type Question } from "./draft.ts";
-import { type Stage, stages } from "./rewrites/index.ts";
+import { rewriteNames, type Stage, stages } from "./rewrites/index.ts";
 import type { Script } from "./script.ts";
 import type { FunctionNode } from "./tree.ts";
 import { clone, sizeOf } from "./walk.ts";
@@ -57,6 +57,8 @@ export function rewrite(script: Script, decisions: Decisions, earlier: Checkpoin
 }
 
 function runStage({ rewrites, tidying = [], repeats, analyses }: Stage, draft: Draft): void {
+  // Plain minifying needs no analysis.
+  if (rewriteNames.every((name) => draft.script.settings.disable.includes(name))) return;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const before = draft.changes;
     if (analyses === "before") draft.flow();

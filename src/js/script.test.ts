@@ -53,6 +53,11 @@ test("a function whose text is run elsewhere is minified, but stays self-contain
   expect(text).not.toContain("total");
 });
 
+test("a class whose name is asked for keeps that, and is still minified", () => {
+  const { text } = finish("class Oops extends Error{ /* why */ }console.log(new Oops().constructor.name)");
+  expect(text).toContain("class Oops extends Error{}");
+});
+
 test("a hot function keeps its locals, and stays a function", () => {
   const code =
     "function draw(){const size=Math.random();c.fillRect(size,size,size,size)}setInterval(()=>draw())";

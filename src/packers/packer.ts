@@ -44,6 +44,8 @@ export interface PackJob {
   needs: Needs;
   page?: Page;
   codecs: Codecs;
+  /** With no tuning to go by, prefer one that is quick to pack with, even at some cost in size. */
+  hasty?: boolean;
 }
 
 export interface Packed {

@@ -207,7 +207,7 @@ export abstract class Calls extends Access {
   }
 
   protected letOutsideCall(thing: Thing): void {
-    if (this.namesConstructors && (thing.classNode || thing.instance)) this.inspected.add(thing);
+    if (this.namesConstructors && (thing.classNode || thing.instance)) this.askedForName.add(thing);
     const outside = { plainly: true, result: "used", guarded: this.outsideCatches } as const;
     const fields =
       thing.classNode?.members.filter((member) => member.kind === "field" && !member.isStatic) ?? [];

@@ -16,6 +16,7 @@ export interface Flow {
   readonly windowEscapes: boolean;
   readonly windowIsListed: boolean;
   readonly inspected: ReadonlySet<Thing>;
+  readonly askedForName: ReadonlySet<Thing>;
   readonly timerCode: ReadonlyMap<T.Node, V.Value>;
 }
 

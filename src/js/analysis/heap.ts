@@ -68,8 +68,10 @@ export abstract class Heap {
   windowEscapes: boolean;
   /** Its keys are listed, or copied to it wholesale. */
   windowIsListed = false;
-  /** Functions and classes whose text, name or length the program looks at. */
+  /** Functions and classes whose text or length the program looks at. */
   readonly inspected = new Set<Thing>();
+  /** Those whose name it looks at. */
+  readonly askedForName = new Set<Thing>();
   private thingCount = 0;
   private readonly made = new Map<Node, Map<string, Thing>>();
   private readonly hosts = new Map<string, Thing>();

@@ -132,7 +132,8 @@ export abstract class Library extends Calls {
     const mayBeText = kinds & V.STRING && !(kinds & V.FOREIGN);
     if ((key !== "name" && key !== "length") || mayBeText || !things.every(({ isCallable }) => isCallable))
       return;
-    for (const thing of things) if (thing.kind === "function") this.inspected.add(thing);
+    for (const thing of things)
+      if (thing.kind === "function") (key === "name" ? this.askedForName : this.inspected).add(thing);
   }
 
   private changesWorld(result: Value): Value {

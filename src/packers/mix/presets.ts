@@ -130,3 +130,18 @@ export function presetFor(length: number): Tuning {
   if (length < 15000) return MEDIUM;
   return LARGE;
 }
+
+/** For a quick build of a long text: it packs and unpacks in a third of the time. */
+export const HASTY: Tuning = {
+  ...LARGE,
+  contexts: [
+    "char",
+    "word",
+    "char nestedChar2",
+    "chars4",
+    "syllables nestedWord2",
+    "kinds2 mark nestedWord2",
+    "outerChar inWord bracket mark",
+  ].map(toNames),
+  selectors: ["bits", "longWord", "mark char nestedMark2"].map(toNames),
+};

@@ -24,7 +24,7 @@ interface Stack extends Carrier {
 /** Mix as the coder of a staged packer. */
 export function mixIn(stackFor: (job: PackJob) => Stack): Coder {
   return {
-    open: (job, tuning) => openMix(job.text, job.needs, stackFor(job), tuning),
+    open: (job, tuning) => openMix(job.text, job.needs, stackFor(job), tuning, job.hasty),
     pack: (job, tuning) => packMix(job.text, job.needs, stackFor(job), tuning),
     unpack(file, job) {
       const stack = stackFor(job);
