@@ -32,6 +32,19 @@ describe("build", () => {
     expect(read(folder, "m.js")).toContain("fillRect");
   });
 
+  test("over budget it says what a fragile trick would save, and allowing it saves that", async () => {
+    const methods =
+      "quadraticCurveTo bezierCurveTo createLinearGradient createRadialGradient resetTransform strokeRect";
+    const calls = methods.split(" ").map((name) => `c.${name}(1,2,3,4,5,6)`);
+    const folder = folderWith({ "demo.js": [...calls, ...calls].join(";") });
+    const run = async (flags) =>
+      JSON.parse((await bytekiln(folder, `build demo.js ${QUICK} --packer plain --json ${flags}`)).stdout);
+    const over = await run("--budget 100");
+    const { saves } = over.hints.find(({ allow }) => allow === "hash");
+    expect(saves).toBeGreaterThan(20);
+    expect((await run("--allow hash")).bytes).toBeLessThanOrEqual(over.bytes - saves);
+  });
+
   test("over budget it still writes, says by how much, and exits with 1", async () => {
     const folder = folderWith({ "demo.ts": DEMO });
     const run = await bytekiln(folder, `build demo.ts ${QUICK} --budget 100`);
