@@ -9,7 +9,7 @@ import { boxesCounts, inputsPerContext, type Tuning } from "./tuning.ts";
 
 /** Microseconds, for each bit. */
 const TIME = { context: 0.19, boxedCounts: 0.15, selector: 0.14, weight: 0.03, plainWeight: 0.009 };
-const ALLOWED_TIME = 7.5;
+const ALLOWED_TIME = 6.35;
 
 /** Bytes, with a node's share of the keys. */
 const MEMORY = { node: { tight: 190, roomy: 80, pool: 50 }, boxedCounts: 30, set: 120, weight: 12 };
