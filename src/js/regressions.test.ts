@@ -79,6 +79,8 @@ const SCRIPTS: Record<string, string> = {
 };
 
 const MODULES: Record<string, string> = {
+  "a parameter's write stays after a read of arguments":
+    "function f(n){console.log(arguments[0]);n--;setTimeout(()=>console.log(n))}f(2)",
   "a function that keeps a global's name leaves the global alone":
     "function setTimeout(){return Math.random()}console.log(setTimeout.name,setTimeout());window.setTimeout(()=>console.log(2))",
   "a local doesn't show through arguments":

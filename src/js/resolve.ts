@@ -58,7 +58,8 @@ class Resolver {
   };
   private scope = new Scope(undefined);
   private functionScope = this.scope;
-  private strict: boolean;
+  /** By a directive or a class. A module is strict too, but is printed as sloppy code. */
+  private saysStrict = false;
   private readonly isModule: boolean;
   private readonly used = new Set<Binding>();
   /** A sloppy block's function is also copied to a `var` of the same name. */
@@ -67,7 +68,10 @@ class Resolver {
 
   constructor(isModule: boolean) {
     this.isModule = isModule;
-    this.strict = isModule;
+  }
+
+  private get strict(): boolean {
+    return this.saysStrict || this.isModule;
   }
 
   program(root: FunctionNode): Resolved {
@@ -99,11 +103,11 @@ class Resolver {
         break;
       case "Class":
         this.inScope(() => {
-          const { strict } = this;
-          this.strict = true;
+          const { saysStrict } = this;
+          this.saysStrict = true;
           if (node.self) this.scope.declare(node.self, true);
           replaceChildren(node, this.visit);
-          this.strict = strict;
+          this.saysStrict = saysStrict;
         });
         break;
       case "Block":
@@ -154,8 +158,8 @@ class Resolver {
   };
 
   private func(node: FunctionNode): void {
-    const { scope, functionScope, strict } = this;
-    this.strict ||= node.useStrict;
+    const { scope, functionScope, saysStrict } = this;
+    this.saysStrict ||= node.useStrict;
     this.scope = new Scope(scope);
     if (node.self) this.scope.declare(node.self, false);
 
@@ -185,14 +189,14 @@ class Resolver {
     }
     this.scope = scope;
     this.functionScope = functionScope;
-    this.strict = strict;
+    this.saysStrict = saysStrict;
   }
 
   private declareArguments(head: Scope, simple: boolean, at: number): void {
     if (head.names.has("arguments")) return;
     const argumentsObject = make.binding("arguments", at);
     pin(argumentsObject);
-    if (simple && !this.strict) this.aliased.set(argumentsObject, [...head.names.values()]);
+    if (simple && !this.saysStrict) this.aliased.set(argumentsObject, [...head.names.values()]);
     head.names.set("arguments", argumentsObject);
   }
 

@@ -7,7 +7,7 @@ import type { Surroundings } from "./analysis/variables.ts";
 import { type Exposure, expose } from "./exposure.ts";
 import * as make from "./make.ts";
 import { type Parsed, parse } from "./parse.ts";
-import { hostNameOf, keyName, stringOf, usesArguments } from "./queries.ts";
+import { hostNameOf, keyName, stringOf } from "./queries.ts";
 import { type Resolved, resolve } from "./resolve.ts";
 import { Sites } from "./sites.ts";
 import type * as T from "./tree.ts";
@@ -26,7 +26,7 @@ export interface Script {
   /** The host may run it from an element's handler, where the element's and the document's members hide the window's. */
   readonly mayRunInHandler: boolean;
   readonly hasEval: boolean;
-  readonly usesArguments: boolean;
+
   readonly free: Map<string, T.Binding>;
   readonly sites: Sites;
   readonly functions: Parsed["functions"];
@@ -72,7 +72,7 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     exposure,
     mayRunInHandler: host.inHandlerIf?.some((word) => program.code.includes(word)) ?? false,
     hasEval: resolved.evals.length > 0,
-    usesArguments: usesArguments(root),
+
     free: resolved.free,
     sites,
     functions,

@@ -2,7 +2,7 @@ import { functionBit } from "../analysis/effects.ts";
 import { hasLiveRange, Liveness } from "../analysis/liveness.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import { usesArguments } from "../queries.ts";
+
 import type * as T from "../tree.ts";
 import { walk } from "../walk.ts";
 
@@ -90,13 +90,11 @@ export class Conflicts {
     const owner = variable.owner as T.FunctionNode;
     const isPlainParam = (param: T.Target): boolean =>
       (param.type === "Default" ? param.target : param) === writes[0];
-    // In sloppy code, which a module becomes, `arguments` shows what is written to a parameter.
-    const isAliased = this.draft.script.usesArguments && variable.kind === "param" && usesArguments(owner);
     const isHoused =
       variable.scope === owner &&
       owner.body.homeless !== undefined &&
       !(isGlobal && this.draft.script.exposure.anyGlobal);
-    const isShareable = variable.kind === "param" ? owner.params.some(isPlainParam) && !isAliased : isHoused;
+    const isShareable = variable.kind === "param" ? owner.params.some(isPlainParam) : isHoused;
     const canShare =
       hasLiveRange(variable) && isShareable && !this.draft.script.settings.disable.includes("share-names");
     const nameable = newNameable(
