@@ -71,9 +71,13 @@ export class Checker {
       const replay = await this.session.replay(source, { ...this.planOf(expected), screenshot: true });
       return this.judge(source, result, { replay });
     }
+    // A frame time from the cache may be that of a busier machine, so one that is far off is measured again.
+    const isDoubtful =
+      attempt.difference !== undefined || areFarApart(expected.frameTime, attempt.replay.frameTime);
+    if (reference.fromDisk && isDoubtful)
+      return this.judge(source, result, await this.referenceFor(source, true));
     if (attempt.difference === undefined) return this.approve(expected, attempt.replay);
 
-    if (reference.fromDisk) return this.judge(source, result, await this.referenceFor(source, true));
     reference.steady ??= !findDifference(expected, await this.session.replay(source, this.planOf(expected)));
     // A result that lost a race, against a worker say, is no more wrong than a source that wins it.
     const passesNow = async () => !(await this.replayResult(expected, result, attempt.startTurns)).difference;
@@ -148,4 +152,9 @@ export class Checker {
 
 function unknown(reason: string): Outcome {
   return { kind: "unknown", reason };
+}
+
+/** Times of a millisecond or so are mostly noise. */
+function areFarApart(first: number, second: number): boolean {
+  return Math.max(first, second) > 1.5 * Math.min(first, second) + 2;
 }
