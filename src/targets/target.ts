@@ -20,6 +20,8 @@ export interface Site {
   files: Record<string, { bytes: Uint8Array; headers?: Record<string, string> }>;
   /** `disk-with-access` is Chromium's `--allow-file-access-from-files`. */
   via: "http" | "disk" | "disk-with-access";
+  /** Over `http`: any other file that the page asks for, by its path from the page. The author's folder, for a source. */
+  beside?(path: string): Promise<Uint8Array | undefined>;
   /** A script that runs before the page's own, such as the engine that calls what `--keep` names. */
   prelude?: string;
 }
