@@ -84,7 +84,7 @@ export async function build(
 
   const chosen = await choose(run, platform, controls);
   const { optimised, seen } = chosen;
-  const verdict = await check(run.job, optimised, platform, {
+  const verdict = await check(run.job, source, optimised, platform, {
     browsers: options.verify === false ? [] : options.browsers,
     signal: anyOf(controls.stopVerifying, controls.signal),
     input: options.input,

@@ -1,10 +1,11 @@
-import { withValues } from "../bend/edit.ts";
 import type { Platform } from "../platform/platform.ts";
 import { ignoreInputError } from "../source/input-error.ts";
+import type { Source } from "../source/source.ts";
 import type { BrowserName, Verdict } from "../verify/verdict.ts";
 import { blame, DifferenceError } from "./blame.ts";
 import type { Job } from "./job.ts";
 import type { Optimised } from "./optimise-types.ts";
+import { referenceSite } from "./reference.ts";
 
 export interface CheckOptions {
   /** Empty for the unpack check alone. Undefined for all browsers. */
@@ -19,11 +20,12 @@ export interface CheckOptions {
 /** Unpacks a result, then replays it beside its source. A difference is thrown, with what is to blame. */
 export async function check(
   job: Job,
+  source: Source,
   result: Optimised,
   platform: Pick<Platform, "openVerifier">,
   { browsers, signal, input, pictures, onPhase }: CheckOptions,
 ): Promise<Verdict> {
-  const { program, target, settings } = job;
+  const { target, settings } = job;
   const otherPackers = [...new Set(target.packers.map(({ name }) => name))].filter(
     (name) => name !== result.packer,
   );
@@ -38,8 +40,8 @@ export async function check(
 
   onPhase("verify");
   const verifier = await platform.openVerifier({ browsers, signal, input, pictures, coverage: true });
-  const compare = ({ packed, values = {} }: Optimised, only?: BrowserName[]): Promise<Verdict> =>
-    verifier.verify(target.hostSource(withValues(program, values)), target.hostFile(packed.file), only);
+  const compare = ({ packed, values }: Optimised, only?: BrowserName[]): Promise<Verdict> =>
+    verifier.verify(referenceSite(target, source, values), target.hostFile(packed.file), only);
   try {
     const verdict = await compare(result);
     if (!verdict.difference) return verdict;
