@@ -2,9 +2,9 @@
 declare const c: HTMLCanvasElement;
 /** The canvas's context. */
 declare const x: CanvasRenderingContext2D;
-/** `frame / 60`. */
+/** The seconds so far, at 60 frames to one. After the first frame, a millionth more. */
 declare const t: number;
-/** How many frames have been drawn. */
+/** The number of this frame, from 1. */
 declare const frame: number;
 /** `Math.sin`. */
 declare function S(angle: number): number;

@@ -111,7 +111,7 @@
     b: page.body,
     c: context,
     d: page,
-    M: Math,
+    M: false,
     console: { log: record },
     setTimeout: timer(false),
     setInterval: timer(true),

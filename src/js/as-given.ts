@@ -6,6 +6,11 @@ import type { Host, Script } from "./script.ts";
 import type * as T from "./tree.ts";
 import { isHostName } from "./window-names.ts";
 
+/** Dwitter puts statements of its own before a dweet, so a strict one needs a function. */
+export function losesDirective(root: T.FunctionNode, host: Host): boolean {
+  return host.runs === "frame" && root.useStrict;
+}
+
 /** A module gets a function around it only where a script would behave otherwise. */
 export function textAsGiven(
   { code, kind }: Program,
@@ -20,7 +25,7 @@ export function textAsGiven(
   const reserved = [...new Set([...needs.reserved, ...names])];
   const hidesFromEval = [...exposed].some(({ name }) => root.useStrict || !top.get(name)?.isVar);
   const clashes = names.some((name) => isHostName(name, host)) || needs.anyGlobal;
-  if (kind === "script" || !(root.isAsync || usesTopThis || clashes)) {
+  if (!losesDirective(root, host) && (kind === "script" || !(root.isAsync || usesTopThis || clashes))) {
     return {
       text: code,
       offset: 0,

@@ -71,7 +71,10 @@ class Exposer {
       // A function replaces the host's global before any code could read it.
       const takesHosts =
         Object.hasOwn(surroundings.globals, name) && this.scopes.variable(binding).kind !== "function";
-      if (isVar && (isWindowName(name) || takesHosts)) this.pin(binding);
+      if (!isVar || !(isWindowName(name) || takesHosts)) continue;
+      this.pin(binding);
+      // Under `eval`, a strict `var` would be no property of the window.
+      if (root.useStrict) this.result.exposed.add(binding);
     }
     for (const binding of resolved.readDynamically) if (this.isWritten(binding)) this.pin(binding);
 

@@ -97,7 +97,7 @@ const SCRIPTS: Record<string, string> = {
     "let n=0;const P=c.constructor.prototype;delete c.fillRect;P.fillRect=function(o){n+=o.step};const k=n;c.fillRect({step:2});console.log(n-k)",
   "a built-in is replaced without an assignment":
     'Object.defineProperty(Math,"random",{value:()=>7});Array.prototype.__defineGetter__("z",function(){return this[0]});console.log(Math.random()<1,[4].z)',
-  "Math is patched under the host's name for it": "M.random=()=>7;console.log(Math.random()<1)",
+  "the host's M is a flag, not Math": 'console.log(M?"tap":"press",typeof M,M===Math)',
   "a helper sets a handler's attribute":
     'function start(){console.log("go")}const e={setAttribute:(key,code)=>a[key]=self.constructor.constructor(code)},attributes={onclick:"start()"};for(const key in attributes)e.setAttribute(key,attributes[key])',
   "a record is inherited from":

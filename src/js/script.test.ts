@@ -51,7 +51,7 @@ test.each([
   expect(finish(dormant + rest).text).toBe(finish(rest).text);
 });
 
-test("a string finds the top-level names, although JS1024 runs the entry inside a function", () => {
+test("a string finds the top-level names, although JS1024 runs the entry by a global eval", () => {
   const code = `var time=1,speed;for(var turn of[5]);function step(){log(time++,speed,turn);speed=2}
     setTimeout("step();step();log(time,speed,turn)")`;
   const logged: unknown[] = [];
@@ -60,7 +60,7 @@ test("a string finds the top-level names, although JS1024 runs the entry inside 
     log: (...values: unknown[]) => logged.push(values),
     setTimeout: (text: string) => runInContext(text, context),
   });
-  runInContext("(() => eval(entry))()", context);
+  runInContext("(0, eval)(entry)", context);
   expect(logged).toEqual([
     [1, undefined, 5],
     [2, 2, 5],
@@ -93,7 +93,7 @@ test("a kept constant becomes a real global, and an unused kept function stays",
   expect(
     finish("const gain=4;function show(){}function hide(){}", { kind: "module", keep: ["gain", "show"] })
       .text,
-  ).toMatch(/^show=function\(\w?\)\{\}[;,]gain=4$/);
+  ).toMatch(/^gain=4;function show\(\w?\)\{\}$/);
 });
 
 test("a function whose text is looked at keeps it", () => {
@@ -148,9 +148,9 @@ test.each([
 test.each([
   ["a read that restarts an animation", 'a.className="";void a.offsetWidth;a.className="on"', /offsetWidth/],
   ["a read of a computed style", "getComputedStyle(a).opacity", /opacity/],
-  ["a handler in a string of its own", `function go(){}b.innerHTML='<p '+'onclick="go()">'`, /^go=/],
-  ["a handler under a computed name", 'function go(){}b.setAttribute("on"+prompt(),"go()")', /^go=/],
-  ["a variable reached through the top window", "var speed=1;console.log(window.top.speed)", /^speed=1/],
+  ["a handler in a string of its own", `function go(){}b.innerHTML='<p '+'onclick="go()">'`, /^function go\(/],
+  ["a handler under a computed name", 'function go(){}b.setAttribute("on"+prompt(),"go()")', /^function go\(/],
+  ["a variable reached through the top window", "var speed=1;console.log(window.top.speed)", /^var speed=1/],
   [
     "a body that was replaced",
     'document.documentElement.innerHTML="<body>";document.body.append("hi")',

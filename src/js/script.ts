@@ -3,11 +3,11 @@ import type { Needs } from "../packers/packer.ts";
 import type { Program } from "../source/source.ts";
 import type { Target } from "../targets/target.ts";
 import type { Surroundings } from "./analysis/variables.ts";
-import { textAsGiven } from "./as-given.ts";
+import { losesDirective, textAsGiven } from "./as-given.ts";
 import { type Exposure, expose } from "./exposure.ts";
 import * as make from "./make.ts";
 import { confineBlockFunctions, replaceTopThis, wrapModule } from "./modules.ts";
-import { escapeHostFunction, makeRealGlobals, needsOf } from "./needs.ts";
+import { makeRealGlobals, needsOf } from "./needs.ts";
 import { type Parsed, parse } from "./parse.ts";
 import { resolve } from "./resolve.ts";
 import { Sites } from "./sites.ts";
@@ -25,8 +25,6 @@ export interface Script {
   readonly settings: RewriteSettings;
   readonly surroundings: Surroundings;
   readonly exposure: Exposure;
-  /** The host may run it from an element's handler, where the element's and the document's members hide the window's. */
-  readonly mayRunInHandler: boolean;
 
   readonly free: Map<string, T.Binding>;
   readonly sites: Sites;
@@ -65,13 +63,16 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   });
   const needs = needsOf(root, resolved, exposure, host);
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis);
-  if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, host);
-  if (host.evalsAfterLoad && !needs.ownScript) escapeHostFunction(root, resolved, exposure, host);
+  if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, reliedOn(host));
   if (isModule) confineBlockFunctions(root);
   dropRedeclarations(root);
   const takesHostName = ({ binding }: { binding: T.Binding }): boolean =>
     binding.named && !exposure.exposed.has(binding) && isHostName(binding.name, host);
-  if (root.isAsync || (isModule && [...resolved.top.values()].some(takesHostName)))
+  if (
+    root.isAsync ||
+    losesDirective(root, host) ||
+    (isModule && [...resolved.top.values()].some(takesHostName))
+  )
     wrapModule(root, resolved, exposure);
   return {
     root,
@@ -79,14 +80,18 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     settings,
     surroundings,
     exposure,
-    mayRunInHandler: host.inHandlerIf?.some((word) => program.code.includes(word)) ?? false,
-
     free: resolved.free,
     sites,
     functions,
     needs,
     asGiven,
   };
+}
+
+/** The host with only the globals that rewrites rely on. A program's own may take the place of any other. */
+function reliedOn(host: Host): Host {
+  const known = Object.entries(host.globals).filter(([, holds]) => holds !== "unknown");
+  return { ...host, globals: Object.fromEntries(known) };
 }
 
 /** The values that the search chose for the numbers at these offsets, each with or without a minus sign. */

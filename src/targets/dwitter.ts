@@ -1,15 +1,16 @@
 import { fromUtf8, toUtf8 } from "../packers/bytes.ts";
 import { countCodePoints, dweetPackers } from "../packers/dweet/dweet.ts";
-import { shortestLiteral } from "../packers/pasted/literal.ts";
-import { ENTRY_SLOT, hostsOf } from "./script-target.ts";
-import type { Target } from "./target.ts";
+import { ENTRY_SLOT, hostsOf, pasteableLiteral } from "./script-target.ts";
+import type { Site, Target } from "./target.ts";
 
+/** The site calls `userFunction`, not `u`, and holds a fast display to 60 frames a second. */
 const page = `<!doctype html>
 <meta charset="utf-8">
 <title>Dweet</title>
 <style>
-* { margin: 0; padding: 0; overflow: hidden }
-canvas { width: 100%; background: white }
+* { margin: 0; padding: 0; border: 0; outline: 0; overflow: hidden }
+body, canvas { background: white }
+canvas { width: 100% }
 </style>
 <body><canvas id="c" width="1920" height="1080"></canvas><script>
 var c = document.getElementById("c");
@@ -17,25 +18,39 @@ var x = c.getContext("2d");
 var S = Math.sin;
 var C = Math.cos;
 var T = Math.tan;
+var FPS = 60;
+var playing = true;
 var time = 0;
 var frame = 0;
-function R(red, green, blue, alpha = 1) {
-  return \`rgba(\${red | 0},\${green | 0},\${blue | 0},\${alpha})\`;
+function R(red, green, blue, alpha) {
+  return "rgba(" + [red | 0, green | 0, blue | 0] + "," + (alpha === undefined ? 1 : alpha) + ")";
 }
-function u(t) {
 ${ENTRY_SLOT}
-}
-((nextFrame) => {
-  const draw = () => {
-    nextFrame(draw);
-    time = frame++ / 60;
-    u(time);
+let userFunction = u;
+((nextFrame, due) => {
+  const draw = (now) => {
+    if (playing) {
+      nextFrame(draw);
+      if (now < due - 1.5) return;
+      due = Math.max(due + 1000 / FPS, now);
+    }
+    time = frame / FPS + (frame === 0 ? 0 : 1e-6);
+    frame++;
+    userFunction(time);
   };
-  draw();
-})(requestAnimationFrame);
+  draw(0);
+})(requestAnimationFrame, 0);
 </script>`;
 
-const { hostFile } = hostsOf(page);
+/** The site puts the text of a paired dweet in the place of its `eval`. */
+const UNPAIRED = String.raw`code.replace(/eval\((unescape\(escape\x60.+\x60\.replace\(.+\)\))\)/, (_, text) => eval(text))`;
+
+const { hostFile: pasted } = hostsOf(page);
+
+/** `body` is an expression, which may use `code`. */
+function hosted(code: string, body: string): Site {
+  return pasted(toUtf8(`code = ${pasteableLiteral(code)};\nu = Function("t", ${body});`));
+}
 
 export const dwitter: Target = {
   name: "dwitter",
@@ -53,15 +68,16 @@ export const dwitter: Target = {
     u: "unknown",
     time: "number",
     frame: "number",
+    FPS: "number",
+    playing: "unknown",
+    code: "unknown",
+    userFunction: "unknown",
   },
   runs: "frame",
   takesPages: false,
   packers: dweetPackers,
   measure: (file) => countCodePoints(fromUtf8(file)),
-  hostFile,
-  hostSource({ kind, code }) {
-    // The source may hold what a script element can't, so it goes in as a string.
-    const body = shortestLiteral(kind === "module" ? `"use strict";${code}` : code);
-    return hostFile(toUtf8(`(u.source ??= Function("t", ${body}))(t)`));
-  },
+  // The site's loop guard comes first, so a "use strict" at the start of a dweet is no directive.
+  hostFile: (file) => hosted(fromUtf8(file), `";" + ${UNPAIRED}`),
+  hostSource: ({ kind, code }) => hosted(code, kind === "module" ? `'"use strict";' + code` : "code"),
 };

@@ -1,4 +1,4 @@
-import { js1kShim } from "./js1k.ts";
+import { JS1K_GLOBALS, js1kShim } from "./js1k.ts";
 import { scriptTarget } from "./script-target.ts";
 
 /** The contest's shim turned these on before the entry ran. */
@@ -12,7 +12,7 @@ const EXTENSIONS = [
 
 export const js1kWebgl = scriptTarget({
   name: "js1k-webgl",
-  globals: { a: "canvas", b: "body", d: "document", g: "webgl" },
+  globals: { ...JS1K_GLOBALS, g: "webgl" },
   shim: js1kShim(`g = a.getContext("webgl", { antialias: true, stencil: true });
 ${JSON.stringify(EXTENSIONS)}.forEach((name) => g.getExtension(name));`),
 });

@@ -16,8 +16,11 @@ ${makeContext}
 </script><script>${ENTRY_SLOT}</script>`;
 }
 
+/** The contest promised `d`, but the shims that it handed out set it outside the frame. So no rewrite may bring it in. */
+export const JS1K_GLOBALS = { a: "canvas", b: "body", d: "unknown" } as const;
+
 export const js1k = scriptTarget({
   name: "js1k",
-  globals: { a: "canvas", b: "body", c: "context2d", d: "document" },
+  globals: { ...JS1K_GLOBALS, c: "context2d" },
   shim: js1kShim(`c = a.getContext("2d");`),
 });

@@ -1,5 +1,7 @@
+import { toUtf8 } from "../packers/bytes.ts";
 import { scriptPackers } from "../packers/script-packers.ts";
 import type { Program } from "../source/source.ts";
+import { isAwaiting, outsideFunctions, parseAs } from "../source/syntax.ts";
 import type { HostValue, Site, Target } from "./target.ts";
 
 /** Stands in a shim's markup where the entry is pasted. */
@@ -10,11 +12,7 @@ export interface ScriptHost {
   globals: Record<string, HostValue>;
   /** The host page, with one `ENTRY_SLOT` inside a script element. */
   shim: string;
-  inHandlerIf?: string[];
-  evalsAfterLoad?: boolean;
 }
-
-const MODULE_FILE = "source-module.js";
 
 /** A contest whose entry is a UTF-8 script, pasted into the organisers' page. */
 export function scriptTarget({ shim, ...host }: ScriptHost): Target {
@@ -31,42 +29,42 @@ export function scriptTarget({ shim, ...host }: ScriptHost): Target {
   };
 }
 
-/** The ways to put a finished file and a source into a shim. */
-export function hostsOf(shim: string): Pick<Target, "hostFile" | "hostSource"> {
-  const encoder = new TextEncoder();
+/**
+ * The ways to put a finished file and a source into a shim. `loader` makes the entry that stands for a source, from
+ * the statement that runs it and its string literal.
+ */
+export function hostsOf(
+  shim: string,
+  loader: (run: string, literal: string) => string = (run) => run,
+): Pick<Target, "hostFile" | "hostSource"> {
   const slot = shim.indexOf(ENTRY_SLOT);
-  const before = encoder.encode(shim.slice(0, slot));
-  const after = encoder.encode(shim.slice(slot + ENTRY_SLOT.length));
+  const before = toUtf8(shim.slice(0, slot));
+  const after = toUtf8(shim.slice(slot + ENTRY_SLOT.length));
 
   function hostFile(file: Uint8Array): Site {
     const bytes = new Uint8Array([...before, ...file, ...after]);
-    return { via: "http", files: { "index.html": { bytes, headers: utf8("text/html") } } };
+    const headers = { "content-type": "text/html; charset=utf-8" };
+    return { via: "http", files: { "index.html": { bytes, headers } } };
   }
 
-  function hostSource({ kind, code }: Program): Site {
-    if (kind === "script") return hostFile(encoder.encode(scriptLoader(code)));
-    const site = hostFile(encoder.encode(MODULE_LOADER));
-    site.files[MODULE_FILE] = { bytes: encoder.encode(code), headers: utf8("text/javascript") };
-    return site;
+  /** The source runs as a script of its own, so that a timer's string sees its top-level names. */
+  function hostSource(program: Program): Site {
+    const literal = pasteableLiteral(asScript(program));
+    const run = `document.head.appendChild(Object.assign(document.createElement("script"), { text: ${literal} })).remove()`;
+    return hostFile(toUtf8(loader(run, literal)));
   }
 
   return { hostFile, hostSource };
 }
 
-function utf8(type: string): Record<string, string> {
-  return { "content-type": `${type}; charset=utf-8` };
+/** It holds no `<` to end the element with, and no `eval` for the JS1024 shim to make a trial run over. */
+export function pasteableLiteral(code: string): string {
+  return JSON.stringify(code).replaceAll("<", "\\x3c").replaceAll("eval", "ev\\x61l");
 }
 
-/**
- * An entry that runs `code` as a script of its own. Unlike the code, it is safe to paste: it holds no `<`
- * to end the element with, and no `eval` for the JS1024 shim to make a trial run over.
- */
-function scriptLoader(code: string): string {
-  const literal = JSON.stringify(code).replaceAll("<", "\\x3c").replaceAll("eval", "ev\\x61l");
-  return `document.head.appendChild(Object.assign(document.createElement("script"), { text: ${literal} })).remove()`;
+/** A real module would start later than the result does. As a strict function, it starts where the entry is. */
+function asScript({ kind, code }: Program): string {
+  if (kind === "script") return code;
+  const awaits = outsideFunctions(parseAs(code, [kind], () => undefined).tree).some(isAwaiting);
+  return `(${awaits ? "async " : ""}function(){"use strict";${code}\n})()`;
 }
-
-/** Only a module that the parser meets runs before `DOMContentLoaded`, so it is written in while that can be done. */
-const MODULE_LOADER = `document.readyState === "loading"
-  ? document.write("\\x3cscript type=module src=${MODULE_FILE}>\\x3c/script>")
-  : import("./${MODULE_FILE}")`;

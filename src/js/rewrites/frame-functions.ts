@@ -4,54 +4,35 @@ import type * as T from "../tree.ts";
 import { contains } from "../walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
+/** The function that Dwitter calls for each frame. */
+const FRAME_FUNCTION = "userFunction";
+
 /**
- * A dweet that only replaces `u` by another function and calls that is the other function's body, if the function
- * has no use for anything of the first frame's.
+ * A dweet that only puts another function in its own place and calls that is the other function's body, if the
+ * function has no use for anything of the first frame's.
  */
 export const frameFunctions: Rewrite = {
   name: "frame-functions",
   apply(draft) {
     const { root, scopes, script } = draft;
-    const [start, call, ...rest] = root.body.body.map((item) =>
-      item.type === "Expression" ? item.value : undefined,
-    );
-    const isHosts = (node: T.Node, name: string): boolean =>
-      (node.type === "Name" || node.type === "Store") && node.binding.free && node.binding.name === name;
-    if (
-      script.host.runs !== "frame" ||
-      script.exposure.anyGlobal ||
-      script.exposure.hasEval ||
-      rest.length > 0
-    )
-      return;
-    if (
-      start?.type !== "Assign" ||
-      start.operator !== "" ||
-      !isHosts(start.target, "u") ||
-      start.value.type !== "Function"
-    )
-      return;
-    if (
-      call?.type !== "Call" ||
-      call.isNew ||
-      !isHosts(call.callee, "u") ||
-      call.args.length !== 1 ||
-      !isHosts(call.args[0], "t")
-    )
-      return;
+    const { anyGlobal, hasEval, words } = script.exposure;
+    if (script.host.runs !== "frame" || anyGlobal || hasEval || words.has(FRAME_FUNCTION)) return;
+    const [only, ...rest] = root.body.body;
+    const call = only?.type === "Expression" && rest.length === 0 ? only.value : undefined;
+    if (call?.type !== "Call" || call.isNew || call.args.length !== 1 || !isHosts(call.args[0], "t")) return;
+    const { callee } = call;
+    if (callee.type !== "Assign" || callee.operator !== "" || !isHosts(callee.target, FRAME_FUNCTION)) return;
+    const draw = callee.value;
     const outlastsFrame = (node: T.Node): boolean =>
-      isHosts(node, "u") ||
-      isHosts(node, "t") ||
+      [FRAME_FUNCTION, "u", "t"].some((name) => isHosts(node, name)) ||
       ((node.type === "Name" || node.type === "Store") && scopes.variable(node.binding).scope === root);
-    if (
-      script.exposure.words.has("u") ||
-      start.value.self ||
-      usesContext(start.value) ||
-      contains(start.value, outlastsFrame)
-    )
-      return;
-    root.body.body = [make.statement(make.call(start.value, call.args, call.at))];
+    if (draw.type !== "Function" || draw.self || usesContext(draw) || contains(draw, outlastsFrame)) return;
+    root.body.body = [make.statement(make.call(draw, call.args, call.at))];
     draft.changed();
     draft.reanalyse();
   },
 };
+
+function isHosts(node: T.Node, name: string): boolean {
+  return (node.type === "Name" || node.type === "Store") && node.binding.free && node.binding.name === name;
+}

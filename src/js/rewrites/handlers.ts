@@ -6,7 +6,6 @@ import * as make from "../make.ts";
 import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../queries.ts";
 import type * as T from "../tree.ts";
 import { contains, walk } from "../walk.ts";
-import { isHiddenInHandler } from "./host-names.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**
@@ -82,8 +81,7 @@ function targetOf({ callee, at }: T.Call, property: string, draft: Draft): T.Sto
     return property === "onresize" ? undefined : make.member(object, make.literal(property, at), "write");
   }
   const binding = draft.global(property);
-  if (!binding || (object && (object.type !== "Name" || isHiddenInHandler(property, draft))))
-    return undefined;
+  if (!binding || (object && object.type !== "Name")) return undefined;
   return make.store(binding, at);
 }
 

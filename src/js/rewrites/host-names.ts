@@ -12,8 +12,6 @@ import type { Rewrite } from "./rewrite.ts";
 /** Globals that every browser has, beyond those in the table of host.ts. */
 const EVERYWHERE =
   /^(?:location|navigator|screen|history|localStorage|alert|fetch|getComputedStyle|Image|Audio|AudioContext|URL|Blob|speechSynthesis|crypto)$/;
-/** An element or the document has these too. */
-const HIDDEN_IN_HANDLERS = /^(?:on[a-z]+|location|URL|(?:add|remove)EventListener)$/;
 const REPLACES_BODY =
   /^(?:write|writeln|open|outerHTML|replaceWith|replaceChild|replaceChildren|remove|removeChild)$/;
 
@@ -53,8 +51,7 @@ function shortenHandler(node: T.Assign, draft: Draft): void {
   if (target.type !== "Member" || target.object.type !== "Name" || hostNameOf(target.object) !== "window")
     return;
   const key = keyName(target) ?? "";
-  const isHandler =
-    key.startsWith("on") && COMMON_EVENTS.test(key.slice(2)) && !isHiddenInHandler(key, draft);
+  const isHandler = key.startsWith("on") && COMMON_EVENTS.test(key.slice(2));
   const binding = isHandler ? draft.global(key) : undefined;
   if (!binding) return;
   node.target = { ...make.store(binding, target.at), act: target.act };
@@ -89,11 +86,6 @@ function withoutObject(node: T.Member, body: T.Binding | undefined, draft: Draft
   if (owner === "document" && key === "body") return body;
   const isEverywhere =
     hostMember("window", key) !== undefined || EVERYWHERE.test(key) || isBuiltInConstant(key);
-  if (owner !== "window" || !isEverywhere || key === "eval" || isHiddenInHandler(key, draft))
-    return undefined;
+  if (owner !== "window" || !isEverywhere || key === "eval") return undefined;
   return draft.global(key);
-}
-
-export function isHiddenInHandler(name: string, { script }: Draft): boolean {
-  return script.mayRunInHandler && HIDDEN_IN_HANDLERS.test(name);
 }
