@@ -1,7 +1,8 @@
 // Builds the package into dist/: bundles that start quickly, and type declarations.
 import { execSync } from "node:child_process";
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
+import { tryToRemove } from "../src/platform/node/watchdog.ts";
 import { bundleStudio } from "./studio-bundle.ts";
 
 const { metafile } = await build({
@@ -22,7 +23,7 @@ const { metafile } = await build({
 });
 // Cleared afterwards, so that a failed build leaves a working command.
 for (const name of readdirSync("dist")) {
-  if (!metafile.outputs[`dist/${name}`]) rmSync(`dist/${name}`, { recursive: true });
+  if (!metafile.outputs[`dist/${name}`]) tryToRemove(`dist/${name}`);
 }
 await bundleStudio({ outdir: "dist/studio", entry: "src/studio/app/main.ts" });
 execSync("npx tsc -p tsconfig.build.json", { stdio: "inherit" });

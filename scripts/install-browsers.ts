@@ -1,17 +1,20 @@
 // Installs the browsers that the tests need: the system's packages where it can, and downloads otherwise.
+// What can't be had is no fault here: the tests name what they could not run.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { detectBrowserPlatform, install, resolveBuildId } from "@puppeteer/browsers";
-import { DOWNLOAD_FOLDER, findBrowser, findCommand, PLACES } from "../src/platform/node/browsers.ts";
-import { BROWSER_NAMES, type BrowserName } from "../src/verify/verdict.ts";
+import { DOWNLOAD_FOLDER, findCommand, PLACES } from "../src/platform/node/browsers.ts";
+import type { BrowserName } from "../src/verify/verdict.ts";
+import { missingBrowsers } from "../test/support/lacks.ts";
 
 const BROWSER_PACKAGES: Record<BrowserName, string> = { chromium: "chromium", firefox: "firefox-esr" };
 
 /** Firefox draws WebGL without a GPU through these. */
 const DISPLAY_PACKAGES = ["xvfb", "libgl1-mesa-dri", "libegl1"];
 
-function missingBrowsers(): BrowserName[] {
-  return BROWSER_NAMES.filter((name) => !findBrowser(name));
+/** A setting would win over whatever is installed. */
+function wantedBrowsers(): BrowserName[] {
+  return missingBrowsers().filter((name) => !process.env[PLACES[name].setting]);
 }
 
 function hasDisplay(): boolean {
@@ -29,10 +32,11 @@ function aptGet(...args: string[]): boolean {
 }
 
 function installPackages(): void {
-  const groups = missingBrowsers().map((name) => [BROWSER_PACKAGES[name]]);
+  const groups = wantedBrowsers().map((name) => [BROWSER_PACKAGES[name]]);
   if (!hasDisplay()) groups.push(DISPLAY_PACKAGES);
   // Safari's engine, in which the tests run the decoders.
   if (!findCommand("jsc")) groups.push(["libjavascriptcoregtk-4.0-bin"]);
+  for (const tool of ["unzip", "python3"]) if (!findCommand(tool)) groups.push([tool]);
   if (groups.length === 0) return;
   console.error(`Installing ${groups.flat().join(", ")}`);
   aptGet("update");
@@ -54,9 +58,9 @@ async function download(name: BrowserName): Promise<void> {
     await install({ browser, buildId, cacheDir: DOWNLOAD_FOLDER });
   } catch (error) {
     console.error(`Could not download ${name} (${error}). Install it, or set ${setting} to its path.`);
-    process.exitCode = 1;
   }
 }
 
-if (findCommand("apt-get")) installPackages();
-for (const name of missingBrowsers()) await download(name);
+// Other systems have other programs of that name.
+if (process.platform === "linux" && findCommand("apt-get")) installPackages();
+for (const name of wantedBrowsers()) await download(name);

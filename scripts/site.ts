@@ -1,11 +1,11 @@
 // Builds the gallery's works from their locks, and writes the gallery page: with the studio, as a static site.
-import { rmSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
 import { reportFailure } from "../src/cli/failure.ts";
 import { Status } from "../src/cli/status.ts";
 import { nodePlatform } from "../src/platform/node/index.ts";
+import { tryToRemove } from "../src/platform/node/watchdog.ts";
 import { buildWork, type Work, workFolders } from "../src/site/works.ts";
 import { writeGallery } from "../src/site/write-gallery.ts";
 import { findTarget } from "../src/targets/index.ts";
@@ -32,7 +32,7 @@ try {
     for (const notice of notices) if (notice !== findTarget(target)?.howToOpen) console.error(`  ${notice}`);
     works.push(work);
   }
-  rmSync(out, { recursive: true, force: true });
+  tryToRemove(out);
   await writeGallery(works, out, values.studio);
   if (values.studio) {
     const { writeStudio } = await import("./write-studio.ts");

@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join } from "pathe";
 import { describe, expect, test } from "vitest";
 import { bytekiln, startCli } from "./support/cli.ts";
 import { DEMO } from "./support/demo.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
+import { needsPosix } from "./support/posix.ts";
 
 const QUICK = "--effort quick --no-verify";
 const PATIENTLY = { timeout: 60_000, interval: 50 };
@@ -95,6 +96,7 @@ describe("build", () => {
   });
 
   test("Ctrl-C writes the best so far", async () => {
+    needsPosix();
     const folder = folderWith({ "demo.ts": DEMO, "bytekiln.json": '{"entry":"demo.ts","out":"o.js"}' });
     // The preloaded module presses Ctrl-C once the command is listening for it.
     const press = `process.on("newListener",name=>name=="SIGINT"&&setTimeout(()=>process.kill(process.pid,name),500).unref())`;

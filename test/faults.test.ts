@@ -19,6 +19,7 @@ import { Random } from "../src/search/random.ts";
 import { bytekiln, CLI, start, startCli } from "./support/cli.ts";
 import { DEMO } from "./support/demo.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
+import { needsPosix } from "./support/posix.ts";
 
 const QUICK = "build . --effort quick --jobs 1";
 const BUILD = `${QUICK} --no-verify`;
@@ -59,6 +60,7 @@ test("a build that is killed leaves its output and its lock whole, old or new, a
 });
 
 test("a write keeps a link and a mode, and clears away only what an ended process left", async () => {
+  needsPosix();
   const [abandoned, busy] = [spawnSync("true").pid, process.pid].map((id) => `.bytekiln-${id}-0.partial`);
   const folder = folderWith({ real: "old", [abandoned]: "", [busy]: "" });
   chmodSync(join(folder, "real"), 0o640);
@@ -85,6 +87,7 @@ test("two builds of one folder at once both succeed, and the lock keeps the smal
 });
 
 test("a disk that fills up in the middle of a write leaves the old file, and a message", async () => {
+  needsPosix();
   const folder = project(`console.log("${"long ".repeat(999)}")`, { "o.js": "earlier" });
   // As on a full disk, the first write is cut short and only the next one fails.
   const words = [
@@ -134,6 +137,7 @@ test("with no browser the file is written, and one line says what to do", async 
     BYTEKILN_CHROMIUM: absent,
     BYTEKILN_FIREFOX: absent,
     TMPDIR: temporary,
+    TEMP: temporary,
   });
   expect(run).toMatchObject({
     status: 0,
@@ -154,7 +158,10 @@ test("a demo that asks for the network gets nothing, and its author is told", as
     project(`${SMALL}; fetch("${origin}/level").then(console.log)`),
     folderWith({}),
   ];
-  const run = await bytekiln(folder, `${QUICK} --json --browsers chromium`, { TMPDIR: temporary });
+  const run = await bytekiln(folder, `${QUICK} --json --browsers chromium`, {
+    TMPDIR: temporary,
+    TEMP: temporary,
+  });
   expect(JSON.parse(run.stdout)).toMatchObject({
     verified: ["chromium"],
     notices: [

@@ -8,7 +8,9 @@ export async function generateKit(): Promise<void> {
     .filter((name) => /(?<!\.test)\.(ts|glsl)$/.test(name))
     .map(normalize)
     .sort();
-  const files = Object.fromEntries(names.map((name) => [name, readFileSync(`src/kit/${name}`, "utf8")]));
+  // A checkout on Windows may have CRLF.
+  const read = (name: string): string => readFileSync(`src/kit/${name}`, "utf8").replaceAll("\r\n", "\n");
+  const files = Object.fromEntries(names.map((name) => [name, read(name)]));
   mkdirSync("src/source/generated", { recursive: true });
   await writeWhole(
     "src/source/generated/kit.ts",

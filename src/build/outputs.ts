@@ -2,6 +2,7 @@ import type { Codecs } from "../packers/packer.ts";
 import type { Files, Platform } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
 import type { Site } from "../targets/target.ts";
+import { foldCase } from "./fold-case.ts";
 import type { Optimised } from "./optimise-types.ts";
 import type { Project } from "./project.ts";
 
@@ -16,10 +17,18 @@ export async function checkOutputPaths(outputs: string[], inputs: string[], file
   for (const input of inputs) taken.set(await files.realPath(input), "it is one of the inputs");
   for (const output of outputs) {
     const real = await files.realPath(output);
-    if (taken.has(real)) throw new InputError(`Won't write ${output}: ${taken.get(real)}.`);
+    for (const [other, reason] of taken) {
+      if (await mayBeOneFile(real, other, files)) throw new InputError(`Won't write ${output}: ${reason}.`);
+    }
     taken.set(real, "two outputs have that path");
     await files.checkWritable(output);
   }
+}
+
+/** Where paths differ only in letter case, the disk has to show that it tells them apart. */
+async function mayBeOneFile(first: string, second: string, files: Files): Promise<boolean> {
+  if (foldCase(first) !== foldCase(second)) return false;
+  return (await files.stat(first))?.size === (await files.stat(second))?.size;
 }
 
 export function checkOutputs(project: Project, sources: string[], files: Files): Promise<void> {

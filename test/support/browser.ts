@@ -20,7 +20,7 @@ export function sharedBrowser(): SharedBrowser {
     launched = await launchBrowser("chromium", { proxyPort: server.port });
   });
   afterAll(async () => {
-    await launched.close();
+    await launched?.close();
     server.close();
   });
   return {

@@ -1,6 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess, ChildProcessWithoutNullStreams } from "node:child_process";
 import { resolve } from "node:path";
+import spawn from "cross-spawn";
 import { onTestFinished } from "vitest";
+import { needsPosix } from "./posix.ts";
 
 /** `npm test` builds it first. */
 export const CLI = resolve("dist/cli.js");
@@ -24,7 +26,16 @@ export function start(
   words: string[],
   env: NodeJS.ProcessEnv = {},
 ): Running {
-  const child = spawn(command, words, { cwd: folder, env: { ...process.env, ...env } });
+  // On Windows, npm and the commands of packages are scripts, which Node's own `spawn` can't start.
+  const child = spawn(command, words, {
+    cwd: folder,
+    env: { ...process.env, ...env },
+  }) as ChildProcessWithoutNullStreams;
+  const kill = child.kill.bind(child);
+  child.kill = (signal) => {
+    if (signal === "SIGINT") needsPosix();
+    return kill(signal);
+  };
   onTestFinished(() => void child.kill());
   const printed: Finished = { status: null, stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
@@ -11,10 +11,16 @@ import { onExit } from "signal-exit";
 import { VIEWPORT } from "../../verify/replay.ts";
 import type { BrowserName } from "../../verify/verdict.ts";
 import { findBrowser, findCommand, PLACES } from "./browsers.ts";
+import { logLaunch } from "./browsers-log.ts";
+import { type RendererSettings, rendererOf, softwareRenderer } from "./browsers-renderer.ts";
 import { tethered } from "./tether.ts";
 import { startWatchdog } from "./watchdog.ts";
 
 const START_SECONDS = 60;
+const END_SECONDS = 5;
+
+/** The programs whose software renderer gave no WebGL, so that they are started only once from then on. */
+const withoutSoftwareRenderer = new Set<string>();
 
 export interface LaunchSettings {
   /** A loopback port that gets every request, so that nothing else on the network can be reached. */
@@ -29,16 +35,48 @@ export interface LaunchedBrowser {
   browser: Browser;
   /** A temporary folder that goes when the browser does. */
   folder: string;
-  /** Kills rather than asks, so that it works on a hung browser too. The profile is not worth saving. */
+  /** What draws its WebGL. Undefined if it has none. */
+  renderer: string | undefined;
+  /** Kills rather than asks, so that it works on a hung browser too. The profile is not worth saving. Never rejects. */
   close(): Promise<void>;
 }
 
 export async function launchBrowser(name: BrowserName, settings: LaunchSettings): Promise<LaunchedBrowser> {
-  const executablePath = findBrowser(name);
-  if (!executablePath) {
-    const { chromium, firefox } = PLACES;
-    throw new Error(`not found. Install it, or set ${chromium.setting} or ${firefox.setting} to its path`);
+  let path: string | undefined;
+  try {
+    path = findBrowser(name);
+    if (!path) throw new Error(`not found. Install it, or set ${PLACES[name].setting} to its path`);
+    const launched = await startWithBestRenderer(name, path, settings);
+    logLaunch({ browser: name, path, renderer: launched.renderer });
+    return launched;
+  } catch (error) {
+    logLaunch({ browser: name, path, failure: String(error) });
+    throw error;
   }
+}
+
+/** Not every build of a browser has its software renderer, and a GPU is better than no WebGL. */
+async function startWithBestRenderer(
+  name: BrowserName,
+  path: string,
+  settings: LaunchSettings,
+): Promise<LaunchedBrowser> {
+  const software = softwareRenderer(name);
+  if (software && !withoutSoftwareRenderer.has(path)) {
+    const launched = await start(name, path, settings, software);
+    if (launched.renderer) return launched;
+    withoutSoftwareRenderer.add(path);
+    await launched.close();
+  }
+  return start(name, path, settings, {});
+}
+
+async function start(
+  name: BrowserName,
+  executablePath: string,
+  settings: LaunchSettings,
+  renderer: RendererSettings,
+): Promise<LaunchedBrowser> {
   settings.signal?.throwIfAborted();
 
   // Named first and made later, so that it is never there without its watchdog.
@@ -47,23 +85,18 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
   const children: ChildProcess[] = [];
   const watchdog = startWatchdog(folder);
   const adopt = (child: ChildProcess): void => void children.push(child);
-  function removeFolder(): void {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
-    watchdog.dismiss();
-  }
   const kill = () => killer.abort();
   const forgetExit = onExit(() => {
     kill();
-    removeFolder();
+    watchdog.remove();
   });
   settings.signal?.addEventListener("abort", kill);
 
   async function close(): Promise<void> {
-    const running = children.filter((child) => child.exitCode === null && child.signalCode === null);
-    const exits = running.map((child) => new Promise((resolve) => child.once("exit", resolve)));
+    const exits = children.map(letGo);
     kill();
     await Promise.all(exits);
-    removeFolder();
+    watchdog.remove();
     forgetExit();
     settings.signal?.removeEventListener("abort", kill);
   }
@@ -80,7 +113,7 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
   try {
     mkdirSync(folder, { mode: 0o700 });
     const display = name === "firefox" ? await startDisplay(killer.signal, adopt) : {};
-    const options = name === "firefox" ? firefoxOptions(settings) : chromiumOptions(settings);
+    const options = (name === "firefox" ? firefoxOptions : chromiumOptions)(settings, renderer);
     const flags = defaultArgs({ ...options, headless: true, userDataDir: profile });
     const [program, ...args] = tethered([executablePath, ...flags], "KILL");
     const browser = await launch({
@@ -89,7 +122,7 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
       args,
       ignoreDefaultArgs: true,
       defaultViewport: VIEWPORT,
-      env: { ...process.env, ...display, TMPDIR: folder },
+      env: { ...process.env, ...display, ...renderer.environment, TMPDIR: folder, TEMP: folder, TMP: folder },
       signal: killer.signal,
       timeout: 0,
       // Callers keep their own deadlines and signal handlers.
@@ -98,7 +131,7 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
-    return { browser, folder, close };
+    return { browser, folder, renderer: await rendererOf(browser), close };
   } catch (error) {
     await close();
     throw killer.signal.reason === late ? late : error;
@@ -106,6 +139,14 @@ export async function launchBrowser(name: BrowserName, settings: LaunchSettings)
     clearTimeout(timer);
     unsubscribe("child_process", adoptBrowser);
   }
+}
+
+/** Waits a while for a process to end. One that can't be killed, or whose children keep its pipes, must not hold ours. */
+async function letGo(child: ChildProcess): Promise<void> {
+  if (child.exitCode === null && child.signalCode === null)
+    await once(child, "exit", { signal: AbortSignal.timeout(END_SECONDS * 1000) }).catch(() => {});
+  child.unref();
+  for (const pipe of child.stdio) pipe?.destroy();
 }
 
 /** On Linux, even a headless Firefox has WebGL only with an X display. */
@@ -126,7 +167,10 @@ async function startDisplay(
   return { DISPLAY: `:${String(number).trim()}` };
 }
 
-function chromiumOptions({ proxyPort, fileAccess }: LaunchSettings): LaunchOptions {
+function chromiumOptions(
+  { proxyPort, fileAccess }: LaunchSettings,
+  { args = [] }: RendererSettings,
+): LaunchOptions {
   return {
     browser: "chrome",
     // A port would let any program on the machine drive it.
@@ -138,6 +182,7 @@ function chromiumOptions({ proxyPort, fileAccess }: LaunchSettings): LaunchOptio
       "--disable-quic",
       "--disable-component-update",
       "--enable-unsafe-swiftshader",
+      ...args,
       // Processes that each new window would start for nothing, at half the cost of a short replay.
       "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
       // A canvas that moves between the GPU and the CPU as it is read draws different pixels.
@@ -150,7 +195,7 @@ function chromiumOptions({ proxyPort, fileAccess }: LaunchSettings): LaunchOptio
   };
 }
 
-function firefoxOptions({ proxyPort }: LaunchSettings): LaunchOptions {
+function firefoxOptions({ proxyPort }: LaunchSettings, { preferences }: RendererSettings): LaunchOptions {
   return {
     browser: "firefox",
     extraPrefsFirefox: {
@@ -165,6 +210,7 @@ function firefoxOptions({ proxyPort }: LaunchSettings): LaunchOptions {
       "media.peerconnection.ice.proxy_only": true,
       "media.volume_scale": "0.0",
       "webgl.force-enabled": true,
+      ...preferences,
       "gfx.canvas.accelerated": false,
       // Puppeteer turns this off, which would let a page from disk do what it can't for a user.
       "security.fileuri.strict_origin_policy": true,

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { folderWith } from "../../../test/support/folder.ts";
+import { needsPosix } from "../../../test/support/posix.ts";
 import { openSiteServer } from "../../verify/site-server.ts";
 import { BROWSER_NAMES } from "../../verify/verdict.ts";
 import { findBrowser, PLACES } from "./browsers.ts";
@@ -17,6 +18,7 @@ function folderOfPrograms(...paths: string[]): string {
 }
 
 test("a setting wins over the PATH, and has to name a program", () => {
+  needsPosix();
   const folder = folderOfPrograms("firefox-esr", "nightly");
   const find = (chosen?: string) => findBrowser("firefox", { PATH: folder, BYTEKILN_FIREFOX: chosen });
   expect(find()).toBe(join(folder, "firefox-esr"));
@@ -33,6 +35,7 @@ test("Windows' folders of programs are searched", () => {
 
 /** A browser that starts, says which process it is, and then never answers. */
 function stuckBrowser(): string {
+  needsPosix();
   const script = '#!/bin/sh\necho $$ > "$0.new"\nmv "$0.new" "$0.id"\nexec sleep 600';
   const program = join(folderWith({ stuck: script }), "stuck");
   chmodSync(program, 0o755);
@@ -55,7 +58,8 @@ test.each(BROWSER_NAMES)("a %s that never answers is given up, and leaves nothin
   vi.stubEnv(PLACES[name].setting, program);
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   const launching = launchBrowser(name, { proxyPort: server.port }).catch((error) => error);
-  while (!existsSync(`${program}.id`)) await setImmediate();
+  // Where it can't be started at all, there is nothing to wait for.
+  while (!existsSync(`${program}.id`)) if (await Promise.race([launching, setImmediate()])) break;
   vi.advanceTimersByTime(60_000);
   vi.useRealTimers();
   expect(String(await launching)).toContain("did not start within 60 seconds");
@@ -72,9 +76,10 @@ async function launcher(before: string, after: string, settings = {}) {
     const { browser } = await launchBrowser("firefox", { proxyPort: (await openSiteServer()).port });
     ${after}`;
   const child = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "--eval", script], {
-    env: { ...process.env, TMPDIR: temporary, TSX_DISABLE_CACHE: "1", ...settings },
+    env: { ...process.env, TMPDIR: temporary, TEMP: temporary, TSX_DISABLE_CACHE: "1", ...settings },
   });
-  const browserId = Number(await once(child.stdout, "data"));
+  const browserId = Number(await Promise.race([once(child.stdout, "data"), once(child.stdout, "end")]));
+  expect(browserId).toBeGreaterThan(1);
   async function leavesNothing(): Promise<void> {
     const leftovers = () => readdirSync(temporary).filter((name) => name.startsWith("bytekiln"));
     await expect.poll(leftovers, { timeout: 60_000 }).toEqual([]);
@@ -106,9 +111,8 @@ test("a launcher that is killed in the very moment of the spawn leaves no folder
       writeSync(1, String(this.pid));
       process.kill(process.pid, "SIGKILL");
     }`;
-  const { browserId, leavesNothing } = await launcher(dieAtSpawn, "", {
+  const { leavesNothing } = await launcher(dieAtSpawn, "", {
     BYTEKILN_FIREFOX: stuckBrowser(),
   });
-  expect(browserId).toBeGreaterThan(1);
   await leavesNothing();
 });

@@ -3,13 +3,14 @@ import { getSystemErrorMap } from "node:util";
 import { basename, dirname, join, normalize } from "pathe";
 import { InputError } from "../../source/input-error.ts";
 import type { Files } from "../platform.ts";
+import { whenFree } from "./held-files.ts";
 import { inTurn } from "./in-turn.ts";
 import { writeWhole } from "./write-whole.ts";
 
 /** Puts the system's complaint in words. */
 export function cannot(verb: string, path: string): (error: NodeJS.ErrnoException) => never {
   return (error) => {
-    const reason = getSystemErrorMap().get(error.errno ?? 0)?.[1];
+    const reason = [...getSystemErrorMap().values()].find(([code]) => code === error.code)?.[1];
     throw reason ? new InputError(`Can't ${verb} ${path}: ${reason}.`) : error;
   };
 }
@@ -25,7 +26,7 @@ export const nodeFiles: Files = {
         error.code === "ENOENT" || error.code === "ENOTDIR" ? undefined : cannot("open", path)(error),
     ),
 
-  read: (path) => readFile(path).catch(cannot("read", path)),
+  read: (path) => whenFree(() => readFile(path)).catch(cannot("read", path)),
 
   async list(folder) {
     const entries = await readdir(folder, { withFileTypes: true }).catch(cannot("read", folder));
@@ -46,8 +47,10 @@ export const nodeFiles: Files = {
     if (found) await access(path, constants.W_OK).catch(cannot("write", path));
     let folder = dirname(path);
     while (folder !== dirname(folder) && !(await nodeFiles.stat(folder))) folder = dirname(folder);
-    // Only asked, not tried: a trial file would stay if the build were killed. The dot makes sure of a folder.
-    await access(`${folder}/.`, constants.W_OK).catch(cannot("write", path));
+    if ((await nodeFiles.stat(folder))?.kind !== "folder")
+      throw new InputError(`Can't write ${path}: ${folder} is not a folder.`);
+    // Only asked, not tried: a trial file would stay if the build were killed.
+    await access(folder, constants.W_OK).catch(cannot("write", path));
   },
 
   realPath: (path) =>

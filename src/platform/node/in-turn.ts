@@ -1,7 +1,9 @@
-import { rm, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { whenFree } from "./held-files.ts";
 import { sweepScratchFiles, withScratchPath } from "./scratch-files.ts";
+import { tryToRemove } from "./watchdog.ts";
 
 /** A turn takes milliseconds. A claim that outlasts this is that of a stopped process, or of an id in new use. */
 const PATIENCE_MILLISECONDS = 10_000;
@@ -13,12 +15,12 @@ export function inTurn(path: string, work: () => Promise<void>): Promise<void> {
   const deadline = performance.now() + PATIENCE_MILLISECONDS;
   return withScratchPath(folder, "turn", async (claim) => {
     while (true) {
-      await writeFile(claim, "");
+      await whenFree(() => writeFile(claim, ""));
       const isTaken = (await sweepScratchFiles(folder)).some(
         (other) => other.endsWith(".turn") && other !== claim,
       );
       if (!isTaken || performance.now() > deadline) return work();
-      await rm(claim, { force: true });
+      tryToRemove(claim);
       await setTimeout(Math.random() * LONGEST_PAUSE_MILLISECONDS);
     }
   });

@@ -1,6 +1,6 @@
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { startWatchdog } from "./watchdog.ts";
+import { startWatchdog, tryToRemove } from "./watchdog.ts";
 
 /** A file that is being written, or one that says whose turn it is. */
 type Kind = "partial" | "turn";
@@ -9,30 +9,29 @@ type Kind = "partial" | "turn";
 const SCRATCH = /^\.bytekiln-(\d+)-\w+\.(?:partial|turn)$/;
 
 /** Lends `use` a path for a hidden file, which is gone afterwards even if this process is killed. */
-export async function withScratchPath(
+export async function withScratchPath<Result>(
   folder: string,
   kind: Kind,
-  use: (path: string) => Promise<void>,
-): Promise<void> {
+  use: (path: string) => Promise<Result>,
+): Promise<Result> {
   await mkdir(folder, { recursive: true });
   const path = join(folder, `.bytekiln-${process.pid}-${crypto.randomUUID().slice(0, 8)}.${kind}`);
   const watchdog = startWatchdog(path);
   try {
-    await use(path);
+    return await use(path);
   } finally {
-    await rm(path, { force: true }).finally(watchdog.dismiss);
+    watchdog.remove();
   }
 }
 
 /** Removes the hidden files of ended processes, such as a power cut leaves, and gives the paths of the rest. */
 export async function sweepScratchFiles(folder: string): Promise<string[]> {
   const inUse: string[] = [];
-  // Tidying up is never worth a failed build.
   for (const name of await readdir(folder).catch(() => [])) {
     const owner = SCRATCH.exec(name)?.[1];
     if (!owner) continue;
     if (isRunning(Number(owner))) inUse.push(join(folder, name));
-    else await rm(join(folder, name)).catch(() => {});
+    else tryToRemove(join(folder, name));
   }
   return inUse;
 }

@@ -21,3 +21,13 @@ test("a file is still followed after its folder was replaced", async () => {
     await expect.poll(() => changed.aborted, { timeout: 20_000 }).toBe(true);
   }
 });
+
+test("a file is followed in whichever letter case an import names it", async () => {
+  const folder = folderWith({ "Sky.ts": "" });
+  const watcher = new Watcher();
+  onTestFinished(() => watcher.close());
+  const changed = watcher.nextChange();
+  watcher.follow([join(folder, "sky.ts")]);
+  writeFileSync(join(folder, "Sky.ts"), "saved");
+  await expect.poll(() => changed.aborted, { timeout: 20_000 }).toBe(true);
+});

@@ -1,5 +1,6 @@
 import { existsSync, type FSWatcher, watch } from "node:fs";
-import { basename, dirname, join } from "pathe";
+import { basename, dirname, isAbsolute, join } from "pathe";
+import { foldCase } from "../../build/fold-case.ts";
 
 /** An editor's save is several events. */
 const SETTLE_MILLISECONDS = 40;
@@ -15,22 +16,9 @@ export class Watcher {
 
   follow(paths: string[]): void {
     for (const path of paths) {
-      this.paths.add(path);
+      this.paths.add(foldCase(path));
       const folder = dirname(path);
-      if (this.folders.has(folder) || !existsSync(folder)) continue;
-      const watcher = watch(folder, (event, name) => {
-        const created = event === "rename" && !name?.startsWith(".");
-        // The folder itself may have gone, as in a switch of branches. One that takes its place needs a new watch.
-        const isGone = event === "rename" && name === basename(folder);
-        if (isGone) forget();
-        if (!name || isGone || this.paths.has(join(folder, name)) || (created && this.wantsNewFiles))
-          this.touch();
-      });
-      const forget = (): void => {
-        watcher.close();
-        this.folders.delete(folder);
-      };
-      this.folders.set(folder, watcher.on("error", forget));
+      if (!this.folders.has(folder) && existsSync(folder)) this.watch(folder);
     }
   }
 
@@ -44,6 +32,23 @@ export class Watcher {
   close(): void {
     clearTimeout(this.timer);
     for (const watcher of this.folders.values()) watcher.close();
+  }
+
+  private watch(folder: string): void {
+    // The folder itself may go, as in a switch of branches. One that takes its place needs a new watch.
+    const onGone = (): void => {
+      watcher.close();
+      this.folders.delete(folder);
+      this.touch();
+    };
+    const watcher = watch(folder, (event, name) => {
+      if (!name) return this.touch();
+      // Windows tells of that by the folder's whole path, or by an error.
+      if (event === "rename" && (name === basename(folder) || isAbsolute(name))) return onGone();
+      const isNew = event === "rename" && !name.startsWith(".");
+      if (this.paths.has(foldCase(join(folder, name))) || (isNew && this.wantsNewFiles)) this.touch();
+    });
+    this.folders.set(folder, watcher.on("error", onGone));
   }
 
   private touch(): void {

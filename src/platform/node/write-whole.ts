@@ -1,5 +1,6 @@
 import { chmod, realpath, rename, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { isHeld, whenFree } from "./held-files.ts";
 import { sweepScratchFiles, withScratchPath } from "./scratch-files.ts";
 
 /**
@@ -10,10 +11,24 @@ export async function writeWhole(given: string, contents: Uint8Array | string): 
   const path = await realpath(given).catch(() => given);
   const folder = dirname(path);
   await sweepScratchFiles(folder);
-  await withScratchPath(folder, "partial", async (partial) => {
+  const isReplaced = await withScratchPath(folder, "partial", async (partial) => {
     await writeFile(partial, contents, { flag: "wx", flush: true });
     const old = await stat(path).catch(() => undefined);
-    if (old) await chmod(partial, old.mode);
-    await rename(partial, path);
+    // Some disks have no modes.
+    if (old) await chmod(partial, old.mode).catch(() => {});
+    return replace(partial, path);
   });
+  // Windows won't replace a file that a server or a viewer keeps open, but may let it be written. The partial file
+  // has shown that there is room.
+  if (!isReplaced) await whenFree(() => writeFile(path, contents, { flush: true }));
+}
+
+async function replace(partial: string, path: string): Promise<boolean> {
+  try {
+    await whenFree(() => rename(partial, path));
+    return true;
+  } catch (error) {
+    if (isHeld(error)) return false;
+    throw error;
+  }
 }
