@@ -36,6 +36,39 @@ test.each<[string, string, Contents]>([
   expect(reach?.tokens).toBe((reach?.reached ?? 0) + 11);
 });
 
+const PLAIN = GAME.replace(": void", "");
+const saved = (text: string): string => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+
+test.each<[string, Contents, string]>([
+  ["a script saved on Windows", { "index.html": "<script src=a.js></script>", "a.js": saved(PLAIN) }, "a.js"],
+  ["an inline script", { "index.html": saved(`<script>${PLAIN}</script>`) }, "index.html"],
+  ["an inline module", { "index.html": saved(`<p><script type=module>${PLAIN}</script>`) }, "index.html"],
+  [
+    "an imported module",
+    {
+      "index.html": "<script type=module src=main.js></script>",
+      "main.js": 'import "./a.js"',
+      "a.js": saved(`${PLAIN}\nexport const unused = () => 1;`),
+    },
+    "a.js",
+  ],
+  [
+    "a script that is not the program",
+    { "index.html": `<script src=a.js></script><p><script>x=[${"1,".repeat(200)}]</script>`, "a.js": PLAIN },
+    "a.js",
+  ],
+])("what never ran of %s is found where it runs as written", async (_kind, contents, name) => {
+  const folder = folderWith(contents);
+  const { job, source } = await jobFor(join(folder, "index.html"), { target: "js13k" });
+  const site = job.target.hostSource(source);
+  const reach = reachOf(source, (await verifier.verify(site, site)).scripts);
+  const file = join(folder, name);
+  expect(reach?.unreached).toMatchObject([
+    { file, line: 1, endLine: 3, tokens: 10 },
+    { file, line: 6, endLine: 6, tokens: 1 },
+  ]);
+});
+
 test("a project's input reaches more, past the usual ten seconds, and so finds more differences", async () => {
   const config = { entry: "game.ts", browsers: ["chromium"], input: ["press a", "wait 12", "press x"] };
   const folder = folderWith({

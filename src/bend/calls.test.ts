@@ -7,6 +7,7 @@ import type { Platform } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
 import { loadSource } from "../source/load.ts";
 import type { Source } from "../source/source.ts";
+import { html } from "../targets/html.ts";
 import { withValues } from "./edit.ts";
 
 const IMPORT = 'import { about, comptime, oneOf, table } from "bytekiln/kit";\n';
@@ -220,8 +221,10 @@ describe("the source with the chosen values", () => {
         "a.ts": text ? script : script.replace("<!--", "x"),
       };
       const source = await load(files, oneThread, "html");
-      expect(source.page?.reference).toContain("250");
-      expect(withValues(source, lowest(source)).page?.reference).toMatch(/title=\( 245 \)/);
+      const served = (values: Record<number, number>): string =>
+        new TextDecoder().decode(html.hostSource(withValues(source, values)).files["a.ts"].bytes);
+      expect(served({})).toContain("title=(250)");
+      expect(served(lowest(source))).toContain("title=( 245 )");
     },
   );
 

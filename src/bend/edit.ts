@@ -1,8 +1,7 @@
 import { floatText } from "../glsl/numbers.ts";
 import { stringValue } from "../glsl/program/script-uses.ts";
-import { dataAddress } from "../packers/page/data-address.ts";
 import { type Edit, editedText, locateThrough, movedBy } from "../source/edit.ts";
-import type { EmbeddedShader, Page, Program, Source } from "../source/source.ts";
+import type { EmbeddedShader, Program, Source } from "../source/source.ts";
 import { parseAs } from "../source/syntax.ts";
 import { quoted, spellNumber } from "./literals.ts";
 import type { Bendable, Values } from "./marks.ts";
@@ -15,25 +14,6 @@ function editedPart(text: string, offset: number, edits: Edit[]): string {
   return editedText(text, own);
 }
 
-/** Makes the edits in a page's reference too, where each script stands by itself or in an address. */
-function editedPage(page: Page, code: string, edits: Edit[]): Page {
-  const addressOf = (script: string): string =>
-    dataAddress("text/javascript", new TextEncoder().encode(script))
-      .replaceAll("&", "&#x26;")
-      .replaceAll("`", "&#x60;");
-  let { reference } = page;
-  const scripts = page.scripts?.map((script) => {
-    const at = code.indexOf(script);
-    const now = at < 0 ? script : editedPart(script, at, edits);
-    if (now !== script)
-      reference = reference
-        .replace(addressOf(script), () => addressOf(now))
-        .replace(`>${script}</script>`, () => `>${now}</script>`);
-    return now;
-  });
-  return { ...page, reference, scripts };
-}
-
 /** The source with these edits, which must not overlap. */
 export function edited<Read extends Program & Partial<Pick<Source, "locate">>>(
   source: Read,
@@ -41,12 +21,12 @@ export function edited<Read extends Program & Partial<Pick<Source, "locate">>>(
 ): Read {
   const isKept = (offset: number): boolean =>
     !edits.some(({ start, end }) => start <= offset && offset < end);
-  const { locate, page } = source;
+  const { locate, original } = source;
   return {
     ...source,
     code: editedText(source.code, edits),
     hot: source.hot.filter(isKept).map(movedBy(edits)),
-    ...(page && { page: editedPage(page, source.code, edits) }),
+    ...(original && { original: (later: Edit[][] = []) => original([edits, ...later]) }),
     ...(locate && { locate: locateThrough(edits, locate) }),
   };
 }

@@ -1,6 +1,5 @@
 import { resolve } from "pathe";
 import * as z from "zod";
-import { withValues } from "../bend/edit.ts";
 import { realClock } from "../bend/real-clock.ts";
 import type { Platform } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
@@ -11,6 +10,7 @@ import { builtSite } from "./built-site.ts";
 import { openJob, readInputs } from "./inputs.ts";
 import { oneOf } from "./options.ts";
 import { type BuildOptions, parseFlags } from "./project.ts";
+import { referenceSite } from "./reference.ts";
 import { searchFrom } from "./search.ts";
 
 export interface CaptureOptions extends BuildOptions, Recipe {
@@ -72,7 +72,7 @@ export async function capture(
 
   const clock = recipe.leap ? realClock(source) : {};
   async function findSite(): Promise<{ site: Site; notice?: string }> {
-    if (unpacked) return { site: target.hostSource(withValues(source, clock)) };
+    if (unpacked) return { site: referenceSite(target, source, clock) };
     if (built instanceof Uint8Array) return { site: builtSite(target, built, "The built file") };
     if (built)
       return { site: builtSite(target, await new Reader(platform.files).bytes(builtPath[0]), built) };

@@ -1,3 +1,4 @@
+import { dirname } from "pathe";
 import { withConstants } from "../bend/constants.ts";
 import type { Files, Platform } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
@@ -33,6 +34,8 @@ export async function readInputs(
       assets: options.assets,
       target: target.name,
       globals: target.globals,
+      // A `home` is where another tool's sources lie, and its output is all that the page may load.
+      project: given.home || !project.lockPath ? undefined : dirname(project.lockPath),
       reader,
     });
     if (source.page && !target.takesPages) {

@@ -1,8 +1,11 @@
 import { parse, type Token } from "acorn";
+import type { Position } from "../source/input-error.ts";
 import { kitFileName } from "../source/kit.ts";
-import type { Source } from "../source/source.ts";
+import type { OriginalScript, Source } from "../source/source.ts";
 import { SYNTAX } from "../source/syntax.ts";
+import { offsetIn } from "../source/text-file.ts";
 import type { ScriptRun } from "../verify/verdict.ts";
+import { Coverage } from "./coverage.ts";
 
 /** A stretch of the source that never ran. */
 export interface Unreached {
@@ -32,32 +35,30 @@ const MOST_PARTS = 10;
 const LONGEST_TEXT = 100;
 
 /** The engine's ranges begin and end among these as it pleases, and they do nothing by themselves. */
-const IDLE = new Set(["{", "}", "(", ")", ";", ",", "eof"]);
+const IDLE = new Set(["{", "}", "(", ")", ";", ",", "else", "eof"]);
 
-type Covered = Pick<Source, "code" | "kind" | "page" | "isShader" | "locate">;
+type Covered = Pick<Source, "original">;
 
 /** Undefined if no browser told what ran, or the author wrote no JavaScript. */
-export function reachOf(source: Covered, runs: ScriptRun[] | undefined): Reach | undefined {
-  const ran = runs && !source.isShader ? markWhatRan(source, runs) : undefined;
-  if (!ran) return undefined;
-  const all: Token[] = [];
-  parse(source.code, { ...SYNTAX, sourceType: source.kind, onToken: all });
-
+export function reachOf({ original }: Covered, runs: ScriptRun[] | undefined): Reach | undefined {
+  if (!original || !runs) return undefined;
+  const { scripts, place } = original();
+  const coverage = new Coverage(runs);
   const reach: Reach = { tokens: 0, reached: 0, unreached: [] };
   let part: Unreached | undefined;
-  for (const { type, start } of all) {
-    const position = IDLE.has(type.label) ? undefined : source.locate(start);
+  for (const token of scripts.flatMap((script) => tokensOf(script, coverage))) {
+    const position = place(token.position);
     // The kit has branches for other targets and timers, which no input could reach.
     if (!position || kitFileName(position.file)) continue;
     const { file, line, lineText } = position;
     if (file.includes("/node_modules/")) {
       reach.packages ??= { tokens: 0, reached: 0 };
       reach.packages.tokens++;
-      reach.packages.reached += ran[start];
+      if (token.ran) reach.packages.reached++;
       continue;
     }
     reach.tokens++;
-    if (ran[start]) {
+    if (token.ran) {
       reach.reached++;
       part = undefined;
     } else if (part?.file === file) {
@@ -69,24 +70,25 @@ export function reachOf(source: Covered, runs: ScriptRun[] | undefined): Reach |
     }
   }
   reach.unreached = reach.unreached.sort((one, other) => other.tokens - one.tokens).slice(0, MOST_PARTS);
-  return reach.tokens > 0 ? reach : undefined;
+  return coverage.knowsAny && reach.tokens > 0 ? reach : undefined;
 }
 
-/** A flag for each character of the code. A page's scripts run apart, and a host may wrap the code. */
-function markWhatRan({ code, page }: Covered, runs: ScriptRun[]): Uint8Array | undefined {
-  let ran: Uint8Array | undefined;
-  for (const script of page?.scripts ?? [code]) {
-    const at = code.indexOf(script);
-    // A longer one that holds the script is the host's loader, which has it in a string.
-    const [run] = runs
-      .filter(({ text }) => text.includes(script))
-      .sort((one, other) => one.text.length - other.text.length);
-    if (at < 0 || !run) continue;
-    const offset = run.text.indexOf(script);
-    ran ??= new Uint8Array(code.length);
-    const own = ran.subarray(at, at + script.length);
-    for (const { start, end } of run.ranges)
-      own.fill(1, Math.max(0, start - offset), Math.max(0, end - offset));
-  }
-  return ran;
+/** The tokens are the translation's even where the author's modules ran, so that exports which nothing uses don't count. */
+function tokensOf(
+  { code, kind, locate, asWritten }: OriginalScript,
+  coverage: Coverage,
+): { position: Position | undefined; ran: boolean }[] {
+  const all: Token[] = [];
+  parse(code, { ...SYNTAX, sourceType: kind, onToken: all });
+  const modules = new Map(kind === "module" ? asWritten?.map((file) => [file.path, file]) : []);
+  return all
+    .filter(({ type }) => !IDLE.has(type.label))
+    .map(({ start }) => {
+      const position = locate(start);
+      const file = position && modules.get(position.file);
+      const ran = file
+        ? coverage.ran(file.text, offsetIn(file, position.line, position.column))
+        : coverage.ran(code, start);
+      return { position, ran };
+    });
 }

@@ -12,6 +12,7 @@ import { builtSite } from "./built-site.ts";
 import { openLock, readInputs } from "./inputs.ts";
 import type { BuildOptions } from "./project.ts";
 import { type Reach, reachOf } from "./reach.ts";
+import { referenceSite } from "./reference.ts";
 import { loadValues } from "./values-file.ts";
 
 export interface VerifyOptions
@@ -51,7 +52,7 @@ export async function verifyFile(
     const tried: (Verdict & Pick<VerifyResult, "reach">)[] = [];
     const variants = [...locked, { variant: source, isNudged: false }];
     for (const { variant, isNudged } of new Map(variants.map((one) => [one.variant.code, one])).values()) {
-      const { scripts, ...verdict } = await verifier.verify(target.hostSource(variant), site);
+      const { scripts, ...verdict } = await verifier.verify(referenceSite(target, variant), site);
       tried.push({ ...verdict, reach: reachOf(variant, scripts) });
       if (verdict.difference) continue;
       if (isNudged && !options.fit) verdict.notes.push("The file has the edits that --fit left.");

@@ -75,5 +75,5 @@ async function companionOf(entry: string, platform: Platform): Promise<Work["com
   if (!existsSync(entry)) return undefined;
   const { project, source } = await readInputs({ entry, target: "html" }, platform);
   const title = /<title>([^<]+)/i.exec(readFileSync(entry, "utf8"))?.[1] ?? "Companion page";
-  return { title, site: project.target.hostSource(source) };
+  return { title, site: project.target.hostSource({ ...source, original: undefined }) };
 }

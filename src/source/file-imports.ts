@@ -1,16 +1,17 @@
 // Imports of files that are not code, as Vite has them.
 
+import type { AnyNode } from "acorn";
 import { lookup } from "mrmime";
 import { dirname, join } from "pathe";
 import { dataAddress } from "../packers/page/data-address.ts";
 import { extensionOf } from "./esbuild.ts";
 import { InputError } from "./input-error.ts";
 import type { SourceContext } from "./script.ts";
-import type { Parsed } from "./syntax.ts";
+import { isName, type Locate, type Parsed, plainText } from "./syntax.ts";
 
 /** Calls that stand for an import until the page has seen all its code, and knows where the file should go. */
-export const FILE_MARK = "__bytekilnFile";
-export const SHEET_MARK = "__bytekilnSheet";
+const FILE_MARK = "__bytekilnFile";
+const SHEET_MARK = "__bytekilnSheet";
 
 export const USE_VITE = "For what only Vite can do, build with the plugin bytekiln/vite.";
 
@@ -46,6 +47,27 @@ export async function importFile(
   if (!isMedia && !asks("url") && !asks("inline")) return undefined;
   if (inPage && !asks("inline")) return `export default /*@__PURE__*/${FILE_MARK}(${JSON.stringify(path)})`;
   return exporting(dataAddress(type, await reader.bytes(path)));
+}
+
+/** The calls that `importFile` left, in the order of the code. */
+export function markedImports(nodes: AnyNode[]): { node: AnyNode; path: string; isSheet: boolean }[] {
+  const marked = nodes.flatMap((node) => {
+    if (node.type !== "CallExpression" || !isName(node.callee, FILE_MARK, SHEET_MARK)) return [];
+    return [{ node, path: plainText(node.arguments[0]) ?? "", isSheet: isName(node.callee, SHEET_MARK) }];
+  });
+  return marked.sort((one, other) => one.node.start - other.node.start);
+}
+
+/** The arguments of `new URL(name, import.meta.url)`, with the folder of the module that says so. */
+export function moduleAddressOf(
+  node: AnyNode,
+  locate: Locate,
+): { name: AnyNode; base: AnyNode; folder: string } | undefined {
+  if (node.type !== "NewExpression" || !isName(node.callee, "URL")) return undefined;
+  const [name, base] = node.arguments;
+  const position = base && locate(base.start);
+  const isOwn = position?.lineText.startsWith("import.meta.url", position.column - 1);
+  return position && isOwn ? { name, base, folder: dirname(position.file) } : undefined;
 }
 
 /** These would be undefined when the code runs, where Vite gives them a value. */

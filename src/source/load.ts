@@ -1,4 +1,4 @@
-import { resolve } from "pathe";
+import { dirname, join, resolve } from "pathe";
 import { withCallsResolved } from "../bend/calls.ts";
 import { withShaderMarks } from "../bend/shader-marks.ts";
 import { withShaders } from "../glsl/program/embedded.ts";
@@ -7,12 +7,16 @@ import { defaultTarget, findTarget } from "../targets/index.ts";
 import { extensionOf } from "./esbuild.ts";
 import { ENTRY_READERS } from "./formats.ts";
 import { Assets } from "./html/assets.ts";
+import { asScript } from "./html/code.ts";
 import { withAssets } from "./html/code-assets.ts";
-import { PageFile } from "./html/page-file.ts";
+import { type EntryContext, PageFile } from "./html/page-file.ts";
 import { InputError } from "./input-error.ts";
 import type { KitHost } from "./kit.ts";
+import { plainGraph } from "./module-graph.ts";
+import { isUntouched, originalOf, type Written } from "./original.ts";
 import { Reader } from "./reader.ts";
-import { readScript, type SourceContext } from "./script.ts";
+import { readScript } from "./script.ts";
+import { ServedFolder } from "./served-folder.ts";
 import type { Source, Translated } from "./source.ts";
 import type { TextFile } from "./text-file.ts";
 
@@ -22,37 +26,65 @@ export interface LoadOptions {
   target?: string;
   /** A custom shim's, where they are not the target's. */
   globals?: KitHost["globals"];
+  /** The folder of the config, if the entry lies below it. The page may load from there. */
+  project?: string;
   /** Given by a caller that wants to know which files were read even if loading fails. */
   reader?: Reader;
 }
 
 /** Where a script is to be a whole page, the files that it names go inside it. */
-async function readEntry(file: TextFile, context: SourceContext, isPage: boolean): Promise<Translated> {
-  const script = await readScript(file, context);
+async function readEntry(file: TextFile, context: EntryContext, isPage: boolean): Promise<Translated> {
+  const script = asScript(await readScript(file, context), 0);
+  context.onWritten?.({
+    scripts: [{ ...script, homes: [], asWritten: await runnable(file, script, context.reader, isPage) }],
+  });
   if (!isPage) return script;
   const assets = new Assets(new PageFile(file, context), false);
   assets.study(script);
   return withAssets(script, assets);
 }
 
+/**
+ * The files that the host can run in the place of a script entry's translation. In a contest's page that is never a
+ * graph of modules, which would start later than the entry does.
+ */
+async function runnable(
+  file: TextFile,
+  script: Translated,
+  reader: Reader,
+  isPage: boolean,
+): Promise<TextFile[] | undefined> {
+  if (script.kind === "script" || !isPage) return isUntouched(file, script) ? [file] : undefined;
+  const find = async (specifier: string, from: string): Promise<string | undefined> =>
+    /^\.\.?\/[^%?#]+$/.test(specifier) ? join(from, specifier) : undefined;
+  return plainGraph(file, { reader, resolve: find, inPage: false });
+}
+
 /** Reads an entry and all that it imports into one program. */
 export async function loadSource(
   entry: string,
   { files, bundler, evaluate }: Pick<Platform, "files" | "bundler" | "evaluate">,
-  { keep = [], assets, target = "js1024", globals, reader = new Reader(files) }: LoadOptions = {},
+  { keep = [], assets, target = "js1024", globals, project, reader = new Reader(files) }: LoadOptions = {},
 ): Promise<Source> {
   // The bundler names files by their real paths, and has to see the entry as one of them.
   const path = await files.realPath(resolve(entry));
   const contest = findTarget(target) ?? defaultTarget;
   const host = { ...contest, globals: globals ?? contest.globals };
-  const context = { reader, bundler, keep, assets, host, target };
+  let written: Written | undefined;
+  const onWritten = (found: Written): void => {
+    written = found;
+  };
+  const context = { reader, bundler, keep, assets, host, target, onWritten };
   const read = ENTRY_READERS[extensionOf(entry)];
-  const source = read
+  const { spans = [], ...source } = read
     ? await read(path, context)
     : await readEntry(await reader.text(path), context, contest.takesPages);
   if (assets?.length && !(source.page && target === "js13k")) {
     throw new InputError('"assets" are files for a zip, so they need an HTML entry and the target js13k.');
   }
+  const folder = dirname(path);
+  const served = new ServedFolder(folder, await files.realPath(project ?? folder), files);
+  source.original = written && (await originalOf(written, { path, folder, spans, served, reader }));
   return {
     ...withShaderMarks(withShaders(await withCallsResolved(source, keep, evaluate), reader)),
     files: [...reader.paths],

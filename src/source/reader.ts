@@ -15,6 +15,7 @@ export class Reader {
   /** Those that were read as text. */
   readonly texts = new Map<string, TextFile>();
   private readonly provided = new Set<string>();
+  private readonly found = new Set<string>();
   private readonly contents = new Map<string, Promise<Uint8Array>>();
   private readonly files: Files;
 
@@ -37,6 +38,11 @@ export class Reader {
     return file;
   }
 
+  /** The files that have been read from the disk. */
+  loaded(): string[] {
+    return [...this.found];
+  }
+
   async has(path: string): Promise<boolean> {
     if (kitFileName(path)) return kitFileText(path) !== undefined;
     return (await this.files.stat(path))?.kind === "file";
@@ -49,6 +55,7 @@ export class Reader {
 
   /** Stands in for a file that need not be on disk, such as a script inside a page. */
   provide({ path, text }: TextFile): void {
+    if (this.contents.has(path)) return;
     this.provided.add(path);
     this.contents.set(path, Promise.resolve(new TextEncoder().encode(text)));
   }
@@ -63,7 +70,9 @@ export class Reader {
     if (this.total > MAX_SOURCE_BYTES) {
       throw new InputError(`${path} takes the source past the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MB.`);
     }
-    return this.files.read(path);
+    const bytes = await this.files.read(path);
+    this.found.add(path);
+    return bytes;
   }
 }
 

@@ -1,8 +1,11 @@
 import type { Mark, Values } from "../bend/marks.ts";
+import type { Site } from "../targets/target.ts";
+import type { Edit } from "./edit.ts";
 import type { Position } from "./input-error.ts";
+import type { Span } from "./spans.ts";
 import type { TextFile } from "./text-file.ts";
 
-/** The whole program as one piece of JavaScript. Plain data, so that it can be sent to a worker. */
+/** The whole program as one piece of JavaScript. Plain data but for `original`, which no worker is sent. */
 export interface Program {
   /** Types stripped and imports resolved, nothing else changed. It parses, and has no `import` or `export` statement. */
   code: string;
@@ -20,6 +23,23 @@ export interface Program {
   marks?: Mark[];
   /** What the compiler is to read in place of some of those in `code`. */
   values?: Values;
+  /** What the author wrote, after these rounds of edits to `code`. Missing for a shader. */
+  original?(rounds?: Edit[][]): Original;
+}
+
+/** An entry and its folder as a browser can run them, with nothing translated that it could run as it is. */
+export interface Original extends Required<Pick<Site, "files" | "beside">> {
+  scripts: OriginalScript[];
+  /** The address of a script entry that is a module, and runs as written. */
+  module?: string;
+  /** A position that a script's `locate` gives, as the author knows it. */
+  place(position: Position | undefined): Position | undefined;
+}
+
+/** The translation of one script. No asset is in it, and no other script. */
+export interface OriginalScript extends Pick<Source, "code" | "kind" | "locate"> {
+  /** The author's texts that run in its place. */
+  asWritten?: TextFile[];
 }
 
 export interface EmbeddedShader {
@@ -40,9 +60,7 @@ export interface Page {
   /** Minified markup with its styles, up to where `code` runs, and from there on. */
   markup: string;
   markupAfter: string;
-  /** The whole page with nothing merged or minified, to compare the result with. */
-  reference: string;
-  /** The code of each script in `reference`. */
+  reference?: string;
   scripts?: string[];
   /** Code that shares the program's globals: inline handlers, `javascript:` links, and scripts that stay in the markup. */
   handlers: string[];
@@ -62,7 +80,10 @@ export interface Source extends Program {
 }
 
 /** What reading an entry gives, before it is known which files that took. */
-export type Translated = Omit<Source, "files" | "texts">;
+export type Translated = Omit<Source, "files" | "texts"> & {
+  /** Which script each stretch of `code` came from. */
+  spans?: Span[];
+};
 
 /** A program with the way back to what its author wrote. */
 export type Located = Program & Pick<Source, "locate">;

@@ -19,10 +19,7 @@ export function pageTarget({ via, filesOf, ...contest }: PageContest): Target {
     takesPages: true,
     measure: (file) => file.length,
     hostFile: (file) => ({ via, files: filesOf?.(file) ?? siteFiles({ "index.html": file }) }),
-    hostSource: (program) => ({
-      via,
-      files: siteFiles({ ...program.page?.assets, "index.html": toUtf8(`\ufeff${sourcePage(program)}`) }),
-    }),
+    hostSource,
   };
 }
 
@@ -30,11 +27,24 @@ export function siteFiles(files: Record<string, Uint8Array>): Site["files"] {
   return Object.fromEntries(Object.entries(files).map(([path, bytes]) => [path, { bytes }]));
 }
 
-/** A script entry runs in an empty body, with no doctype, as it will when it is packed. */
-function sourcePage({ code, kind, page }: Program): string {
-  if (page) return page.reference;
-  const tag = kind === "module" ? "<body><script type=module" : "<body><script";
-  if (fitsInPage(code)) return `${tag}>${code}</script>`;
-  const address = `data:text/javascript;charset=utf-8,${encodeURIComponent(code.replace(/\p{Surrogate}/gu, "\ufffd"))}`;
+/** The author's page and folder. A program that has no `original` is run as it stands, in its minified page. */
+function hostSource(program: Program): Site {
+  const { page } = program;
+  const original = program.original?.();
+  const files = original?.files ?? siteFiles(page?.assets ?? {});
+  const site: Site = { via: "http", files, beside: original?.beside };
+  if (original && page) return site;
+  const script = scriptElement(original?.scripts[0] ?? program, original?.module);
+  // A script entry runs in an empty body, with no doctype, as it will when it is packed.
+  const markup = page ? page.doctype + page.markup + script + page.markupAfter : `<body>${script}`;
+  return { ...site, files: { ...files, "index.html": { bytes: toUtf8(`\ufeff${markup}`) } } };
+}
+
+function scriptElement({ code, kind }: Pick<Program, "code" | "kind">, module?: string): string {
+  const tag = kind === "module" ? "<script type=module" : "<script";
+  if (!module && fitsInPage(code)) return `${tag}>${code}</script>`;
+  const address =
+    module?.replace(/["&:]/g, encodeURIComponent) ??
+    `data:text/javascript;charset=utf-8,${encodeURIComponent(code.replace(/\p{Surrogate}/gu, "\ufffd"))}`;
   return `${tag} src="${address}"></script>`;
 }

@@ -48,6 +48,6 @@ export interface Target {
   measure(file: Uint8Array): number;
   /** The finished file in its host. */
   hostFile(file: Uint8Array): Site;
-  /** The unpacked source in the same host, run as the script or module that it is. */
+  /** The unpacked source in the same host, run as the script or module that it is. A page comes with its folder. */
   hostSource(program: Program): Site;
 }

@@ -2,7 +2,7 @@ import { originalPositionFor, sourceContentFor, TraceMap } from "@jridgewell/tra
 import { dirname, join, resolve } from "pathe";
 import type { Rolldown } from "vite";
 import { InputError, type Position } from "../source/input-error.ts";
-import type { Source } from "../source/source.ts";
+import type { Original, Source } from "../source/source.ts";
 import { offsetIn, positionIn, type TextFile } from "../source/text-file.ts";
 
 /** A module, and where it starts in the file that holds it. */
@@ -41,8 +41,14 @@ export class Origins {
   }
 
   ofSource(source: Source): Source {
+    const { original } = source;
+    const traced = (found: Original): Original => ({
+      ...found,
+      place: (position) => this.ofPosition(found.place(position)),
+    });
     return {
       ...source,
+      original: original && ((rounds) => traced(original(rounds))),
       locate: (offset) => this.ofPosition(source.locate(offset)),
       texts: () => [...new Set(source.texts().flatMap((file) => this.filesOf(file)))],
     };

@@ -1,9 +1,8 @@
 import type { AnyNode } from "acorn";
-import { dirname } from "pathe";
 import { percentEscape } from "../../packers/bytes.ts";
 import type { Edit } from "../edit.ts";
-import { FILE_MARK, SHEET_MARK } from "../file-imports.ts";
-import { childrenOf, isName, isString, type Locate, parseAs, plainText } from "../syntax.ts";
+import { markedImports, moduleAddressOf } from "../file-imports.ts";
+import { childrenOf, isName, isString, parseAs, plainText } from "../syntax.ts";
 import type { Assets, Holding } from "./assets.ts";
 import { type Code, sliceOf, stitch } from "./code.ts";
 import { ComputedNames, idleStartOf, partsOf } from "./computed-names.ts";
@@ -29,30 +28,18 @@ function nameIn(address: AnyNode | undefined): AnyNode | undefined {
   return address?.type === "NewExpression" && isName(address.callee, "URL") ? address.arguments[0] : address;
 }
 
-/** The name in `new URL("name", import.meta.url)`, with the folder of the module that says so. */
-function moduleAddressOf(node: AnyNode, locate: Locate): [AnyNode, string][] {
-  if (node.type !== "NewExpression" || !isName(node.callee, "URL") || node.arguments.length < 2) return [];
-  const base = locate(node.arguments[1].start);
-  const isOwn = base?.lineText.startsWith("import.meta.url", base.column - 1);
-  return base && isOwn ? [[node.arguments[0], dirname(base.file)]] : [];
-}
-
 /** A file's name in the markup or the style that a string holds, as the code spells it. */
 const NAME_WITHIN = /(?<=(?:\burl\(|\bsrc=)\\?["']?)[\w./-]+\.\w+(?=[\\"'`)\s>])/g;
-
-/** The file that `importFile` left a mark for, as an address from the page. */
-function importedBy(node: AnyNode, mark: string, { page }: Assets): string | undefined {
-  if (node.type !== "CallExpression" || !isName(node.callee, mark)) return undefined;
-  const [path] = node.arguments;
-  return path.type === "Literal" ? `./${escapeName(page.nameOf(String(path.value)))}` : undefined;
-}
 
 /** Takes in the files that the code imports or names. In a zip, a name that the code may take apart stays. */
 export async function withAssets(compiled: Code, assets: Assets): Promise<Code> {
   const { code, kind, locate } = compiled;
   const { nodes } = parseAs(code, [kind], locate);
   const holdings = new Map(nodes.flatMap(addressOf).map(([node, holding]) => [nameIn(node), holding]));
-  const folders = new Map(nodes.flatMap((node) => moduleAddressOf(node, locate)));
+  const folders = new Map(
+    nodes.flatMap((node) => moduleAddressOf(node, locate) ?? []).map(({ name, folder }) => [name, folder]),
+  );
+  const imports = new Map(markedImports(nodes).map((mark) => [mark.node, mark]));
   const computed = new ComputedNames(nodes, assets, locate);
   /** Strings that are no file's name, whatever they say. */
   const passed = new Set(nodes.flatMap(notAnAddress));
@@ -63,8 +50,9 @@ export async function withAssets(compiled: Code, assets: Assets): Promise<Code> 
       for (const { value } of node.quasis) assets.noteFragment(value.raw);
     }
     if (passed.has(node)) continue;
-    const sheet = importedBy(node, SHEET_MARK, assets);
-    const file = importedBy(node, FILE_MARK, assets);
+    const mark = imports.get(node);
+    const imported = mark && `./${escapeName(assets.page.nameOf(mark.path))}`;
+    const [sheet, file] = mark?.isSheet ? [imported] : [undefined, imported];
     if (sheet) assets.importedSheets.push(sheet);
     if (sheet || file) {
       edits.push({ start, end, text: file ? JSON.stringify(await assets.addressOfImport(file)) : "0" });

@@ -1,13 +1,20 @@
 import type { Translated } from "../source.ts";
+import { spansWithin } from "../spans.ts";
 
 /** JavaScript, with the way back to what the author wrote. */
 export type Code = Omit<Translated, "page">;
+
+/** Marks code as being the whole of the entry's script with this index. */
+export function asScript(whole: Code, script: number): Code {
+  return { ...whole, spans: [{ at: 0, length: whole.code.length, script, offset: 0 }] };
+}
 
 export function sliceOf(whole: Code, start: number, end: number = whole.code.length): Code {
   return {
     kind: whole.kind,
     code: whole.code.slice(start, end),
     hot: whole.hot.filter((offset) => offset >= start && offset < end).map((offset) => offset - start),
+    spans: spansWithin(whole.spans ?? [], start, end),
     locate: (offset) => whole.locate(offset + start),
   };
 }
@@ -24,6 +31,7 @@ export function stitch(kind: Code["kind"], parts: (Code | string)[]): Code {
     kind,
     code,
     hot: placed.flatMap(({ start, part }) => part?.hot.map((offset) => offset + start) ?? []),
+    spans: placed.flatMap(({ start, part }) => spansWithin(part?.spans ?? [], 0, code.length, start)),
     locate(offset) {
       const found = placed.findLast(({ start }) => start <= offset);
       return found?.part?.locate(offset - found.start);

@@ -1,4 +1,3 @@
-import type { Plugin } from "esbuild";
 import type { Element } from "hast";
 import { InputError } from "../input-error.ts";
 import type { PageFile } from "./page-file.ts";
@@ -18,20 +17,18 @@ function entriesOf(map: Element, page: PageFile): [string, string][] {
   }
 }
 
+/** The file that a name of an import stands for. */
+export type ImportMap = (specifier: string) => Promise<string | undefined>;
+
 /** Resolves the names that the page's import maps give to its own files. One on the network is left to npm's copy. */
-export function importMapPlugin(maps: Element[], page: PageFile): Plugin {
+export function importMapOf(maps: Element[], page: PageFile): ImportMap {
   const entries = maps
     .flatMap((map) => entriesOf(map, page))
     .sort(([one], [other]) => other.length - one.length);
-  return {
-    name: "import-map",
-    setup(build) {
-      if (entries.length === 0) return;
-      build.onResolve({ filter: /^[^./]/ }, async ({ path }) => {
-        const entry = entries.find(([name]) => (name.endsWith("/") ? path.startsWith(name) : path === name));
-        const found = entry && (await page.find(entry[1] + path.slice(entry[0].length)));
-        return found ? { path: found } : undefined;
-      });
-    },
+  return async (specifier) => {
+    const entry = entries.find(([name]) =>
+      name.endsWith("/") ? specifier.startsWith(name) : specifier === name,
+    );
+    return entry && page.find(entry[1] + specifier.slice(entry[0].length));
   };
 }

@@ -1,6 +1,7 @@
 import type { Element } from "hast";
 import { dirname, join, relative } from "pathe";
 import { InputError, type Position } from "../input-error.ts";
+import type { Written } from "../original.ts";
 import type { SourceContext } from "../script.ts";
 import { positionIn, type TextFile } from "../text-file.ts";
 
@@ -21,14 +22,19 @@ export const decodePercents = (text: string): string =>
 /** As in Vite, the files in this folder count as lying beside the page. */
 export const PUBLIC = "public";
 
+export interface EntryContext extends SourceContext {
+  /** Told how the entry's scripts were written. */
+  onWritten?(written: Written): void;
+}
+
 /** The entry, with the ways from it to other files and back. */
 export class PageFile {
   readonly file: TextFile;
-  readonly context: SourceContext;
+  readonly context: EntryContext;
   readonly folder: string;
   private readonly publicNames = new Map<string, string>();
 
-  constructor(file: TextFile, context: SourceContext) {
+  constructor(file: TextFile, context: EntryContext) {
     this.file = file;
     this.context = context;
     this.folder = dirname(file.path);

@@ -1,12 +1,16 @@
 import type { Plugin } from "esbuild";
-import type { Element, Root } from "hast";
+import type { Element, Nodes, Root } from "hast";
+import { resolve } from "pathe";
 import { InputError } from "../input-error.ts";
+import { plainGraph } from "../module-graph.ts";
+import { type Home, isUntouched, type Written, type WrittenScript } from "../original.ts";
 import { readScript, type SourceContext } from "../script.ts";
+import { type Extent, isInside } from "../syntax.ts";
 import type { TextFile } from "../text-file.ts";
 import type { Assets } from "./assets.ts";
-import { type Code, sliceOf } from "./code.ts";
+import { asScript, type Code, sliceOf } from "./code.ts";
 import { withAssets } from "./code-assets.ts";
-import { importMapPlugin, isImportMap } from "./import-map.ts";
+import { type ImportMap, importMapOf, isImportMap } from "./import-map.ts";
 import { type PageFile, PUBLIC } from "./page-file.ts";
 import { attribute, elementsOf, type Placed, replace, textOf } from "./tree.ts";
 
@@ -52,8 +56,13 @@ function fileOf(element: Element, page: PageFile): Promise<TextFile> {
   });
 }
 
-/** One entry that imports each module in turn, so that what they share is there once. */
-function compileModules(modules: TextFile[], maps: Element[], page: PageFile): Promise<Code> {
+/** One entry that imports each module in turn, so that what they share is there once. `inputs` gets the files of it. */
+function compileModules(
+  modules: TextFile[],
+  map: ImportMap,
+  page: PageFile,
+  inputs: string[] = [],
+): Promise<Code> {
   const resolver: Plugin = {
     name: "page",
     setup(build) {
@@ -67,11 +76,21 @@ function compileModules(modules: TextFile[], maps: Element[], page: PageFile): P
           if (found.errors.length === 0) return found;
         }
       });
+      build.onResolve({ filter: /^[^./]/ }, async ({ path }) => {
+        const found = await map(path);
+        return found ? { path: found } : undefined;
+      });
     },
   };
-  const mapped = importMapPlugin(maps, page);
-  const bundler: SourceContext["bundler"] = (options) =>
-    page.context.bundler({ ...options, plugins: [resolver, mapped, ...(options.plugins ?? [])] });
+  const bundler: SourceContext["bundler"] = async (options) => {
+    const result = await page.context.bundler({
+      ...options,
+      plugins: [resolver, ...(options.plugins ?? [])],
+    });
+    const names = Object.keys(result.metafile?.inputs ?? {}).filter((name) => !name.startsWith("<"));
+    inputs.push(...names.map((name) => resolve(options.absWorkingDir ?? "", name)));
+    return result;
+  };
   const context = { ...page.context, bundler };
   if (modules.length === 1) return readScript(modules[0], context, "module");
 
@@ -80,11 +99,96 @@ function compileModules(modules: TextFile[], maps: Element[], page: PageFile): P
   return readScript({ path: `${page.file.path}.js`, text: imports }, context, "module");
 }
 
+/** Less the blanks that kept an inline script in its place. */
+const trimmed = (compiled: Code): Code =>
+  sliceOf(compiled, compiled.code.length - compiled.code.trimStart().length);
+
+interface Module {
+  file: TextFile;
+  home: Home;
+}
+
+function graphOf({ file }: Module, map: ImportMap, page: PageFile): Promise<TextFile[] | undefined> {
+  return plainGraph(file, {
+    reader: page.context.reader,
+    resolve: (specifier, from) =>
+      /^\.{0,2}\//.test(specifier) ? page.find(specifier, from) : map(specifier),
+    inPage: true,
+  });
+}
+
+/** The page's modules as one, and how each can run without the others. */
+async function readModules(modules: Module[], map: ImportMap, page: PageFile): Promise<Code & WrittenScript> {
+  const homes = modules.map(({ home }) => home);
+  const compiled = trimmed(
+    await compileModules(
+      modules.map(({ file }) => file),
+      map,
+      page,
+    ),
+  );
+  const graphs = await Promise.all(modules.map((module) => graphOf(module, map, page)));
+  if (graphs.every((graph) => graph !== undefined)) return { ...compiled, homes, asWritten: graphs.flat() };
+  if (modules.length === 1) return { ...compiled, homes };
+
+  const apart: WrittenScript[] = [];
+  const taken: string[] = [];
+  for (const [index, { file, home }] of modules.entries()) {
+    const inputs = [file.path];
+    const alone = trimmed(await compileModules([file], map, page, inputs));
+    // Two translations would each have a copy of what they share.
+    if (inputs.some((path) => taken.includes(path))) return { ...compiled, homes };
+    taken.push(...inputs);
+    apart.push({ ...alone, homes: [home], asWritten: graphs[index] });
+  }
+  return { ...compiled, homes, apart };
+}
+
+async function readClassic(file: TextFile, home: Home, page: PageFile): Promise<Code & WrittenScript> {
+  const compiled = trimmed(await readScript(file, page.context, "script"));
+  return { ...compiled, homes: [home], asWritten: isUntouched(file, compiled) ? [file] : undefined };
+}
+
+function homeOf(element: Element, file: TextFile, elements: Placed[]): Home {
+  const { start: tag, end: last } = extentOf(element);
+  const isAround = ({ element: svg }: Placed): boolean =>
+    svg.tagName === "svg" && isInside({ start: tag, end: last }, extentOf(svg));
+  const inSvg = elements.some(isAround);
+  if (element.properties.src !== undefined) return { tag, inSvg, path: file.path };
+  const texts = element.children.map(extentOf);
+  return {
+    tag,
+    inSvg,
+    text: texts.length > 0 ? { start: texts[0].start, end: texts[texts.length - 1].end } : undefined,
+  };
+}
+
+const extentOf = ({ position }: Nodes): Extent => ({
+  start: position?.start.offset ?? 0,
+  end: position?.end.offset ?? 0,
+});
+
+/** Where the last element of the head ends, or else the first of the body starts. */
+function headEndOf(elements: Placed[]): number {
+  const within = (name: string): Nodes[] => {
+    const found = elements.find(({ element }) => element.tagName === name)?.element;
+    return found ? [found, ...found.children].filter(({ position }) => position) : [];
+  };
+  const last = within("head").findLast((node) => node.type === "element" && node.tagName !== "head");
+  const [first] = within("body");
+  return last ? extentOf(last).end : first ? extentOf(first).start : 0;
+}
+
 /** The page's scripts in document order. The first module stands for them all. */
 export async function compileScripts(elements: Placed[], page: PageFile, assets: Assets): Promise<Script[]> {
   const modules = elements.filter((placed) => kindOf(placed) === "module");
   const maps = elements.map(({ element }) => element).filter(isImportMap);
   const scripts: Script[] = [];
+  const written: WrittenScript[] = [];
+  const open = async ({ element }: Placed): Promise<Module> => {
+    const file = await fileOf(element, page);
+    return { file, home: homeOf(element, file, elements) };
+  };
   for (const [index, placed] of elements.entries()) {
     const { element } = placed;
     const kind = kindOf(placed);
@@ -100,17 +204,19 @@ export async function compileScripts(elements: Placed[], page: PageFile, assets:
         page.positionOf(element),
       );
     }
-    const compiled = await page.at(element, async () => {
-      if (kind === "script") return readScript(await fileOf(element, page), page.context, kind);
-      const files: TextFile[] = [];
-      for (const module of modules) files.push(await fileOf(module.element, page));
-      return compileModules(files, maps, page);
+    const read = await page.at(element, async () => {
+      const opened: Module[] = [];
+      for (const own of kind === "script" ? [placed] : modules) opened.push(await open(own));
+      if (kind === "script") return readClassic(opened[0].file, opened[0].home, page);
+      return readModules(opened, importMapOf(maps, page), page);
     });
-    const locate: Code["locate"] = (offset) => page.inPage(compiled.locate(offset));
-    // Less the blanks that kept an inline script in its place.
-    const blanks = compiled.code.length - compiled.code.trimStart().length;
-    scripts.push({ ...placed, deferred, compiled: sliceOf({ ...compiled, locate }, blanks) });
+    const locate: Code["locate"] = (offset) => page.inPage(read.locate(offset));
+    const compiled = asScript({ code: read.code, kind: read.kind, hot: read.hot, locate }, written.length);
+    written.push(read);
+    scripts.push({ ...placed, deferred, compiled });
   }
+  const place: Written["place"] = (position) => page.inPage(position);
+  page.context.onWritten?.({ scripts: written, headEnd: headEndOf(elements), place });
   for (const { compiled } of scripts) assets.study(compiled);
   for (const script of scripts)
     script.compiled = await page.at(script.element, () => withAssets(script.compiled, assets));

@@ -52,7 +52,7 @@ function checkIn(
   { revision, best, workers, signal }: Delivery,
 ): Promise<Verdict> {
   const { input } = revision.inputs.project.options;
-  return check(revision.job(workers), best, revision.platform, {
+  return check(revision.job(workers), revision.inputs.source, best, revision.platform, {
     browsers,
     input,
     signal,

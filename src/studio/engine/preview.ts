@@ -1,7 +1,9 @@
+import { toUtf8 } from "../../packers/bytes.ts";
 import type { Position } from "../../source/input-error.ts";
 import type { Source } from "../../source/source.ts";
 import { parseAs } from "../../source/syntax.ts";
 import { offsetIn } from "../../source/text-file.ts";
+import { siteFiles } from "../../targets/page-target.ts";
 import type { Site, Target } from "../../targets/target.ts";
 import type { CodePlace } from "../backend.ts";
 import { SOURCE_NAME } from "../frame/names.ts";
@@ -25,15 +27,17 @@ export function previewOf(source: Source, target: Target): Runnable {
 
   const { page, kind } = source;
   const script = `<script ${kind === "module" ? "type=module " : ""}src=${SOURCE_NAME}></script>`;
-  const site = target.hostSource({
-    ...source,
-    code,
-    page: page && {
-      ...page,
-      reference: page.doctype + page.markup + script + page.markupAfter,
-      assets: { ...page.assets, [SOURCE_NAME]: new TextEncoder().encode(code) },
-    },
-  });
+  // A page's program is in a file of its own, where its lines don't depend on the markup.
+  const site: Site = page
+    ? {
+        via: "http",
+        files: siteFiles({
+          ...page.assets,
+          [SOURCE_NAME]: toUtf8(code),
+          "index.html": toUtf8(`\ufeff${page.doctype}${page.markup}${script}${page.markupAfter}`),
+        }),
+      }
+    : target.hostSource({ ...source, code, original: undefined });
   return {
     site,
     locate: (place) =>
