@@ -24,7 +24,7 @@ export function specifierOf(node: AnyNode): string | undefined {
 
 const isModuleSyntax = ({ type }: AnyNode): boolean => /^(Import|Export).*Declaration$/.test(type);
 
-/** What only a bundler gives a meaning. */
+/** What only a bundler gives a meaning, or a fixed moment. */
 function needsBundler({ nodes }: Parsed, inPage: boolean): boolean {
   const isAsked = nodes.some(
     (node) =>
@@ -36,7 +36,8 @@ function needsBundler({ nodes }: Parsed, inPage: boolean): boolean {
     if (node.type === "TaggedTemplateExpression") return isName(node.tag, "glsl");
     if (node.type === "CallExpression") return !isAsked && isName(node.callee, "require");
     if (node.type === "MetaProperty") return !inPage && isName(node.meta, "import");
-    if (node.type === "ImportExpression") return !inPage && specifierOf(node) === undefined;
+    // The module would arrive on the real clock, in another frame of each replay.
+    if (node.type === "ImportExpression") return !inPage || specifierOf(node) !== undefined;
     if (node.type === "VariableDeclarator") return node.init?.type === "MetaProperty";
     if (node.type !== "MemberExpression") return false;
     if (node.object.type === "MetaProperty") return isName(node.property, "env", "glob");
