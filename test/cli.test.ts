@@ -82,17 +82,18 @@ describe("build", () => {
     expect(read(folder, "p.html")).toContain(`e=7</script><script>${read(folder, "o.js")}<`);
   });
 
-  test("a result that differs from its source is not written, and exits with 3", async () => {
+  test("a result that differs from its source gives way to one that passes", async () => {
     // A function's text is among the things that a build assumes nothing relies on.
     const folder = folderWith({
       "a.js":
         "const longName = () => { return   1 }; top.f = longName; console.log(top['f'.trim()]['toStr' + 'ing'.trim()]())",
-      "o.js": "earlier",
     });
     const run = await bytekiln(folder, "build a.js --effort quick --browsers chromium --out o.js");
-    expect(run.status).toBe(3);
-    expect(run.stderr).toMatch(/differs from its source in chromium[\s\S]*Build with --no-rewrite/);
-    expect(read(folder, "o.js")).toBe("earlier");
+    expect(run).toMatchObject({ status: 0, stdout: expect.stringContaining("erified in chromium") });
+    expect(run.stderr).toMatch(
+      /without any renaming or rewriting, at a cost of \d+ bytes.* differs from its source in chromium/,
+    );
+    expect(read(folder, "o.js")).toContain("return   1");
   });
 
   test("Ctrl-C writes the best so far", async () => {

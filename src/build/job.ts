@@ -3,13 +3,17 @@ import type { Codecs } from "../packers/packer.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Program } from "../source/source.ts";
 import type { Target } from "../targets/target.ts";
+import { type Avoidance, avoidedBy, NO_CULPRITS, namesOf } from "./avoidance.ts";
 import { optimise, setupFor } from "./optimise.ts";
-import type { OptimiseContext, Optimised, OptimiseSettings, Workers } from "./optimise-types.ts";
+import type { OptimiseContext, Optimised, OptimiseSettings, Solution, Workers } from "./optimise-types.ts";
 import type { Options } from "./options.ts";
 import type { Task } from "./task.ts";
 
 /** Fixed, so that what is measured doesn't depend on the number of threads. */
 const NUDGE_PARTS = 4;
+
+/** `avoided`, if it is there at all, takes the place of what the `starts` avoid. */
+type Change = Partial<OptimiseSettings> & { avoided?: Avoidance };
 
 export function settingsOf(options: Options): OptimiseSettings {
   const { rewrite = true, keep = [], mangleProps, allow = [], disable = [], seed = 0, packer, fit } = options;
@@ -34,12 +38,28 @@ export class Job {
     this.workers = platform.workers(options.jobs);
   }
 
-  optimise(
-    change: Partial<OptimiseSettings>,
-    controls: Pick<OptimiseContext, "signal" | "onProgress"> = {},
+  /** Goes without what its starts avoid, and says so in every solution that it gives. */
+  async optimise(
+    change: Change,
+    { signal, onProgress }: Pick<OptimiseContext, "signal" | "onProgress"> = {},
   ): Promise<Optimised> {
-    const { program, target, settings, workers, codecs } = this;
-    return optimise(program, target, { ...settings, ...change }, { workers, codecs, ...controls });
+    const { program, workers, codecs } = this;
+    const wanted = { ...this.settings, ...change };
+    const avoided = beyond(this.settings, "avoided" in change ? change.avoided : avoidedBy(wanted.starts));
+    const marked = ({ packer, decisions, tuning }: Solution): Solution => ({
+      packer,
+      decisions,
+      tuning,
+      ...(avoided && { avoided }),
+    });
+    const packers = this.target.packers.filter(({ name }) => !avoided?.packers.includes(name));
+    const result = await optimise(program, { ...this.target, packers }, avoiding(wanted, avoided), {
+      workers,
+      codecs,
+      signal,
+      onProgress: (progress) => onProgress?.({ ...progress, solution: marked(progress.solution) }),
+    });
+    return { ...result, solution: marked(result.solution) };
   }
 
   /** As the contest counts it. */
@@ -53,7 +73,11 @@ export class Job {
     order: Pick<NudgeOrder, "reach" | "drops">,
     marks = this.program.marks,
   ): Promise<Nudge[]> {
-    const setup = setupFor({ ...this.program, marks }, this.target, this.settings);
+    const setup = setupFor(
+      { ...this.program, marks },
+      this.target,
+      avoiding(this.settings, solution.avoided),
+    );
     const parts = Array.from({ length: NUDGE_PARTS }, (_, part) => {
       const task: Task = { setup, step: "nudges", order: { ...order, solution, part, parts: NUDGE_PARTS } };
       return this.workers.run(task) as Promise<Nudge[]>;
@@ -62,7 +86,30 @@ export class Job {
   }
 
   /** Makes a result again under other settings, without a search. */
-  replay({ solution }: Optimised, change: Partial<OptimiseSettings>): Promise<Optimised> {
+  replay({ solution }: Optimised, change: Change): Promise<Optimised> {
     return this.optimise({ effort: "replay", seconds: undefined, starts: [solution], ...change });
   }
+}
+
+/** What is left to avoid under the user's own flags, which win. */
+function beyond({ disable, packer, rewrite }: OptimiseSettings, avoided?: Avoidance): Avoidance | undefined {
+  const rest = avoided && {
+    ...avoided,
+    rewrites: avoided.rewrites.filter((name) => rewrite && !disable.includes(name)),
+    packers: packer ? [] : avoided.packers,
+    rewriting: avoided.rewriting && rewrite,
+  };
+  return rest && namesOf(rest).length > 0 ? rest : undefined;
+}
+
+function avoiding(
+  settings: OptimiseSettings,
+  { rewrites, search, rewriting } = NO_CULPRITS,
+): OptimiseSettings {
+  return {
+    ...settings,
+    disable: [...settings.disable, ...rewrites],
+    rewrite: settings.rewrite && !rewriting,
+    ...(search && { effort: "replay", seconds: undefined }),
+  };
 }

@@ -3,6 +3,7 @@ import { dirname, join } from "pathe";
 import { expect, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
 import { nodeFiles } from "../platform/node/files.ts";
+import { NO_CULPRITS } from "./avoidance.ts";
 import { Lock } from "./lock.ts";
 import type { Solution } from "./optimise-types.ts";
 
@@ -97,4 +98,18 @@ test("a merge conflict is settled by keeping the smaller side", async () => {
   await ours.open().save(solution("c"), 895, false);
   expect(ours.text()).toBe(theirs.text());
   expect(existsSync(`${ours.path}.damaged`)).toBe(false);
+});
+
+test("a record that knows of a culprit beats a smaller one that doesn't, in a merge and from another build", async () => {
+  const story = { difference: "", browsers: [], isOurs: true, cost: 20, seenIn: "" };
+  const wary = { ...solution("a"), avoided: { ...NO_CULPRITS, rewrites: ["inline"], ...story } };
+  const [ours, theirs] = [lockFile(), lockFile()];
+  await ours.open().save(wary, 900, false);
+  await theirs.open().save(solution("b"), 880, false);
+  const merged = lockFile(`<<<<<<< ours\n${theirs.text()}=======\n${ours.text()}>>>>>>> theirs\n`);
+  for (const { open } of [ours, merged]) {
+    await open().save(solution("c"), 870, false);
+    await open("js1024", "edited").save(solution("d"), 860, false);
+    expect(await open().load()).toEqual({ starts: [wary], size: 900 });
+  }
 });

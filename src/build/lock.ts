@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Files } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
 import type { Program } from "../source/source.ts";
+import { avoidanceSchema, avoidsMore } from "./avoidance.ts";
 import type { OptimiseSettings, Solution } from "./optimise-types.ts";
 
 export const LOCK_NAME = "bytekiln.lock";
@@ -16,6 +17,7 @@ const lockedSchema = z.object({
   source: z.string(),
   size: z.number(),
   packer: z.string(),
+  avoided: avoidanceSchema.optional(),
   decisions: decisionsSchema,
   tuning: z.json(),
 });
@@ -80,7 +82,7 @@ export class Lock {
         : sides.flatMap(
             (builds) => builds[this.key.replace(" --fit", "")] ?? builds[targetOf(this.key)] ?? [],
           );
-    const starts = records.map(({ packer, decisions, tuning }) => ({ packer, decisions, tuning }));
+    const starts = records.map(({ source: _source, size: _size, ...solution }): Solution => solution);
     if (state === "conflicted")
       return { starts, notice: `${name} has a merge conflict; the better side is used.` };
     if (own.every(({ source }) => source === this.source)) return { starts, size: own[0]?.size };
@@ -99,9 +101,20 @@ export class Lock {
       .flatMap(([, record]) => (record ? [record.decisions] : []));
   }
 
-  /** Keeps the solution unless the lock has a better one. `replace` is for a record that no longer gives its size. */
-  async save({ packer, decisions, tuning }: Solution, size: number, replace: boolean): Promise<void> {
-    const record = { source: this.source, size, packer, decisions: sortKeys(decisions), tuning };
+  /** Keeps the solution unless the lock has a better one. `replace` is for a record that no longer holds. */
+  async save(
+    { packer, avoided, decisions, tuning }: Solution,
+    size: number,
+    replace: boolean,
+  ): Promise<void> {
+    const record = {
+      source: this.source,
+      size,
+      packer,
+      avoided: avoided && avoidanceSchema.parse(avoided),
+      decisions: sortKeys(decisions),
+      tuning,
+    };
     // Asked first, so that a folder that can't be written to is no fault while the lock is up to date.
     if (!this.textWith(record, replace, await this.read())) return;
     await this.files.inTurn(this.path, async () => {
@@ -121,7 +134,9 @@ export class Lock {
     if (state === "newer") return undefined;
     const builds = mergeBest(sides);
     const old = builds[this.key];
-    if (replace || old?.source !== this.source || record.size <= old.size) builds[this.key] = record;
+    const isKept =
+      old && (old.source === this.source ? beats(old, record) : avoidsMore(old.avoided, record.avoided));
+    if (replace || !isKept) builds[this.key] = record;
     const text = format(builds);
     return state === "sound" && text === format(sides[0]) ? undefined : text;
   }
@@ -149,10 +164,17 @@ function conflictSides(text: string): string[] {
   return [...new Set([text.replace(CONFLICT, "$1"), text.replace(CONFLICT, "$2")])];
 }
 
+/** A record that uses what the other found to be at fault is no better for being smaller. */
+function beats(first: Locked, second: Locked): boolean {
+  const knowsMore = avoidsMore(first.avoided, second.avoided);
+  return knowsMore === avoidsMore(second.avoided, first.avoided) ? first.size < second.size : knowsMore;
+}
+
 function mergeBest(sides: Builds[]): Builds {
   const merged: Builds = {};
   for (const [key, record] of sides.flatMap((builds) => Object.entries(builds))) {
-    if (record && record.size < (merged[key]?.size ?? Infinity)) merged[key] = record;
+    const rival = merged[key];
+    if (record && (!rival || beats(record, rival))) merged[key] = record;
   }
   return merged;
 }

@@ -1,6 +1,7 @@
 import type { Values } from "../bend/marks.ts";
 import type { Codecs, Needs, Packed } from "../packers/packer.ts";
 import type { Decisions, Json } from "../search/contract.ts";
+import type { Avoidance } from "./avoidance.ts";
 
 export type Effort = "quick" | "normal" | "deep";
 
@@ -21,6 +22,8 @@ export interface Solution {
   packer: string;
   decisions: Decisions;
   tuning: Json;
+  /** Whatever a `Job` makes from this solution goes without these too. */
+  avoided?: Avoidance;
 }
 
 export interface OptimiseSettings extends RewriteSettings {

@@ -3,6 +3,7 @@ import type { FunctionCost } from "../report/function-costs.ts";
 import type { Source } from "../source/source.ts";
 import type { Target } from "../targets/target.ts";
 import type { BrowserName, Pictures, Timing } from "../verify/verdict.ts";
+import type { Avoidance } from "./avoidance.ts";
 import type { Optimised, Stage } from "./optimise-types.ts";
 import type { Reach } from "./reach.ts";
 
@@ -34,6 +35,8 @@ export interface BuildResult {
   changes: Change[];
   /** If `--fit` nudged constants in this build: how alike the frames are, from 0 to 1, and the PNG that shows them. */
   fit?: { similarity: number; picture: string };
+  /** What the build went without, because a smaller result differed from the source. */
+  avoided?: Avoidance;
   /** When over budget: the fragile tricks that would help. */
   hints: Hint[];
   /** A line for each thing that the author should know. */

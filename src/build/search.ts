@@ -1,10 +1,13 @@
 import { InputError } from "../source/input-error.ts";
+import { avoidedBy } from "./avoidance.ts";
 import type { Job } from "./job.ts";
 import type { Lock } from "./lock.ts";
-import type { OptimiseContext, Optimised } from "./optimise-types.ts";
+import type { OptimiseContext, Optimised, Solution } from "./optimise-types.ts";
 
 export interface Found {
   result: Optimised;
+  /** Where the search began. */
+  starts: Solution[];
   notice?: string;
   /** The lock's record no longer gives what it says, so any result may take its place. */
   outdated: boolean;
@@ -20,32 +23,42 @@ export async function searchFrom(
   const frozen = job.settings.effort === "replay";
   if (starts.length === 0) {
     const missing = frozen ? "There is no lock to replay, so this build is not searched." : undefined;
-    return { result: await job.optimise({}, controls), notice: notice ?? missing, outdated: false };
+    return { result: await job.optimise({}, controls), starts, notice: notice ?? missing, outdated: false };
   }
   const replay = (): Promise<Optimised> => job.optimise({ starts, effort: "replay", seconds: undefined });
   const smaller = (one: Optimised, other: Optimised): Optimised =>
     job.sizeOf(other) < job.sizeOf(one) ? other : one;
   try {
     const result = await job.optimise({ starts }, controls);
-    if (job.sizeOf(result) <= size) return { result, notice, outdated: false };
+    if (job.sizeOf(result) <= size) return { result, starts, notice, outdated: false };
     const replayed = frozen ? result : await replay();
     const outdated = job.sizeOf(replayed) > size;
     return {
       result: smaller(result, replayed),
+      starts,
       notice: outdated
         ? `The lock says ${size}, but gives ${job.sizeOf(replayed)} with this bytekiln.`
         : notice,
       outdated,
     };
   } catch (error) {
-    if (error instanceof InputError) throw error;
-    const result = await job.optimise({}, controls);
+    const avoided = avoidedBy(starts);
+    // It may be that only a packer which the lock avoids can carry the program as it is now.
+    const isRefusal = error instanceof InputError;
+    if (isRefusal && !avoided?.packers.length) throw error;
+    const result = await job.optimise({ avoided: isRefusal ? undefined : avoided }, controls);
     // The fault may have been a thread's and not the lock's, whose record is then still worth keeping.
     const replayed = await replay().catch(() => undefined);
     if (!replayed)
-      return { result, notice: "The lock could not be replayed, so it is not used.", outdated: true };
+      return {
+        result,
+        starts: [],
+        notice: "The lock could not be replayed, so it is not used.",
+        outdated: true,
+      };
     return {
       result: smaller(replayed, result),
+      starts,
       notice: "The search from the lock failed, so this is the better of the lock and a fresh search.",
       outdated: job.sizeOf(replayed) > size,
     };

@@ -1,5 +1,5 @@
-import manifest from "../../package.json" with { type: "json" };
 import { DifferenceError } from "../build/blame.ts";
+import { WHAT_TO_REPORT } from "../build/way-round.ts";
 import { InputError, type Position } from "../source/input-error.ts";
 import { Status } from "./status.ts";
 import { paint, printable, shortPath } from "./terminal.ts";
@@ -7,7 +7,7 @@ import { paint, printable, shortPath } from "./terminal.ts";
 /** How much of a long line is shown on each side of the fault. */
 const CONTEXT = 50;
 
-const BUG_REPORT = `This is a fault in bytekiln. A report needs this message, the version (${manifest.version}), the command, and the source with its config and lock.`;
+const BUG_REPORT = `This is a fault in bytekiln. ${WHAT_TO_REPORT}`;
 
 /** Prints what went wrong, and gives the exit status for it. */
 export function reportFailure(error: unknown, json: boolean): number {

@@ -5,7 +5,7 @@ const BAR_WIDTH = 20;
 
 const ACTIVITIES = {
   verify: "Verifying in browsers… (Ctrl-C writes it unverified)",
-  blame: "The result differs from its source. Looking for the cause…",
+  blame: "The result differs from its source. Looking for what to leave out…",
   hints: "Measuring what fragile tricks would save…",
 };
 
@@ -42,12 +42,14 @@ export async function openLine(): Promise<{ (text: string): void; clear(): void 
 export async function openProgressLine(): Promise<ProgressLine | undefined> {
   const draw = await openLine();
   if (!draw) return undefined;
-  const start = performance.now();
+  let start = performance.now();
   let drawn = { at: 0, phase: "" };
   return {
     show(event) {
       const now = performance.now();
       if (event.phase === drawn.phase && now - drawn.at < REDRAW_MILLISECONDS) return;
+      // A search may follow another, after a difference.
+      if (event.phase !== drawn.phase) start = now;
       drawn = { at: now, phase: event.phase };
       draw(progressText(event, (now - start) / 1000));
     },
