@@ -6,6 +6,8 @@ import { DEMO } from "../../test/support/demo.ts";
 import { folderWith } from "../../test/support/folder.ts";
 import { crush } from "../packers/crush/crush.ts";
 import type { Platform } from "../platform/platform.ts";
+import { Revision } from "../studio/engine/revision.ts";
+import { Solutions } from "../studio/engine/solutions.ts";
 import { findTarget } from "../targets/index.ts";
 import type { Site } from "../targets/target.ts";
 import type { Camera } from "../verify/film.ts";
@@ -134,6 +136,11 @@ test("the lock's smaller, wrong record gives way, and whatever reads the lock go
   const openCamera = async (): Promise<Camera> => ({ record, pixels: async () => [], async close() {} });
   await capture({ ...trial.options, format: "png" }, { ...trial.platform, openCamera });
   expect(trial.resultIn(record.mock.calls[0][0]).packer).toBe("plain");
+
+  const inputs = { ...(await readInputs(trial.options, trial.platform)), texts: new Map() };
+  const inStudio = new Revision(1, trial.options, inputs, () => trial.platform);
+  const starts = await new Solutions().startsFor(inStudio);
+  expect((await inStudio.job().optimise({ starts })).packer).toBe("plain");
 });
 
 test("a second difference, in another browser, is dealt with in turn", async () => {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Browser, Page } from "puppeteer-core";
 import type { BrowserName } from "../../verify/verdict.ts";
+import { findCommand } from "./browsers.ts";
 
 /** What chooses the renderer of a browser's WebGL. */
 export interface RendererSettings {
@@ -18,6 +19,8 @@ export function softwareRenderer(name: BrowserName): RendererSettings | undefine
   if (name === "chromium") return { args: ["--use-gl=angle", "--use-angle=swiftshader-webgl"] };
   if (process.platform === "win32") return { preferences: { "webgl.angle.force-warp": true } };
   if (process.platform === "darwin") return undefined;
+  // Mesa needs a display too.
+  if (!process.env.DISPLAY && !process.env.WAYLAND_DISPLAY && !findCommand("Xvfb")) return undefined;
   return {
     environment: {
       LIBGL_ALWAYS_SOFTWARE: "true",
