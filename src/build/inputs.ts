@@ -3,7 +3,7 @@ import { withConstants } from "../bend/constants.ts";
 import type { Files, Platform } from "../platform/platform.ts";
 import { InputError } from "../source/input-error.ts";
 import { loadSource } from "../source/load.ts";
-import { Reader } from "../source/reader.ts";
+import { type AwaitedFiles, Reader } from "../source/reader.ts";
 import type { Program, Source } from "../source/source.ts";
 import { isEmpty } from "../source/syntax.ts";
 import { targets } from "../targets/index.ts";
@@ -12,8 +12,8 @@ import { buildKey, digest, Lock } from "./lock.ts";
 import { type BuildOptions, openProject, type Project } from "./project.ts";
 
 export interface InputControls {
-  /** Told each file that the build depends on, even if it then fails. */
-  onInputs?(paths: string[]): void;
+  /** Told each file that the build depends on, even if it then fails, and where a new file would count too. */
+  onInputs?(paths: string[], awaited: AwaitedFiles[]): void;
   /** For an entry that another bundler made: gives the source with the author's places and texts. */
   traceBack?(source: Source): Source;
 }
@@ -55,7 +55,7 @@ export async function readInputs(
     const traced = traceBack?.(source) ?? source;
     return { project, source: options.fit ? withConstants(traced) : traced, sourceBytes: reader.total };
   } finally {
-    onInputs?.([...projectReader.paths, ...reader.paths]);
+    onInputs?.([...projectReader.paths, ...reader.paths], reader.awaited);
   }
 }
 

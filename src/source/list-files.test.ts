@@ -2,20 +2,21 @@ import { expect, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
 import { memoryFiles } from "../platform/browser/files.ts";
 import { nodeFiles } from "../platform/node/files.ts";
-import { listFiles } from "./list-files.ts";
+import { type FileSearch, listFiles } from "./list-files.ts";
 import { Reader } from "./reader.ts";
 
 const NAMES = ["a (1).png", "apng", "img/b.png", "img/deep/c.png", "img/.d.png", "node_modules/e.png"];
 const emptyFiles = (prefix: string) => Object.fromEntries(NAMES.map((name) => [prefix + name, ""]));
 
 test.each([
-  ["*.png", ["a (1).png"]],
-  ["a (*).png", ["a (1).png"]],
-  ["*/*.png", ["img/b.png"]],
-  ["**/*.png", ["a (1).png", "img/b.png", "img/deep/c.png"]],
-  ["img/*", ["img/b.png"]],
-  ["absent/*", []],
-])("%s lists the same files on disk and in memory", async (glob, expected) => {
-  expect(await listFiles(folderWith(emptyFiles("")), glob, new Reader(nodeFiles))).toEqual(expected);
-  expect(await listFiles("/game", glob, new Reader(memoryFiles(emptyFiles("/game/"))))).toEqual(expected);
+  [0, /\.png$/, ["a (1).png"]],
+  [1, /\//, ["img/b.png"]],
+  [9, /\.png$/, ["a (1).png", "img/b.png", "img/deep/c.png"]],
+])("to a depth of %d, %s lists the same files on disk and in memory", async (depth, name, expected) => {
+  const search: FileSearch = {
+    enters: (folder) => folder.split("/").length <= depth,
+    takes: (file) => name.test(file),
+  };
+  expect(await listFiles(folderWith(emptyFiles("")), search, new Reader(nodeFiles))).toEqual(expected);
+  expect(await listFiles("/game", search, new Reader(memoryFiles(emptyFiles("/game/"))))).toEqual(expected);
 });

@@ -8,7 +8,6 @@ import { extensionOf } from "./esbuild.ts";
 import { ENTRY_READERS } from "./formats.ts";
 import { Assets } from "./html/assets.ts";
 import { asScript } from "./html/code.ts";
-import { withAssets } from "./html/code-assets.ts";
 import { type EntryContext, PageFile } from "./html/page-file.ts";
 import { InputError } from "./input-error.ts";
 import type { KitHost } from "./kit.ts";
@@ -39,9 +38,8 @@ async function readEntry(file: TextFile, context: EntryContext, isPage: boolean)
     scripts: [{ ...script, homes: [], asWritten: await runnable(file, script, context.reader, isPage) }],
   });
   if (!isPage) return script;
-  const assets = new Assets(new PageFile(file, context), false);
-  assets.study(script);
-  return withAssets(script, assets);
+  const [taken] = await new Assets(new PageFile(file, context), false).takeIn([script]);
+  return taken;
 }
 
 /**

@@ -6,6 +6,12 @@ import { decodeFile, type TextFile } from "./text-file.ts";
 /** All the files of one program together. */
 export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 
+/** A folder in which a new file would change the build. */
+export interface AwaitedFiles {
+  folder: string;
+  isWanted(name: string): boolean;
+}
+
 /** Reads the files of one program, each once, and remembers which. */
 export class Reader {
   /** Every file that was asked for, also one that turned out to be missing or faulty. */
@@ -14,6 +20,9 @@ export class Reader {
   total = 0;
   /** Those that were read as text. */
   readonly texts = new Map<string, TextFile>();
+  /** Where files were looked for. */
+  readonly awaited: AwaitedFiles[] = [];
+  private readonly listings = new Map<string, Promise<FolderEntry[]>>();
   private readonly provided = new Set<string>();
   private readonly found = new Set<string>();
   private readonly contents = new Map<string, Promise<Uint8Array>>();
@@ -48,9 +57,18 @@ export class Reader {
     return (await this.files.stat(path))?.kind === "file";
   }
 
-  /** Nothing, if it is no folder. */
-  async list(path: string): Promise<FolderEntry[]> {
-    return (await this.files.stat(path))?.kind === "folder" ? this.files.list(path) : [];
+  async sizeOf(path: string): Promise<number> {
+    return (await this.files.stat(path))?.size ?? 0;
+  }
+
+  /** Nothing, if it is no folder. `isWanted` tells which names the caller is after. */
+  list(folder: string, isWanted: AwaitedFiles["isWanted"]): Promise<FolderEntry[]> {
+    this.awaited.push({ folder, isWanted });
+    const listing =
+      this.listings.get(folder) ??
+      this.files.stat(folder).then((found) => (found?.kind === "folder" ? this.files.list(folder) : []));
+    this.listings.set(folder, listing);
+    return listing;
   }
 
   /** Stands in for a file that need not be on disk, such as a script inside a page. */

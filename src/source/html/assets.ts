@@ -1,120 +1,147 @@
 import type { Element } from "hast";
 import { lookup } from "mrmime";
 import { extname, relative } from "pathe";
-import { toUtf8 } from "../../packers/bytes.ts";
+import { fromUtf8 } from "../../packers/bytes.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { InputError } from "../input-error.ts";
-import { parseAs } from "../syntax.ts";
+import { plainText } from "../syntax.ts";
 import type { Code } from "./code.ts";
+import { withAssets } from "./code-assets.ts";
+import { handlersOf, listedBy, rewriteAddresses, setHandler, textsOf } from "./element-assets.ts";
+import { listed } from "./finder.ts";
+import { nameOf, type Use } from "./loads.ts";
 import { escapeName, isRemote, type PageFile } from "./page-file.ts";
-import { attribute } from "./tree.ts";
+import { Survey, type Surveyed } from "./survey.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
 /** Below this size a file costs less inside the packed page than with the two headers of a zip entry. */
 const SMALLEST_ENTRY = 1024;
 
-/** The attributes that load a file, by element. */
-const LOADING: Record<string, string[] | undefined> = {
-  audio: ["src"],
-  body: ["background"],
-  embed: ["src"],
-  feImage: ["href", "xLinkHref"],
-  iframe: ["src"],
-  image: ["href", "xLinkHref"],
-  img: ["src"],
-  input: ["src"],
-  object: ["data"],
-  source: ["src"],
-  track: ["src"],
-  use: ["href", "xLinkHref"],
-  video: ["src", "poster"],
-};
-const LOADING_LINK = /icon|manifest|preload|prefetch/i;
-
 const MEDIA = /^(image|audio|video)\//;
 /** Opened from disk, a page may show the files beside it, but can read only those inside it. */
-const READS_MEDIA = /getImageData|tex(Sub)?Image[23]D|toDataURL|toBlob|createMediaElementSource|crossOrigin/;
-const FETCHES = /\b(fetch|XMLHttpRequest|Worker|addModule)\b/;
-/** Files whose names are more often mentioned than loaded. */
-const MENTIONED = /\.(html?|[cm]?[jt]s|css|md)$/i;
-
-/** It has an extension, perhaps a query that gets round a cache, and nothing that a file system would refuse. */
-const mayBeFileName = (text: string): boolean =>
-  /^[^\0\n?#]{1,255}\.\w+(\?[\w=.&-]+)?$/.test(text) && !text.includes("%00") && toUtf8(text).length < 256;
-
-/** How a zip holds a file: inside the page, as an entry under its name, or whichever is smaller and works. */
-export type Holding = "inside" | "entry" | "smaller";
+const READS_MEDIA =
+  /^(getImageData|tex(Sub)?Image[23]D|toDataURL|toBlob|createMediaElementSource|crossOrigin)$/;
+/** The members by which a page and a document inside it reach each other, which only one origin allows. */
+const ENTERS_FRAMES = /^(contentDocument|contentWindow|getSVGDocument)$/;
+/** What a worker has only with an address and an origin of its own. */
+const OF_AN_ORIGIN =
+  /^(location|origin|indexedDB|caches|BroadcastChannel|storage|locks|crypto|importScripts|fetch|XMLHttpRequest|Worker)$/;
 
 /** The files that a page loads. A zip holds them beside the page; any other target needs them inside it. */
 export class Assets {
   readonly files: Record<string, Uint8Array> = {};
   /** The addresses of the style sheets that the code imports, in order. */
   readonly importedSheets: string[] = [];
+  /** Of the page's whole text. */
   readonly vocabulary = new Vocabulary();
   readonly page: PageFile;
   readonly zipped: boolean;
-  private fetches = false;
-  private readsMedia = false;
+  private readonly survey: Survey;
+  private scripts: Surveyed[] = [];
+  /** The names and members that the code uses. */
+  private words: string[] = [];
+  private readonly handlers = new Map<Element, [name: string, code: string][]>();
   /** The files that were put inside the page. */
   private readonly inside = new Set<string>();
-  /** The code's strings that name no file. One may be a part of a name. */
-  private readonly fragments: string[] = [];
 
   constructor(page: PageFile, zipped: boolean) {
     this.page = page;
     this.zipped = zipped;
+    this.survey = new Survey(page, zipped, this.vocabulary);
+  }
+
+  /** Gives the scripts with their files taken in. All code is studied first, since one script may name what another loads. */
+  async takeIn(scripts: Code[], elements: Element[] = []): Promise<Code[]> {
+    const { page, survey } = this;
+    const handlers = elements.flatMap((element) =>
+      handlersOf(element, () => page.positionOf(element)).map(([name, code]) => ({ element, name, code })),
+    );
+    for (const text of elements.flatMap(textsOf)) survey.finder.vocabulary.learnText(text.trim());
+    const given = await survey.finder.filesOf(elements.flatMap(listedBy), { use: "listed" });
+    const all = [...scripts, ...handlers.map(({ code }) => code)];
+    this.scripts = await survey.run(all, [...given.map(({ path }) => path), ...(page.context.assets ?? [])]);
+    this.words = [
+      ...new Set(this.scripts.flatMap(({ parsed }) => parsed.nodes.flatMap((node) => nameOf(node) ?? []))),
+    ];
+
+    const edited = await withAssets(all, this.scripts, this);
+    for (const [index, { element, name, code }] of handlers.entries()) {
+      const now = edited[scripts.length + index].code;
+      if (now !== code.code) this.handlers.set(element, [...(this.handlers.get(element) ?? []), [name, now]]);
+    }
+    return edited.slice(0, scripts.length);
+  }
+
+  async rewrite(element: Element): Promise<void> {
+    await rewriteAddresses(element, this);
+    for (const [name, code] of this.handlers.get(element) ?? []) setHandler(element, name, code);
+  }
+
+  async isFile(address: string): Promise<boolean> {
+    const [found] = await this.survey.finder.filesOf([address], { use: "named" });
+    return found !== undefined && found.path !== this.page.file.path;
   }
 
   /** What to write for an address of the markup or of a style sheet in the folder `from`. */
-  async addressFor(address: string, from?: string, holding: Holding = "smaller"): Promise<string> {
+  async addressFor(address: string, from?: string, use: Use = "shown"): Promise<string> {
     if (this.zipped && isRemote(address)) {
       throw new InputError(`js13k allows no outside resources. Keep a copy of ${address} beside the page.`);
     }
     const path = await this.page.find(address, from);
     if (!path) return address;
+    const [tail] = /[?#].*|$/s.exec(address.trim()) ?? [""];
+    return this.addressOf(path, use, tail);
+  }
+
+  /** Puts a file where its use allows and it costs least. `tail` is the query and the fragment of its address. */
+  async addressOf(path: string, use: Use, tail = ""): Promise<string> {
     const bytes = await this.page.context.reader.bytes(path);
     const name = this.page.nameOf(path);
     const type = lookup(path) ?? "application/octet-stream";
-    const fragment = /#.*/.exec(address)?.[0] ?? "";
-    const unreadable = this.readsMedia && MEDIA.test(type);
-    const better = bytes.length >= SMALLEST_ENTRY || Object.hasOwn(this.files, name);
-    const apart = holding === "entry" || (holding === "smaller" && better && !unreadable);
-    if (!this.zipped || !apart || name.startsWith("../") || name === "index.html") {
-      this.inside.add(path);
-      return dataAddress(type, bytes) + fragment;
+    const fragment = /#.*/s.exec(tail)?.[0] ?? "";
+    if (path === this.page.file.path && use !== "read")
+      return this.zipped ? `index.html${tail}` : tail || "?";
+    const obstacle = await this.obstacleTo(path, use, fragment);
+    const isUnreadable = use === "read" || use === "worker" || (MEDIA.test(type) && this.uses(READS_MEDIA));
+    const isBetterApart =
+      use === "listed" ||
+      Object.hasOwn(this.files, name) ||
+      (bytes.length >= SMALLEST_ENTRY && !isUnreadable);
+    if (this.canHold(path) && (obstacle || isBetterApart)) {
+      await this.addEntry(path, use);
+      return escapeName(name) + (obstacle ? tail : fragment);
     }
-    this.files[name] = bytes;
-    return escapeName(name) + fragment;
+    if (obstacle) {
+      const advice = this.zipped
+        ? "Move it beside the page or below it, under another name than index.html."
+        : "Give an HTML entry and --target js13k, whose zip can hold it beside the page.";
+      throw new InputError(`${name} can't go inside the page, since ${obstacle}. ${advice}`);
+    }
+    this.inside.add(path);
+    return dataAddress(type, bytes) + fragment;
   }
 
-  /** The same for a string in the code. Undefined if it names no file, or can stay as it is. */
-  async addressInCode(text: string, holding: Holding, from?: string): Promise<string | undefined> {
-    const path = mayBeFileName(text) ? await this.page.find(text, from) : undefined;
-    if (
-      !path ||
-      (holding === "entry" && MENTIONED.test(path)) ||
-      !(await this.page.context.reader.has(path))
-    ) {
-      this.fragments.push(text);
-      return undefined;
-    }
-    const address = await this.addressFor(text, from, holding);
-    const staysRight = !text.startsWith("/") && path === (await this.page.find(text));
-    return address.startsWith("data:") || !staysRight ? address : undefined;
+  /** Whether a file can be an entry of the zip under its own name. */
+  canHold(path: string): boolean {
+    const name = this.page.nameOf(path);
+    return this.zipped && !name.startsWith("../") && name !== "index.html";
   }
 
   /** The address of a file that the code imports. It can't take that apart, but may fetch it. */
-  addressOfImport(address: string): Promise<string> {
-    const isShown = lookup(address)?.startsWith("image/") && !this.readsMedia;
-    return this.addressFor(address, undefined, isShown || !this.fetches ? "smaller" : "inside");
+  addressOfImport(path: string): Promise<string> {
+    const isShown = lookup(path)?.startsWith("image/") && !this.uses(READS_MEDIA);
+    return this.addressOf(
+      path,
+      isShown || !this.uses(/^(fetch|XMLHttpRequest|Worker|addModule)$/) ? "shown" : "read",
+    );
   }
 
-  /** Takes note of a piece of a template. */
-  noteFragment(text: string): void {
-    this.fragments.push(text);
+  /** Keeps what a document that is written in an attribute loads. */
+  async keepFilesOf(markup: string): Promise<void> {
+    for (const path of await this.survey.needsOfMarkup(markup)) await this.addressOf(path, "named");
   }
 
-  /** Adds a file that the code may ask for by a computed name. One that is inside the page is added only if it might. */
+  /** Adds a file of the config's list. One that is inside the page is added only if a computed name might mean it. */
   async include(path: string): Promise<void> {
     const name = relative(this.page.folder, path);
     if (name.startsWith("../") || name === "index.html") {
@@ -123,33 +150,67 @@ export class Assets {
       );
     }
     const extension = extname(path).slice(1);
-    if (this.inside.has(path) && !this.fragments.some((text) => text.includes(extension))) return;
+    const mightBeMeant = this.scripts.some(({ parsed, files }) => {
+      const names = new Set([...files.keys()].map(({ node }) => node));
+      return parsed.nodes.some((node) => !names.has(node) && plainText(node)?.includes(extension));
+    });
+    if (this.inside.has(path) && !mightBeMeant) return;
+    await this.addEntry(path, "listed");
     this.files[name] = await this.page.context.reader.bytes(path);
   }
 
-  /** Takes note of what a script may load, and what it does with that. Every script is studied before any file is placed. */
-  study({ code, kind, locate }: Code): void {
-    this.vocabulary.learnCode(parseAs(code, [kind], locate).nodes);
-    this.readsMedia ||= READS_MEDIA.test(code);
-    this.fetches ||= FETCHES.test(code);
+  private uses(word: RegExp): boolean {
+    return this.words.some((own) => word.test(own));
   }
 
-  async rewrite(element: Element): Promise<void> {
-    const { tagName, properties } = element;
-    const relation = tagName === "link" ? (attribute(element, "rel") ?? "") : "";
-    // Such a link is how a page names a file that its code asks for by a computed name.
-    const holding = /^pre/i.test(relation) ? "entry" : "smaller";
-    for (const property of LOADING_LINK.test(relation) ? ["href"] : (LOADING[tagName] ?? [])) {
-      const address = attribute(element, property);
-      if (address) properties[property] = await this.addressFor(address, undefined, holding);
-    }
-    const candidates = [properties.srcSet ?? []].flat().join();
-    if (candidates === "" || candidates.includes("data:")) return;
-    const rewritten: string[] = [];
-    for (const candidate of candidates.split(",")) {
-      const [address, ...size] = candidate.trim().split(/\s+/);
-      rewritten.push([(await this.addressFor(address)).replaceAll(" ", "%20"), ...size].join(" "));
-    }
-    properties.srcSet = rewritten.join();
+  private async addEntry(path: string, use: Use): Promise<void> {
+    const name = this.page.nameOf(path);
+    if (Object.hasOwn(this.files, name) && use !== "manifest") return;
+    this.files[name] = await this.page.context.reader.bytes(path);
+    for (const need of await this.survey.needsOf(path, use === "manifest"))
+      await this.addressOf(need, "named");
   }
+
+  /** Why a `data:` URL would not do for this use of a file. */
+  private async obstacleTo(path: string, use: Use, fragment: string): Promise<string | undefined> {
+    const type = lookup(path) ?? "";
+    const needs = await this.survey.needsOf(path, use === "manifest");
+    if (needs.length > 0) return `it loads ${listed(needs.map((need) => this.page.nameOf(need)))}`;
+    if (use === "named") return "a browser takes no data: URL there";
+    const scripts = await this.survey.scriptsOf(path);
+    const words = scripts.flatMap(({ parsed }) => parsed.nodes.flatMap((node) => nameOf(node) ?? []));
+    const own = use === "worker" ? words.find((word) => OF_AN_ORIGIN.test(word)) : undefined;
+    // The page's loads may go elsewhere, so for want of a zip they are given the benefit of the doubt.
+    if (own && (this.canHold(path) || !/^(fetch|XMLHttpRequest|importScripts|Worker|crypto)$/.test(own)))
+      return `it uses ${own}, which needs an address of its own`;
+    const asksWhere = ({ parsed }: Surveyed): boolean =>
+      parsed.nodes.some(
+        (node) => node.type === "MemberExpression" && /^(url|responseURL)$/.test(nameOf(node) ?? ""),
+      );
+    // Most such members are the program's own, which is no reason to refuse a page.
+    if (use === "read" && this.canHold(path) && this.scripts.some(asksWhere))
+      return "the code may ask where it came from";
+    if (use === "read" || use === "worker") return undefined;
+
+    const isSvg = type.includes("svg");
+    if (type.includes("html") && use === "linked") return "a browser goes to no data: URL";
+    if (
+      (type.includes("html") || (isSvg && use === "linked")) &&
+      (scripts.length > 0 || this.uses(ENTERS_FRAMES))
+    )
+      return "code would find it to be of another origin";
+    if (isSvg && fragment && !isView(fromUtf8(await this.page.context.reader.bytes(path)), fragment))
+      return `a browser takes no part of a data: URL, such as ${fragment}`;
+    const reader = use === "shown" && this.scripts.find(({ readsBack }) => readsBack);
+    const position = reader ? reader.parsed.locate(reader.readsBack?.start ?? 0) : undefined;
+    if (!reader || !MEDIA.test(type)) return undefined;
+    return `the code reads an address back${position ? ` in line ${position.line} of ${this.page.nameOf(position.file)}` : ""}`;
+  }
+}
+
+/** Whether a fragment picks a view of an SVG that is shown as a whole, and not an element to be used elsewhere. */
+function isView(svg: string, fragment: string): boolean {
+  const id = fragment.slice(1).replace(/\W/g, "\\$&");
+  const tag = new RegExp(`<([\\w:]+)[^<>]*\\sid=["']${id}["']`).exec(svg)?.[1];
+  return fragment.startsWith("#svgView(") || /^(view|font|svg)$/.test(tag ?? "") || svg.includes(":target");
 }

@@ -1,112 +1,205 @@
-import type { AnyNode } from "acorn";
+// Has the code's names lead to where their files are in the result.
 import { percentEscape } from "../../packers/bytes.ts";
 import type { Edit } from "../edit.ts";
-import { markedImports, moduleAddressOf } from "../file-imports.ts";
-import { childrenOf, isName, isString, parseAs, plainText } from "../syntax.ts";
-import type { Assets, Holding } from "./assets.ts";
+import { markedImports } from "../file-imports.ts";
+import { InputError } from "../input-error.ts";
+import { plainText } from "../syntax.ts";
+import type { Assets } from "./assets.ts";
 import { type Code, sliceOf, stitch } from "./code.ts";
-import { ComputedNames, idleStartOf, partsOf } from "./computed-names.ts";
+import { idleStartOf, joinedBy } from "./computed-names.ts";
+import { type Found, listed } from "./finder.ts";
+import type { Use } from "./loads.ts";
 import { escapeName } from "./page-file.ts";
+import type { Mention } from "./script-names.ts";
+import type { Surveyed } from "./survey.ts";
 
-/** Where a string goes straight to the browser as an address, and how its file then has to be held. */
-function addressOf(node: AnyNode): [AnyNode, Holding][] {
-  if (node.type === "AssignmentExpression") {
-    return node.left.type === "MemberExpression" && isName(node.left.property, "src")
-      ? [[node.right, "smaller"]]
-      : [];
+/** What a table's keys leave out of an address. */
+const BEYOND_KEY = /^\.?\/|[?#].*/g;
+
+/** An address may stand without quotes, in a template. */
+const escapedWithin = (address: string): string => address.replace(/[ ()>&`$]/g, percentEscape);
+
+const isWrittenOut = ({ node, at }: Mention): boolean => at !== undefined || plainText(node) !== undefined;
+
+/** The scripts with their files taken in. A name that the code may take apart stays as it is until it is loaded. */
+export async function withAssets(scripts: Code[], surveyed: Surveyed[], assets: Assets): Promise<Code[]> {
+  const editors = surveyed.map((script, index) => new Editor(script, index, assets));
+  // Entries first, so that no file is in the page as well.
+  for (const editor of editors) await editor.addEntries();
+  const lookedUp = new Set<string>();
+  for (const editor of editors) await editor.editLoads(lookedUp);
+  for (const editor of editors) await editor.editOthers(lookedUp);
+  return editors.map((editor, index) => editor.finish(scripts[index]));
+}
+
+/** Leads from a name to its address, in a function. */
+interface Table {
+  name: string;
+  rows: Map<string, string>;
+  isWithin: boolean;
+}
+
+function functionOf({ name, rows, isWithin }: Table): string {
+  const spelled = [...rows].map(([key, address]) => [key, isWithin ? escapedWithin(address) : address]);
+  const table = JSON.stringify(Object.fromEntries(spelled));
+  return `\n;function ${name}(name){return ${table}[name?.replace?.(${BEYOND_KEY},"")]||name}`;
+}
+
+class Editor {
+  private readonly script: Surveyed;
+  private readonly index: number;
+  private readonly assets: Assets;
+  private readonly edits: Edit[] = [];
+  /** Loads share a table if their names start from one folder, and they take the same kind of address. */
+  private readonly tables = new Map<string, Table>();
+
+  constructor(script: Surveyed, index: number, assets: Assets) {
+    this.script = script;
+    this.index = index;
+    this.assets = assets;
   }
-  if (node.type !== "CallExpression" && node.type !== "NewExpression") return [];
-  const callee = node.callee.type === "MemberExpression" ? node.callee.property : node.callee;
-  if (isName(callee, "Audio")) return [[node.arguments[0], "smaller"]];
-  if (isName(callee, "fetch", "Worker", "addModule")) return [[node.arguments[0], "inside"]];
-  return isName(callee, "open") ? [[node.arguments[1], "inside"]] : [];
-}
 
-/** Sees through `new URL(name, base)` and its `href`. */
-function nameIn(address: AnyNode | undefined): AnyNode | undefined {
-  if (address?.type === "MemberExpression" && isName(address.property, "href")) return nameIn(address.object);
-  return address?.type === "NewExpression" && isName(address.callee, "URL") ? address.arguments[0] : address;
-}
+  /** In a zip a file keeps its name, unless that is written out or put together just where it is loaded. */
+  addEntries(): Promise<void> {
+    return this.forEach(async (mention, files) => {
+      const isDirect =
+        (mention.isSure || (mention.use && mention.at !== undefined)) &&
+        (isWrittenOut(mention) || joinedBy(mention.node).length > 0);
+      if (isDirect) return;
+      for (const { path } of files)
+        if (this.assets.canHold(path)) await this.assets.addressOf(path, "listed");
+    });
+  }
 
-/** A file's name in the markup or the style that a string holds, as the code spells it. */
-const NAME_WITHIN = /(?<=(?:\burl\(|\bsrc=)\\?["']?)[\w./-]+\.\w+(?=[\\"'`)\s>])/g;
+  editLoads(lookedUp: Set<string>): Promise<void> {
+    return this.forEach(async (mention, files) => {
+      const { node, use, within, patterns } = mention;
+      if (!use) return;
+      if (within === "part" || node.type === "Program") return this.keepNames(mention, files);
+      const idle = idleStartOf(node);
+      if (idle)
+        this.edits.push({
+          start: idle.start,
+          end: idle.end,
+          text: idle.type === "TemplateElement" ? "" : '""',
+        });
+      const isRooted = !idle && patterns.some((pattern) => pattern.startsWith("/"));
+      const moved = await this.movedOf(mention, files, use, isRooted);
+      if (!isWrittenOut(mention) && (mention.isSure || use === "shown"))
+        for (const { path } of moved.keys()) lookedUp.add(path);
+      this.redirect(mention, moved);
+    });
+  }
 
-/** Takes in the files that the code imports or names. In a zip, a name that the code may take apart stays. */
-export async function withAssets(compiled: Code, assets: Assets): Promise<Code> {
-  const { code, kind, locate } = compiled;
-  const { nodes } = parseAs(code, [kind], locate);
-  const holdings = new Map(nodes.flatMap(addressOf).map(([node, holding]) => [nameIn(node), holding]));
-  const folders = new Map(
-    nodes.flatMap((node) => moduleAddressOf(node, locate) ?? []).map(({ name, folder }) => [name, folder]),
-  );
-  const imports = new Map(markedImports(nodes).map((mark) => [mark.node, mark]));
-  const computed = new ComputedNames(nodes, assets, locate);
-  /** Strings that are no file's name, whatever they say. */
-  const passed = new Set(nodes.flatMap(notAnAddress));
-  const edits: Edit[] = [];
-  for (const node of nodes.sort((one, other) => one.start - other.start)) {
+  /** A name that no load is seen to look up may be going to the browser in a way that we don't know. */
+  async editOthers(lookedUp: Set<string>): Promise<void> {
+    await this.forEach(async (mention, files) => {
+      if (mention.use) return;
+      const own = files.filter(({ path }) => !lookedUp.has(path));
+      this.redirect(mention, await this.movedOf(mention, own, "listed", mention.patterns[0].startsWith("/")));
+    });
+    const { assets } = this;
+    for (const { node, path, isSheet } of markedImports(this.script.parsed.nodes)) {
+      if (isSheet) assets.importedSheets.push(`./${escapeName(assets.page.nameOf(path))}`);
+      const text = isSheet
+        ? "0"
+        : JSON.stringify(await this.at(node.start, () => assets.addressOfImport(path)));
+      this.edits.push({ start: node.start, end: node.end, text });
+    }
+  }
+
+  finish(compiled: Code): Code {
+    const parts: (Code | string)[] = [];
+    let copied = 0;
+    for (const { start, end, text } of this.edits.sort(
+      (one, other) => one.start - other.start || one.end - other.end,
+    )) {
+      parts.push(sliceOf(compiled, copied, start), text);
+      copied = Math.max(copied, end);
+    }
+    const lookUps = [...this.tables.values()].map(functionOf);
+    return stitch(compiled.kind, [...parts, sliceOf(compiled, copied), ...lookUps]);
+  }
+
+  private async forEach(work: (mention: Mention, files: Found[]) => Promise<void>): Promise<void> {
+    for (const [mention, files] of this.script.files)
+      await this.at(mention.node.start, () => work(mention, files));
+  }
+
+  private async at<Result>(offset: number, work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new InputError(error.message, error.position ?? this.script.parsed.locate(offset));
+    }
+  }
+
+  /** Places the files, and gives the addresses of those that their names no longer lead to. */
+  private async movedOf(
+    mention: Mention,
+    files: Found[],
+    use: Use,
+    isRooted: boolean,
+  ): Promise<Map<Found, string>> {
+    const moved = new Map<Found, string>();
+    const isOneName = isWrittenOut(mention);
+    for (const file of files) {
+      const tail = isOneName ? (/[?#].*/s.exec(mention.patterns[0])?.[0] ?? "") : "";
+      // A table would lose the fragment.
+      const address = await this.assets.addressOf(
+        file.path,
+        file.fragment && !isOneName ? "named" : use,
+        tail,
+      );
+      const staysRight = !isRooted && file.path === (await this.assets.page.find(escapeName(file.name)));
+      if (address.startsWith("data:") || !staysRight || file.path === this.assets.page.file.path)
+        moved.set(file, address);
+    }
+    return moved;
+  }
+
+  private redirect(mention: Mention, moved: Map<Found, string>): void {
+    if (moved.size === 0) return;
+    const { node, within, at, patterns } = mention;
     const { start, end } = node;
-    if (node.type === "TemplateLiteral" && node.quasis.length > 1) {
-      for (const { value } of node.quasis) assets.noteFragment(value.raw);
-    }
-    if (passed.has(node)) continue;
-    const mark = imports.get(node);
-    const imported = mark && `./${escapeName(assets.page.nameOf(mark.path))}`;
-    const [sheet, file] = mark?.isSheet ? [imported] : [undefined, imported];
-    if (sheet) assets.importedSheets.push(sheet);
-    if (sheet || file) {
-      edits.push({ start, end, text: file ? JSON.stringify(await assets.addressOfImport(file)) : "0" });
-      for (const child of childrenOf(node)) passed.add(child);
-      continue;
-    }
-
-    const table = await computed.takeIn(node, holdings.get(node), folders.get(node));
-    if (table) for (const part of partsOf(node)) passed.add(part);
-    if (table?.size) {
-      const lookUp = `(name=>(${JSON.stringify(Object.fromEntries(table))})[name]||name)(`;
-      edits.push({ start, end: start, text: lookUp }, { start: end, end, text: ")" });
-    }
-    const idle = holdings.has(node) ? idleStartOf(node) : undefined;
-    if (idle)
-      edits.push({ start: idle.start, end: idle.end, text: idle.type === "TemplateElement" ? "" : '""' });
-    const text = node.type === "TemplateElement" ? undefined : plainText(node);
-    const address =
-      text && (await assets.addressInCode(text, holdings.get(node) ?? "entry", folders.get(node)));
-    if (address) {
-      edits.push({ start, end, text: JSON.stringify(address) });
-      for (const child of childrenOf(node)) passed.add(child);
-    } else if (isString(node) || node.type === "TemplateElement") {
-      edits.push(...(await editsWithin(code.slice(start, end), start, assets)));
+    const spelled = (address: string): string => (within ? escapedWithin(address) : address);
+    const [first] = moved.values();
+    if (at !== undefined) this.edits.push({ start: at, end: at + patterns[0].length, text: spelled(first) });
+    else if (isWrittenOut(mention)) this.edits.push({ start, end, text: JSON.stringify(spelled(first)) });
+    else {
+      if (node.type === "SpreadElement") throw lacking([...moved.keys()], "Give the name by itself");
+      const kind = `${mention.from} ${mention.use === "named"}`;
+      const name = `bytekilnAddress${this.index}_${this.tables.size}`;
+      const table = this.tables.get(kind) ?? { name, rows: new Map(), isWithin: false };
+      this.tables.set(kind, table);
+      table.isWithin ||= within !== undefined;
+      for (const [file, address] of moved) table.rows.set(file.name.replace(BEYOND_KEY, ""), address);
+      const isShorthand = this.script.parsed.nodes.some(
+        (own) => own.type === "Property" && own.shorthand && own.start === start,
+      );
+      const key = isShorthand ? `${this.script.parsed.code.slice(start, end)}:` : "";
+      const opening = `${key} ${table.name}((`;
+      this.edits.push({ start, end: start, text: opening }, { start: end, end, text: "))" });
     }
   }
 
-  const parts: (Code | string)[] = [];
-  let copied = 0;
-  for (const { start, end, text } of edits.sort((one, other) => one.start - other.start)) {
-    parts.push(sliceOf(compiled, copied, start), text);
-    copied = end;
+  /** For an address that can't be looked up in a table, such as a part of the markup that a string holds. */
+  private async keepNames(mention: Mention, files: Found[]): Promise<void> {
+    const { assets } = this;
+    const lost = files.filter(({ path, name }) => !assets.canHold(path) || name.startsWith("/"));
+    if (lost.length > 0)
+      throw lacking(
+        lost,
+        assets.zipped ? "Make the address relative to the page" : "Compute the whole address by itself",
+      );
+    for (const { path } of files) await assets.addressOf(path, mention.use === "named" ? "named" : "listed");
   }
-  return stitch(kind, [...parts, sliceOf(compiled, copied)]);
 }
 
-async function editsWithin(written: string, offset: number, assets: Assets): Promise<Edit[]> {
-  const edits: Edit[] = [];
-  for (const { 0: name, index } of written.matchAll(NAME_WITHIN)) {
-    const address = await assets.addressInCode(name, "smaller");
-    const start = offset + index;
-    // It may stand without quotes, in a template.
-    if (address)
-      edits.push({ start, end: start + name.length, text: address.replace(/[ ()>&`$]/g, percentEscape) });
-  }
-  return edits;
-}
-
-/** A tag is given its template's pieces, and `download` names a file that is yet to be. */
-function notAnAddress(node: AnyNode): AnyNode[] {
-  if (node.type === "TaggedTemplateExpression") return [node.quasi];
-  const saves =
-    node.type === "AssignmentExpression" &&
-    node.left.type === "MemberExpression" &&
-    isName(node.left.property, "download");
-  return saves ? [node.right] : [];
+function lacking(files: Found[], advice: string): InputError {
+  const names = listed(files.map(({ name }) => name));
+  return new InputError(
+    `This may load ${names}, which the result would lack. ${advice}, or write each name out as one string.`,
+  );
 }

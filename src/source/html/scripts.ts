@@ -9,7 +9,6 @@ import { type Extent, isInside } from "../syntax.ts";
 import type { TextFile } from "../text-file.ts";
 import type { Assets } from "./assets.ts";
 import { asScript, type Code, sliceOf } from "./code.ts";
-import { withAssets } from "./code-assets.ts";
 import { type ImportMap, importMapOf, isImportMap } from "./import-map.ts";
 import { type PageFile, PUBLIC } from "./page-file.ts";
 import { attribute, elementsOf, type Placed, replace, textOf } from "./tree.ts";
@@ -217,8 +216,9 @@ export async function compileScripts(elements: Placed[], page: PageFile, assets:
   }
   const place: Written["place"] = (position) => page.inPage(position);
   page.context.onWritten?.({ scripts: written, headEnd: headEndOf(elements), place });
-  for (const { compiled } of scripts) assets.study(compiled);
-  for (const script of scripts)
-    script.compiled = await page.at(script.element, () => withAssets(script.compiled, assets));
-  return scripts;
+  const taken = await assets.takeIn(
+    scripts.map(({ compiled }) => compiled),
+    elements.map(({ element }) => element),
+  );
+  return scripts.map((script, index) => ({ ...script, compiled: taken[index] }));
 }

@@ -1,0 +1,152 @@
+// What a page's elements say about files.
+import type { Element } from "hast";
+import { InputError, ignoreInputError } from "../input-error.ts";
+import { parseAs } from "../syntax.ts";
+import type { Assets } from "./assets.ts";
+import type { Code } from "./code.ts";
+import type { Use } from "./loads.ts";
+import { decodePercents } from "./page-file.ts";
+import { attribute, textOf } from "./tree.ts";
+
+const SOURCE = { src: "shown" } as const;
+const BACKGROUND = { background: "shown" } as const;
+const linked = (use: Use): Record<string, Use> => ({ href: use, xLinkHref: use });
+
+/** The attributes that load a file, by element. */
+const LOADING: Record<string, Record<string, Use> | undefined> = {
+  audio: SOURCE,
+  body: BACKGROUND,
+  embed: { src: "linked" },
+  feImage: linked("shown"),
+  iframe: SOURCE,
+  image: linked("shown"),
+  img: SOURCE,
+  input: SOURCE,
+  object: { data: "linked" },
+  source: SOURCE,
+  table: BACKGROUND,
+  td: BACKGROUND,
+  th: BACKGROUND,
+  track: SOURCE,
+  use: linked("named"),
+  video: { src: "shown", poster: "shown" },
+};
+
+/** SVG's attributes that take a `url()`. */
+const PAINTED = [
+  "fill",
+  "stroke",
+  "filter",
+  "mask",
+  "clipPath",
+  "markerStart",
+  "markerMid",
+  "markerEnd",
+  "cursor",
+];
+
+const SCRIPT_TYPE = /^\s*(module|importmap|(text|application)\/(x-)?(java|ecma)script)?\s*$/i;
+const SCRIPT_LINK = /^\s*javascript:/i;
+
+/** The attributes whose file has to be there. */
+function loadingOf(element: Element): Record<string, Use> {
+  if (element.tagName !== "link") return LOADING[element.tagName] ?? {};
+  const relation = attribute(element, "rel") ?? "";
+  if (/manifest/i.test(relation)) return { href: "manifest" };
+  if (/\bpre(load|fetch)/i.test(relation)) return { href: "listed" };
+  return /icon/i.test(relation) ? { href: "shown" } : {};
+}
+
+/** Those that may as well lead to nothing, or to another site. */
+function pointingOf(element: Element): Record<string, Use> {
+  const { tagName, properties } = element;
+  if (tagName === "a" || tagName === "area")
+    return linked(properties.download === undefined ? "named" : "linked");
+  if (tagName === "form") return { action: "named" };
+  return tagName === "script" && !SCRIPT_TYPE.test(attribute(element, "type") ?? "") ? { src: "read" } : {};
+}
+
+/** The addresses of files that the code may read, and so find names in. */
+export function listedBy(element: Element): string[] {
+  const uses = Object.entries({ ...loadingOf(element), ...pointingOf(element) });
+  return uses.flatMap(([name, use]) =>
+    use === "listed" || use === "read" ? (attribute(element, name) ?? []) : [],
+  );
+}
+
+/** The texts from which code may take a name. Of `<meta>`, they would be the pictures that other sites show. */
+export function textsOf(element: Element): string[] {
+  const { tagName, properties } = element;
+  const isCode =
+    tagName === "style" || (tagName === "script" && SCRIPT_TYPE.test(attribute(element, "type") ?? ""));
+  if (isCode || tagName === "meta" || tagName === "link") return [];
+  const own = { ...loadingOf(element), ...pointingOf(element) };
+  const names = Object.keys(properties).filter(
+    (name) => !(name in own) && !/^(on|style$|srcSet$)/.test(name),
+  );
+  return [...textOf(element).split(/["'\n]/), ...names.map((name) => attribute(element, name) ?? "")];
+}
+
+/** An element's handlers and `javascript:` links, by attribute. One that doesn't parse loads nothing. */
+export function handlersOf({ properties }: Element, locate: Code["locate"]): [string, Code][] {
+  return Object.entries(properties).flatMap(([name, value]): [string, Code][] => {
+    if (typeof value !== "string" || !(name.startsWith("on") || SCRIPT_LINK.test(value))) return [];
+    const code = name.startsWith("on") ? value : decodePercents(value.replace(SCRIPT_LINK, ""));
+    try {
+      return [[name, { code, kind: parseAs(code, ["script"], locate).kind, hot: [], locate }]];
+    } catch (error) {
+      return ignoreInputError(error) ?? [];
+    }
+  });
+}
+
+export function setHandler({ properties }: Element, name: string, code: string): void {
+  properties[name] = name.startsWith("on")
+    ? code
+    : `javascript:${code.replace(/[%\n]/g, encodeURIComponent)}`;
+}
+
+/** Has an element's addresses lead to where their files are in the result. */
+export async function rewriteAddresses(element: Element, assets: Assets): Promise<void> {
+  const { tagName, properties } = element;
+  const base =
+    tagName === "base"
+      ? assets.page.pathOf(`${attribute(element, "href") ?? ""}`.replace(/[^/]*$/, "."))
+      : undefined;
+  if (base && base !== assets.page.folder)
+    throw new InputError(
+      "A <base> that leads to another folder can't be followed. Put that folder in each address.",
+    );
+  for (const [name, use] of Object.entries(loadingOf(element))) {
+    const address = attribute(element, name);
+    if (address) properties[name] = await assets.addressFor(address, undefined, use);
+  }
+  for (const [name, use] of Object.entries(pointingOf(element))) {
+    const address = attribute(element, name);
+    if (address && (await assets.isFile(address)))
+      properties[name] = await assets.addressFor(address, undefined, use);
+  }
+  for (const name of PAINTED) {
+    const [whole, address] =
+      /url\(\s*["']?([^"')#][^"')]*)["']?\s*\)/.exec(attribute(element, name) ?? "") ?? [];
+    const now = whole && `url("${await assets.addressFor(address)}")`;
+    if (whole && now) properties[name] = attribute(element, name)?.replace(whole, () => now);
+  }
+  const refreshes = attribute(element, "httpEquiv")?.toLowerCase() === "refresh";
+  const next = refreshes
+    ? /url\s*=\s*["']?([^"']+)/i.exec(attribute(element, "content") ?? "")?.[1]
+    : undefined;
+  if (next && (await assets.isFile(next))) await assets.addressFor(next, undefined, "named");
+  if (typeof properties.srcDoc === "string") await assets.keepFilesOf(properties.srcDoc);
+
+  for (const name of ["srcSet", "imageSrcSet"]) {
+    const candidates = [properties[name] ?? []].flat().join();
+    if (candidates === "" || candidates.includes("data:")) continue;
+    const rewritten: string[] = [];
+    for (const candidate of candidates.split(",")) {
+      const [address, ...size] = candidate.trim().split(/\s+/);
+      rewritten.push([(await assets.addressFor(address)).replaceAll(" ", "%20"), ...size].join(" "));
+    }
+    properties[name] = rewritten.join();
+  }
+}
