@@ -55,6 +55,11 @@ describe("a zip takes in just the files of", () => {
     ],
     ["a request", 'for (const { name } of [{ name: "maps" }]) request.open("GET", name)', { maps: "1" }],
     [
+      "a library's path",
+      'const assets = { load: (name) => (image.src = [base, name].filter(Boolean).join("/")) }; assets.load("hero.png")',
+      { "hero.png": "" },
+    ],
+    [
       "a placeholder",
       'for (const n of [1, 2]) image.src = "art/*.png".replace("*", n)',
       { "art/1.png": "", "art/2.png": "" },

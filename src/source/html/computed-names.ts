@@ -231,6 +231,8 @@ export class Tracer {
         return parts.map((part) => (part ? this.of(part) : [HOLE])).reduce(joined, [""]);
       }
     }
+    // Steps of a path that are joined again are still the program's strings.
+    if (name === "join" && given.length === 1 && plainText(given[0]) === "/") return [HOLE];
     const own = this.functionsNamed(callee);
     if (own.length > 0) return own.flatMap((called) => this.all(resultsOf(called)));
     if (!HANDS_ON.test(name)) return [WILD];

@@ -36,9 +36,10 @@ const OUTPUTS = /(^|\/)(out|dist)$/;
 const MEDIA = /^(image|audio|video|font)\//;
 const ENDING = /\.[a-z]\w{0,10}$/i;
 
-/** A picture above a zip's budget is no part of a game, and nor is a file that packs but has four times that. */
-const LARGEST_MEDIA = 13 * 1024;
-const LARGEST_GUESS = 4 * LARGEST_MEDIA;
+const PACKED = /\.(png|jpe?g|gif|webp|avif|mp[34]|m4a|ogg|opus|webm|woff2?)$/i;
+/** A packed file above a zip's budget is no part of a game, and nor is any other that has four times that. */
+const LARGEST_PACKED = 13 * 1024;
+const LARGEST_GUESS = 4 * LARGEST_PACKED;
 const DEEPEST_GUESS = 2;
 const MOST_NAMED = 8;
 
@@ -121,6 +122,8 @@ export class Finder {
       (!OF_TOOLS.test(basename(name)) && (use === "shown" ? isMedia(name) : !MENTIONED.test(name)));
     const isMeant = (name: string): boolean => {
       if (hasStart && ending && isLevel(name)) return true;
+      // What the page may go to is a page, and no picture that it names for another purpose.
+      if (use === "named" && !isSure && !ending && !MENTIONED.test(name)) return false;
       // A folder that a load names holds what is loaded.
       if (use && /[^./]/.test(folder) && isLevel(name) && suits(name)) return true;
       if (vocabulary.hasName(name)) return Boolean(use) || !MENTIONED.test(name);
@@ -135,7 +138,7 @@ export class Finder {
     const names = await this.search(folder, wanted, isSpelled, (name) => shape.test(name) && isMeant(name));
 
     const saysSomething = hasStart || Boolean(ending);
-    const isWild = pattern.includes(WILD) && (saysSomething || !setting.hasOwnAddresses || use === "named");
+    const isWild = pattern.includes(WILD) && (saysSomething || !setting.hasOwnAddresses || use !== "shown");
     const mayBeAny = isWild || (saysSomething && names.length === 0);
     if (!isSure || !mayBeAny || this.page.context.assets) return names;
     const isNear = (name: string): boolean =>
@@ -168,7 +171,7 @@ export class Finder {
       const path = (await this.page.find(name, from)) ?? "";
       if (this.setting.sources.has(path)) continue;
       const size = await this.page.context.reader.sizeOf(path);
-      const fits = size <= (isMedia(name) ? LARGEST_MEDIA : LARGEST_GUESS);
+      const fits = size <= (PACKED.test(name) ? LARGEST_PACKED : LARGEST_GUESS);
       (fits ? small : tooLarge).push(name);
       if (fits) total += size;
     }

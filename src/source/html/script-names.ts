@@ -144,7 +144,7 @@ function notAnAddress(node: AnyNode): AnyNode[] {
 }
 
 /** A script that is mostly text which it unpacks and runs may load anything. */
-export function hiddenIn({ nodes, code, tree }: Parsed): Mention[] {
+export function hiddenIn({ nodes, code, tree }: Parsed, use: Use): Mention[] {
   const runs = nodes.some((node) => {
     const isCall = node.type === "CallExpression" || node.type === "NewExpression";
     return isCall && /^(eval|Function|write)$/.test(nameOf(node.callee) ?? "");
@@ -154,9 +154,7 @@ export function hiddenIn({ nodes, code, tree }: Parsed): Mention[] {
     (sum, text) => sum + (text.length > LONGEST_PLAIN && !text.startsWith("data:") ? text.length : 0),
     0,
   );
-  return runs && length > code.length / 3
-    ? [{ node: tree, patterns: [WILD], use: "named", isSure: true }]
-    : [];
+  return runs && length > code.length / 3 ? [{ node: tree, patterns: [WILD], use, isSure: true }] : [];
 }
 
 /** The first place that looks at an address which the browser gives back, other than to load it again or report it. */

@@ -71,7 +71,8 @@ export class Survey {
     const named = scripts.map((script, index) => namesIn(script, new Set(words.toSpliced(index, 1).flat())));
     for (const { loose, mentions, parsed } of named) {
       finder.vocabulary.learnCode(loose);
-      if (this.zipped) mentions.push(...hiddenIn(parsed));
+      // Scripts and pages beside a single page are likelier to be other demos than its own.
+      if (this.page.context.inPage) mentions.push(...hiddenIn(parsed, this.zipped ? "named" : "read"));
     }
     setting.hasOwnAddresses = named.some(({ hasOwnAddresses }) => hasOwnAddresses);
     for (const path of others) await this.open(path);
