@@ -1,3 +1,4 @@
+import { basename, dirname } from "pathe";
 import type { Files, FolderEntry } from "../platform/platform.ts";
 import { InputError } from "./input-error.ts";
 import { kitFileName, kitFileText } from "./kit.ts";
@@ -54,7 +55,7 @@ export class Reader {
 
   async has(path: string): Promise<boolean> {
     if (kitFileName(path)) return kitFileText(path) !== undefined;
-    return (await this.files.stat(path))?.kind === "file";
+    return (await this.kindOf(path)) === "file";
   }
 
   async sizeOf(path: string): Promise<number> {
@@ -66,7 +67,7 @@ export class Reader {
     this.awaited.push({ folder, isWanted });
     const listing =
       this.listings.get(folder) ??
-      this.files.stat(folder).then((found) => (found?.kind === "folder" ? this.files.list(folder) : []));
+      this.kindOf(folder).then((kind) => (kind === "folder" ? this.files.list(folder) : []));
     this.listings.set(folder, listing);
     return listing;
   }
@@ -76,6 +77,12 @@ export class Reader {
     if (this.contents.has(path)) return;
     this.provided.add(path);
     this.contents.set(path, Promise.resolve(new TextEncoder().encode(text)));
+  }
+
+  private async kindOf(path: string): Promise<string | undefined> {
+    const found = await this.files.stat(path);
+    if (!found) this.awaited.push({ folder: dirname(path), isWanted: (name) => name === basename(path) });
+    return found?.kind;
   }
 
   private async read(path: string): Promise<Uint8Array> {

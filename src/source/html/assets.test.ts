@@ -261,6 +261,7 @@ describe("a single page", () => {
     ["<svg><use href=a.svg#heart /></svg>", { "a.svg": SPRITES }, "a.svg can't go inside the page"],
     ["<style>p { filter: url(a.svg#glow) }</style>", { "a.svg": SPRITES }, "such as #glow"],
     ['new Worker("a.js")', { "a.js": 'importScripts("b.js")', "b.js": "" }, "it loads b.js"],
+    ['new Worker("a.ts")', { "a.ts": "" }, "bytekiln/vite"],
     ['navigator.serviceWorker.register("sw.js")', { "sw.js": "" }, "sw.js can't go inside"],
     ["<iframe src=a.html></iframe>", { "a.html": "<script>parent.go()</script>" }, "another origin"],
     ["<a href=help.html></a>", { "help.html": "" }, "help.html can't go inside"],
@@ -277,8 +278,8 @@ describe("a single page", () => {
 
 test("a watcher is told which new files a computed name would take", async () => {
   const reader = new Reader(oneThread.files);
-  await entriesOf('image.src = "img/" + name + ".png"', { "img/a.png": "" }, { reader });
+  await entriesOf('image.src = "img/" + name + ".png"; fetch("img/l")', { "img/a.png": "" }, { reader });
   const wants = (name: string): boolean =>
     reader.awaited.some(({ folder, isWanted }) => folder.endsWith("/img") && isWanted(name));
-  expect(["new.png", "notes.txt", ".new.png"].map(wants)).toEqual([true, false, false]);
+  expect(["new.png", "l", "notes.txt", ".new.png"].map(wants)).toEqual([true, true, false, false]);
 });

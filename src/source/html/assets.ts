@@ -3,6 +3,7 @@ import { lookup } from "mrmime";
 import { extname, relative } from "pathe";
 import { fromUtf8 } from "../../packers/bytes.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
+import { USE_VITE } from "../file-imports.ts";
 import { InputError } from "../input-error.ts";
 import { plainText } from "../syntax.ts";
 import type { Code } from "./code.ts";
@@ -101,6 +102,10 @@ export class Assets {
     const fragment = /#.*/s.exec(tail)?.[0] ?? "";
     if (path === this.page.file.path && use !== "read")
       return this.zipped ? `index.html${tail}` : tail || "?";
+    if (use === "worker" && /\.[cm]?tsx?$/i.test(path))
+      throw new InputError(
+        `A browser can't run ${name}, and a worker's script is not translated. ${USE_VITE}`,
+      );
     const obstacle = await this.obstacleTo(path, use, fragment);
     const isUnreadable = use === "read" || use === "worker" || (MEDIA.test(type) && this.uses(READS_MEDIA));
     const isBetterApart =

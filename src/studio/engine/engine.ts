@@ -3,6 +3,7 @@ import type { Optimised, Workers } from "../../build/optimise-types.ts";
 import { openProject } from "../../build/project.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { InputError, type Position } from "../../source/input-error.ts";
+import type { AwaitedFiles } from "../../source/reader.ts";
 import type {
   Abilities,
   Backend,
@@ -34,7 +35,7 @@ export interface EngineOptions {
   /** Files outside the project that it may import. */
   imported?: string[];
   /** Told the files that a build read, and the lock. Call `refresh` when one changes. */
-  onInputs?(paths: string[]): void;
+  onInputs?(paths: string[], awaited?: AwaitedFiles[]): void;
 }
 
 /** The frames on show may be a few revisions behind. */
@@ -143,9 +144,9 @@ export class Engine implements Backend {
     const { drafts, store } = this;
     const texts = new Map<string, string>();
     const files = store.files.withDrafts(drafts, texts);
-    const follow = (paths: string[]): void => {
+    const follow = (paths: string[], awaited?: AwaitedFiles[]): void => {
       for (const path of paths) if (store.files.owns(path)) store.known.add(path);
-      onInputs?.([...paths, ...store.known]);
+      onInputs?.([...paths, ...store.known], awaited);
     };
     try {
       const inputs = await readInputs({ entry, target }, { ...platform, files }, { onInputs: follow });
