@@ -1,15 +1,23 @@
 import type { AnyNode } from "acorn";
-import type { BuildOptions, OnLoadResult, Plugin } from "esbuild";
+import type { BuildOptions, OnLoadResult, Plugin, TsconfigRaw } from "esbuild";
 import { dirname, normalize, resolve } from "pathe";
 import { extensionOf, LOADERS, translate } from "./esbuild.ts";
 import { importFile, refuseViteFeatures, USE_VITE } from "./file-imports.ts";
 import { IMPORTERS } from "./formats.ts";
 import { InputError } from "./input-error.ts";
-import { hostNames, resolveKit } from "./kit.ts";
+import { hostNames, kitFileName, resolveKit } from "./kit.ts";
 import { refuseHopelessNesting } from "./nesting.ts";
 import type { SourceContext } from "./script.ts";
 import { isAwaiting, isName, isString, outsideFunctions, type Parsed, parseAs } from "./syntax.ts";
 import type { TextFile } from "./text-file.ts";
+import {
+  inputOf,
+  needsTranslation,
+  optionsFor,
+  resolvePaths,
+  settingsOf,
+  translateAlone,
+} from "./typescript.ts";
 
 const ENTRY = "bytekiln:entry";
 const EXTENSIONS = [".tsx", ".ts", ".jsx", ".js", ".mjs", ".cjs", ".json"];
@@ -41,16 +49,18 @@ export async function bundle(
   context: SourceContext,
 ): Promise<Parsed> {
   const folder = dirname(entry.path);
+  const tsconfigRaw = settingsOf(await optionsFor(entry.path, context.reader));
   const run = async (format: "esm" | "iife", treeShaking: boolean, strict: boolean) => {
     const { code, locate, inputs } = await translate(context.bundler, folder, files, {
       ...OPTIONS,
       define: { ...OPTIONS.define, ...hostNames(context.host) },
+      tsconfigRaw,
       format,
       treeShaking,
       banner: strict ? { js: '"use strict";' } : {},
       // Imported for its effects, the entry loses its exports.
       stdin: { contents: `import "${ENTRY}"`, resolveDir: folder },
-      plugins: [readThrough(entry, files, context)],
+      plugins: [readThrough(entry, files, context, tsconfigRaw)],
     });
     return { ...parseAs(code, [format === "esm" ? "module" : "script"], locate), inputs };
   };
@@ -80,7 +90,12 @@ export async function bundle(
 }
 
 /** Has the bundler take its files from the reader, which checks and records them. */
-function readThrough(entry: TextFile, files: Map<string, TextFile>, context: SourceContext): Plugin {
+function readThrough(
+  entry: TextFile,
+  files: Map<string, TextFile>,
+  context: SourceContext,
+  shared: TsconfigRaw,
+): Plugin {
   const load = async (path: string, query: string): Promise<OnLoadResult> => {
     const asFile = path === entry.path ? undefined : await importFile(path, query, context);
     if (asFile !== undefined) return { contents: asFile, loader: "js" };
@@ -97,7 +112,12 @@ function readThrough(entry: TextFile, files: Map<string, TextFile>, context: Sou
     const file = files.get(path) ?? (await context.reader.text(path));
     if (!files.has(path) && loader !== "text") refuseHopelessNesting(file);
     files.set(path, file);
-    return { contents: file.text, loader };
+    const follows = needsTranslation(path) && !kitFileName(path);
+    const tsconfigRaw = follows ? settingsOf(await optionsFor(path, context.reader)) : shared;
+    if (JSON.stringify(tsconfigRaw) === JSON.stringify(shared)) return { contents: inputOf(file), loader };
+    // A bundle has one config, the entry's. The white space keeps the comments that mark a call as pure.
+    const alone = { tsconfigRaw, sourcemap: "both", minifyWhitespace: false } as const;
+    return { contents: (await translateAlone(file, context.bundler, alone)).code, loader: "js" };
   };
   return {
     name: "bytekiln",
@@ -110,6 +130,7 @@ function readThrough(entry: TextFile, files: Map<string, TextFile>, context: Sou
           errors: [{ text: `Can't import ${path}: install the package, or keep a copy of the file.` }],
         };
       });
+      resolvePaths(build, context.reader);
       build.onLoad({ filter: /./, namespace: "file" }, ({ path, suffix }) =>
         // Returned rather than thrown, an error is given the place of the import.
         load(normalize(path), suffix).catch((error: Error) => ({

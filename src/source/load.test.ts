@@ -37,7 +37,7 @@ describe("scripts", () => {
     expect(await load({ "a.js": code })).toMatchObject({ code, kind: "script" });
   });
 
-  test("TypeScript with no import or export is a sloppy script, whatever tsconfig.json says", async () => {
+  test("TypeScript with no import or export is a script, and sloppy if it can be nothing else", async () => {
     const files = {
       "a.ts": "const n: number = 2; total = n; with ({ n: 5 }) log(n, total)",
       "tsconfig.json": '{"compilerOptions":{"strict":true}}',

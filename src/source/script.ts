@@ -1,10 +1,10 @@
-import { basename, dirname } from "pathe";
 import { replaceTags } from "../glsl/program/embedded.ts";
 import type { Bundler } from "../platform/platform.ts";
 import { bundle } from "./bundle.ts";
-import { extensionOf, LOADERS, translate } from "./esbuild.ts";
+import { applyEdits } from "./edit.ts";
+import { extensionOf, LOADERS } from "./esbuild.ts";
 import { findHot } from "./hot.ts";
-import { InputError } from "./input-error.ts";
+import { InputError, ignoreInputError } from "./input-error.ts";
 import type { KitHost } from "./kit.ts";
 import { refuseHopelessNesting } from "./nesting.ts";
 import type { Reader } from "./reader.ts";
@@ -12,6 +12,7 @@ import type { Source, Translated } from "./source.ts";
 import {
   declaredNames,
   isAwaiting,
+  isEmpty,
   isName,
   isString,
   outsideFunctions,
@@ -20,6 +21,10 @@ import {
 } from "./syntax.ts";
 import { positionIn, type TextFile } from "./text-file.ts";
 import { tidy } from "./tidy.ts";
+import type { CompilerOptions } from "./tsconfig.ts";
+import { needsTranslation, optionsFor, settingsOf, translateAlone } from "./typescript.ts";
+
+const STRICT = '"use strict";';
 
 export interface SourceContext {
   reader: Reader;
@@ -47,12 +52,13 @@ export async function readScript(
 ): Promise<Translated> {
   const files = new Map([[entry.path, entry]]);
   const extension = extensionOf(entry.path);
-  const loader = LOADERS[extension];
-  const typed = loader === "ts" || loader === "tsx" || loader === "jsx";
-  const known = kind ?? (extension === ".mjs" || extension === ".mts" ? "module" : undefined);
+  const typed = needsTranslation(entry.path);
   refuseHopelessNesting(entry);
+  const options = typed ? await optionsFor(entry.path, context.reader) : undefined;
+  const isModule = /^\.m[jt]s$/.test(extension) || options?.moduleDetection?.toLowerCase() === "force";
+  const known = kind ?? (isModule ? "module" : undefined);
 
-  const alone = typed ? await stripTypes(entry, files, context) : parsePlain(entry, known);
+  const alone = typed ? await stripTypes(entry, options, context) : parsePlain(entry, known);
   if (alone) refuseStrayWords(alone, context.host);
   const bundled = !alone || needsBundler(alone) || (typed && known === "module");
   // A page's classic script shares its names with the page, whatever it imports.
@@ -60,7 +66,9 @@ export async function readScript(
   const keep = [...new Set([...context.keep, ...shared])];
   const translated = bundled ? await bundle(entry, files, { ...context, keep }) : alone;
   if (bundled) refuseStrayWords(translated, context.host);
-  const tidied = bundled || typed ? tidy(translated, entry.path, keep) : translated;
+  // A page's other scripts may use an enum that this one doesn't.
+  const used = kind === "script" && !bundled ? declaredNames(translated, true) : keep;
+  const tidied = bundled || typed ? tidy(translated, entry.path, used) : translated;
   const parsed = await replaceTags(tidied, files, context.reader);
   return {
     code: parsed.code,
@@ -95,20 +103,26 @@ function parsePlain(entry: TextFile, kind: Source["kind"] | undefined): Parsed {
 /** Undefined for a module, which is left to the bundler. */
 async function stripTypes(
   entry: TextFile,
-  files: Map<string, TextFile>,
+  options: CompilerOptions | undefined,
   { bundler }: SourceContext,
 ): Promise<Parsed | undefined> {
-  const { code, locate, inputs } = await translate(bundler, dirname(entry.path), files, {
-    stdin: {
-      contents: entry.text.replace(/^#!.*/, ""),
-      sourcefile: basename(entry.path),
-      loader: LOADERS[extensionOf(entry.path)],
-    },
-    // A tsconfig.json's `strict` would put "use strict" in the code.
-    tsconfigRaw: {},
-  });
-  const isModule = Object.values(inputs).some(({ format }) => format === "esm");
-  return isModule ? undefined : parseAs(code, ["script"], locate);
+  const { code, locate, inputs } = await translateAlone(entry, bundler, { tsconfigRaw: settingsOf(options) });
+  if (Object.values(inputs).some(({ format }) => format === "esm")) return undefined;
+  // The JSX runtime may have brought an import.
+  const parsed = parseAs(code, ["script", "module"], locate);
+  if (parsed.kind === "module") return undefined;
+  const isStrict = options && options.alwaysStrict !== false && LOADERS[extensionOf(entry.path)] !== "jsx";
+  return isStrict ? madeStrict(parsed) : parsed;
+}
+
+/** A script that uses `with` stays sloppy. What `tsc` makes of it wouldn't run at all. */
+function madeStrict(parsed: Parsed): Parsed {
+  if (parsed.code.startsWith(STRICT) || isEmpty(parsed.code)) return parsed;
+  try {
+    return applyEdits(parsed, [{ start: 0, end: 0, text: STRICT }]);
+  } catch (error) {
+    return ignoreInputError(error) ?? parsed;
+  }
 }
 
 function needsBundler({ nodes }: Parsed): boolean {

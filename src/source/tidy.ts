@@ -1,16 +1,52 @@
-import type { AnyNode } from "acorn";
+import type { AnyNode, Identifier } from "acorn";
 import { applyEdits, type Edit } from "./edit.ts";
 import { leanInterop, unusedHelpers } from "./interop.ts";
-import { isName, type Parsed } from "./syntax.ts";
+import { isInside, isName, type Parsed } from "./syntax.ts";
 
 /** Undoes what esbuild did beyond stripping types and resolving imports. */
 export function tidy(parsed: Parsed, entryPath: string, keep: string[]): Parsed {
   const lean = applyEdits(parsed, [...unusedEnums(parsed, keep), ...leanInterop(parsed)]);
-  return applyEdits(lean, [
+  const tidied = applyEdits(lean, [
     ...unusedHelpers(lean),
     ...lexicalDeclarations(lean),
     ...keep.flatMap((name) => restoreName(lean, entryPath, name)),
   ]);
+  return applyEdits(tidied, ownNames(tidied));
+}
+
+/** The name that the author wrote where this one is. */
+function writtenName({ locate }: Parsed, id: Identifier): string | undefined {
+  const position = locate(id.start);
+  return position && /^[\p{ID_Continue}$]+/u.exec(position.lineText.slice(position.column - 1))?.[0];
+}
+
+/**
+ * The bundler numbers a name that two modules declare, and calls a class that mentions itself `_Name`. In a program
+ * that reads some `name`, this gives such a class its own back.
+ */
+function ownNames(parsed: Parsed): Edit[] {
+  const { nodes } = parsed;
+  const readsName = (node: AnyNode): boolean =>
+    (node.type === "MemberExpression" && isName(node.property, "name")) ||
+    (node.type === "ObjectPattern" &&
+      node.properties.some((part) => "key" in part && isName(part.key, "name")));
+  if (!nodes.some(readsName)) return [];
+  const formerName = (id: Identifier, owner: AnyNode): string | undefined => {
+    const name = writtenName(parsed, id);
+    const isRenamed =
+      name && name !== id.name && [name, `_${name}`].some((start) => id.name.startsWith(start));
+    return isRenamed && !nodes.some((node) => isName(node, name) && isInside(node, owner)) ? name : undefined;
+  };
+  return nodes.flatMap((node) => {
+    if (node.type !== "VariableDeclarator" || node.init?.type !== "ClassExpression") return [];
+    const { id, init } = node;
+    const inner = init.id ?? (id.type === "Identifier" ? id : undefined);
+    const name = inner && formerName(inner, init);
+    if (!name) return [];
+    const afterKeyword = init.start + "class".length;
+    if (!init.id) return [{ start: afterKeyword, end: afterKeyword, text: ` ${name} ` }];
+    return renaming(parsed, (use) => (use.name === inner.name && isInside(use, init) ? name : undefined));
+  });
 }
 
 /** The bundler makes a `var` of each top-level `const`, `let` and class, which could then be read too early. */
@@ -26,23 +62,29 @@ function lexicalDeclarations({ tree, locate }: Parsed): Edit[] {
 }
 
 /** Where another module uses a kept name too, the bundler numbers the entry's. This swaps the two. */
-function restoreName({ tree, nodes, locate }: Parsed, entryPath: string, name: string): Edit[] {
+function restoreName(parsed: Parsed, entryPath: string, name: string): Edit[] {
+  const { tree, locate } = parsed;
   const declared = tree.body
     .flatMap((statement): AnyNode[] =>
       statement.type === "VariableDeclaration" ? statement.declarations : [statement],
     )
     .flatMap((node) => ("id" in node && node.id?.type === "Identifier" ? [node.id] : []));
-  const renamed = declared.find((id) => {
-    const position = id.name !== name && id.name.startsWith(name) ? locate(id.start) : undefined;
-    return (
-      position?.file === entryPath &&
-      /^[\w$]+/.exec(position.lineText.slice(position.column - 1))?.[0] === name
-    );
-  })?.name;
+  const renamed = declared.find(
+    (id) =>
+      id.name !== name &&
+      id.name.startsWith(name) &&
+      locate(id.start)?.file === entryPath &&
+      writtenName(parsed, id) === name,
+  )?.name;
   if (!renamed) return [];
 
   // If no module declares the name, its other uses mean the global that the entry's is to become.
   const other = declared.some((id) => id.name === name) ? renamed : name;
+  return renaming(parsed, (use) => (use.name === name ? other : use.name === renamed ? name : undefined));
+}
+
+/** Gives variables the names that `nameOf` has for them, and leaves properties theirs. */
+function renaming({ nodes }: Parsed, nameOf: (use: Identifier) => string | undefined): Edit[] {
   const keys = new Set<AnyNode>();
   const shorthands = new Set<number>();
   for (const node of nodes) {
@@ -51,9 +93,10 @@ function restoreName({ tree, nodes, locate }: Parsed, entryPath: string, name: s
     if (node.type === "Property" && node.shorthand) shorthands.add(node.start);
   }
   return nodes.flatMap((node) => {
-    if (node.type !== "Identifier" || !isName(node, name, renamed) || keys.has(node)) return [];
+    if (node.type !== "Identifier" || keys.has(node)) return [];
+    const name = nameOf(node);
     const key = shorthands.has(node.start) ? `${node.name}:` : "";
-    return [{ start: node.start, end: node.end, text: key + (node.name === name ? other : name) }];
+    return name ? [{ start: node.start, end: node.end, text: key + name }] : [];
   });
 }
 
