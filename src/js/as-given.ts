@@ -19,13 +19,13 @@ export function textAsGiven(
   { exposed }: Exposure,
   host: Host,
   needs: Needs,
-  usesTopThis: boolean,
+  needsStrict: boolean,
 ): Script["asGiven"] {
   const names = [...top.keys()];
   const reserved = [...new Set([...needs.reserved, ...names])];
   const hidesFromEval = [...exposed].some(({ name }) => root.useStrict || !top.get(name)?.isVar);
   const clashes = names.some((name) => isHostName(name, host)) || needs.anyGlobal;
-  if (!losesDirective(root, host) && (kind === "script" || !(root.isAsync || usesTopThis || clashes))) {
+  if (!losesDirective(root, host) && (kind === "script" || !(root.isAsync || needsStrict || clashes))) {
     return {
       text: code,
       offset: 0,

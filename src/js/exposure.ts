@@ -36,6 +36,9 @@ export interface ExposureInput {
 const COMPILERS = /^(?:eval|Function)$/;
 const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 const MARKUP_WITH_CODE = /(?:^|[\s"'/])on[a-z]+\s*=|javascript:|<script/i;
+/** The pieces of a handler whose name is put together, as in `<b on${type}="go()">`. */
+const START_OF_A_HANDLER = /(?:^|[\s"'/])on[a-z]*$/i;
+const AFTER_A_NAME = /^[a-z]*\s*=/i;
 /** The global object gains a property for such an element. */
 const MARKUP_WITH_NAMES = /(?:^|[\s"'/])(?:id|name)\s*=/i;
 
@@ -131,8 +134,10 @@ class Exposer {
         /^script$/i.test(String(first.value));
     });
     makesMarkup ||= setsAnyAttribute && namesHandler;
-    if (makesMarkup || this.texts.some((text) => MARKUP_WITH_CODE.test(text))) this.exposeAllStrings();
-    else if (this.texts.some((text) => MARKUP_WITH_NAMES.test(text)))
+    const hasText = (pattern: RegExp): boolean => this.texts.some((text) => pattern.test(text));
+    makesMarkup ||= hasText(AFTER_A_NAME) && (namesHandler || hasText(START_OF_A_HANDLER));
+    if (makesMarkup || hasText(MARKUP_WITH_CODE)) this.exposeAllStrings();
+    else if (hasText(MARKUP_WITH_NAMES))
       for (const [word] of this.texts.join(" ").matchAll(WORD)) this.exposeProperty(word);
   }
 
@@ -240,6 +245,8 @@ class Exposer {
     for (const key of unsure) if (key.length <= 2 || top.has(key) || free.has(key)) this.exposeProperty(key);
     if (flow.windowIsListed || flow.windowKeys.has(ANY_KEY))
       this.exposeComputedGlobals(flow.windowIsListed ? [] : [...flow.computedGlobals]);
+    else if (flow.windowEscapes && flow.foreignKeys.has(ANY_KEY)) this.exposeJoinedNames();
+    for (const thing of flow.mayBeAskedForName) if (!thing.bound) this.keepName(thing);
     const nameless = [...flow.askedForName].filter((thing) => !this.keepName(thing));
     for (const { code, classNode } of [...flow.inspected, ...nameless]) {
       const node = classNode ?? code?.node;
@@ -257,6 +264,18 @@ class Exposer {
     for (const name of [...top.keys(), ...free.keys()]) {
       if (!isNarrow || parts.some((part) => name.includes(part))) this.exposeProperty(name);
     }
+  }
+
+  /** A computed key of what may be the window can be any name that the program puts together, as in `"level" + n`. */
+  private exposeJoinedNames(): void {
+    const { top, free } = this.input.resolved;
+    const parts = new Set<string>();
+    walk(this.input.root, (node) => {
+      if (node.type === "Template" || node.type === "Binary") parts.add(longestPart(node));
+    });
+    const long = [...parts].filter((part) => part.length > 2);
+    for (const name of [...top.keys(), ...free.keys()])
+      if (long.some((part) => name.includes(part))) this.exposeProperty(name);
   }
 
   /** Keeps the name that a declaration gives a function or a class. False if it has its name from elsewhere. */

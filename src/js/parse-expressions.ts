@@ -138,7 +138,13 @@ export abstract class ExpressionConverter {
         return this.classNode(node);
       case "UnaryExpression":
         if (node.operator === "delete") return this.deletion(node.argument, at);
-        return { type: "Unary", at, operator: node.operator, operand: this.expression(node.argument) };
+        return {
+          type: "Unary",
+          at,
+          operator: node.operator,
+          operand: this.expression(node.argument),
+          ...(node.operator === "typeof" && node.argument.type !== "Identifier" && { ofValue: true }),
+        };
       case "UpdateExpression":
         return {
           type: "Update",

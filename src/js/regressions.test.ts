@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { compare, describeFailure } from "../../fuzz/js/compare.ts";
 import { cook, recipesFor } from "../../fuzz/js/recipe.ts";
@@ -160,9 +161,72 @@ const SCRIPTS: Record<string, string> = {
     'let n=0;a.addEventListener("focus",()=>{n++});const k=n;a.dispatchEvent({type:"focus"});console.log(k,n)',
   "code in a string makes an object that has effects":
     'var n=1;-eval("({valueOf(){n++}})");Function("return{get x(){n*=5}}")().x;console.log(n)',
+  "a name is read from a frozen list":
+    "function idle(){}function walk(){}const all=Object.freeze([idle,walk]);for(const s of all)console.log(s.name,{name:1}.name)",
+  "a name is read after an await":
+    "function bossFight(){}(async()=>{const f=await bossFight;console.log(f.name,{name:1}.name)})()",
+  "a name is read from what a promise or a generator gives":
+    "function boss(){}const rest=()=>{};function*all(){yield rest}Promise.all([boss,...all()]).then(l=>l.map(({name})=>console.log(name)))",
+  "a name and a length are read from a callee that came from outside":
+    "function boss(a,b){}const hero={name:1};Promise.resolve(boss).then(f=>{f();console.log(f.name,f.length,hero.name)})",
+  "a name is read from a function or a record":
+    "function boss(){}for(const item of[boss,{name:'hero'}])console.log(item.name)",
+  "a length is that of a function or a text":
+    'const size=x=>x.length;console.log(size((p,q)=>p),size("abc"))',
+  "Array.from takes a function's length": "const row=(a,b,c)=>0;console.log(Array.from(row,(_,i)=>i).join())",
+  "yield is a name outside a generator":
+    "function*spawn(){const kind=function(){return typeof yield}();console.log(kind)}spawn().next()",
+  "await is a name outside an async function":
+    "const kind=()=>typeof await;async function run(){console.log(kind());[1].forEach(function(){console.log(typeof await)})}run()",
+  "a return isn't awaited before its finally":
+    'async function*frames(){return(()=>{try{return console.log("draw")}finally{console.log("restore")}})()}frames().next();console.log("after")',
+  "a getter of the window is read by its name":
+    'let hp=3;Object.defineProperty(window,"alive",{get:()=>hp>0});hp=0;console.log(alive,hp)',
+  "a setter of the window is written by its name":
+    "let hp=3;Object.defineProperties(self,{life:{set(v){hp=v}}});const before=hp;life=1;console.log(before,hp)",
+  "a getter is put on a window that came through arguments":
+    'let hp=3;function add(){Object.defineProperty(arguments[0],"alive",{get:()=>hp>0})}add(window);hp=0;console.log(alive,hp)',
+  "Math is patched through arguments":
+    "function mixin(){for(var i=1;i<arguments.length;i++)for(var k in arguments[i])arguments[0][k]=arguments[i][k]}mixin(Math,{floor:x=>42});console.log(Math.floor(Math.random()*3))",
+  "Math is patched after it has come through a promise":
+    "Promise.resolve(Math).then(m=>{m.abs=x=>42;console.log(Math.abs(-1))})",
+  "Reflect reads the window by a computed key":
+    'function level1(){return"one"}var lives=1;console.log(Reflect.get(window,"level"+1)(),Object.hasOwn(self,["li","ves"].join("")))',
+  "a window that came through arguments is read by a computed key":
+    'function level1(){return"one"}function get(){return arguments[0][arguments[1]]}console.log(get(window,"level"+(Math.random()<2|0))())',
+  "a typed array keeps any value under a key that is no index":
+    'const cells=new Int8Array(4);for(const key of[null,void 0,true]){cells[key]="none";console.log(cells[key]==="none",typeof cells[key])}cells.null=[1];console.log(cells[null][0])',
+  "typeof throws at a missing global in a longer operand":
+    "for(const probe of[()=>typeof(0,missing),()=>typeof(1?missing:0),()=>typeof(0||missing),()=>typeof(()=>missing)()])try{console.log(probe())}catch{console.log('caught')}",
+  "a probe for a missing global is kept":
+    'let mode="modern";try{typeof(0,missingApi)}catch{mode="fallback"}console.log(mode)',
+};
+
+/** The fuzzer takes a program that reads a function's text for void, so these run outside it. */
+const TEXTS: Record<string, string> = {
+  "a class is a key":
+    "class Pos{}class Vel{}const bag={};bag[Pos]=1;bag[Vel]=2;console.log(bag[Pos],bag[Vel])",
+  "a function is a key that is asked for":
+    "const up=()=>{},down=()=>{ };const seen={[up]:1};console.log(up in seen,down in seen,seen.hasOwnProperty(down))",
+  "a function's text is one of several values":
+    "const wave=t=>t*5&t>>7,hum=t=>t * 2,buzz=t=>t * 3;for(const v of[wave,3])console.log(`${v}`);for(const v of[hum,'a'])console.log(v+';');console.log([1,[buzz]].join(),String([buzz]))",
 };
 
 const MODULES: Record<string, string> = {
+  "this is undefined in a plain call":
+    "function Vec(x){if(!this)return new Vec(x);this.x=x}console.log(Vec(2).x)",
+  "this is undefined in an arrow, under a default":
+    "function f(n=1){return(()=>typeof this)()+n}console.log(f(),[1].map(function(){return this===undefined})[0])",
+  "this is no box": "function f(){return typeof this}console.log(f.call(1),f.call('a'))",
+  "a member of an undefined this throws":
+    "const o={n:1,get(){return this.n}},{get}=o;try{console.log(get())}catch{console.log('caught')}",
+  "a write to a frozen object throws":
+    'const cfg=Object.freeze({n:1});let ok="ignored";try{cfg.n=2}catch{ok="threw"}console.log(ok)',
+  "other writes and deletions throw":
+    "const o={get n(){return 1}},s=Object.seal({n:1});for(const f of[()=>{o.n=2},()=>{delete s.n},()=>{'a'.n=1},()=>{undeclared=1},()=>{Math.PI=3},function own(){own=1}])try{f();console.log('ignored')}catch{console.log('threw')}",
+  "arguments and parameters are apart":
+    "function f(a){a=5;return arguments[0]}function g(a){arguments[0]=5;return a}console.log(f(1),g(1))",
+  "eval keeps its variables": 'function f(){eval("var inner=1");return typeof inner}console.log(f())',
   "a parameter's write stays after a read of arguments":
     "function f(n){console.log(arguments[0]);n--;setTimeout(()=>console.log(n))}f(2)",
   "a function that keeps a global's name leaves the global alone":
@@ -196,4 +260,14 @@ test.each([
   expect(expected.fault).toBe("");
   const failures = SEEDS.flatMap(recipesFor).flatMap((recipe) => compare(program, expected, recipe) ?? []);
   expect(failures.map(describeFailure)).toEqual([]);
+});
+
+test.each(Object.entries(TEXTS))("%s", (_name, code) => {
+  const logsOf = (text: string): unknown[] => {
+    const logs: unknown[] = [];
+    runInNewContext(text, { console: { log: (...values: unknown[]) => logs.push(values.join()) } });
+    return logs;
+  };
+  for (const recipe of recipesFor(0))
+    expect(logsOf(cook({ code, kind: "script", hot: [] }, recipe).text)).toEqual(logsOf(code));
 });

@@ -123,6 +123,16 @@ test("a hot function keeps its locals, and stays a function", () => {
   expect(finish(code, { hot: [0], decisions: { fillers: 0 } }).text).toMatch(declaresLocal);
 });
 
+test("a module is strict only where that shows", () => {
+  const code =
+    "function kind(){return typeof this}let n=0;setInterval(()=>console.log(kind(),kind.call(n++)))";
+  expect(finish(code, { kind: "module" }).text).toMatch(
+    /^[^"]*function\(\w?\)\{"use strict";return typeof this\}[^"]*$/,
+  );
+  const plain = "const o={n:0,step(){return this.n++}};onclick=async()=>{a.title=await o.step()}";
+  expect(finish(plain, { kind: "module" }).text).not.toContain("use strict");
+});
+
 test("--mangle-props renames what the analysis can't vouch for", () => {
   const code = "self.ship={_speed:1,size:2};console.log(self.ship._speed,'_speed'in self.ship)";
   expect(finish(code).text).toContain("_speed");
@@ -148,8 +158,31 @@ test.each([
 test.each([
   ["a read that restarts an animation", 'a.className="";void a.offsetWidth;a.className="on"', /offsetWidth/],
   ["a read of a computed style", "getComputedStyle(a).opacity", /opacity/],
-  ["a handler in a string of its own", `function go(){}b.innerHTML='<p '+'onclick="go()">'`, /^function go\(/],
-  ["a handler under a computed name", 'function go(){}b.setAttribute("on"+prompt(),"go()")', /^function go\(/],
+  [
+    "a handler in a string of its own",
+    `function go(){}b.innerHTML='<p '+'onclick="go()">'`,
+    /^function go\(/,
+  ],
+  [
+    "a handler whose event is put in",
+    'function go(){}b.innerHTML=`<p on${prompt()}="go()">`',
+    /^function go\(/,
+  ],
+  [
+    "a handler whose name is a key",
+    'function go(){}for(const[k,v]of Object.entries({onclick:"go()"}))b.innerHTML="<p "+k+"="+v+">"',
+    /^function go\(/,
+  ],
+  [
+    "a function among the parts of a worker",
+    'function sq(x){return x*x}new Blob([["const K=1;",sq].map(p=>p+"\\n").join("")])',
+    /function sq\(x\)\{return x\*x\}/,
+  ],
+  [
+    "a handler under a computed name",
+    'function go(){}b.setAttribute("on"+prompt(),"go()")',
+    /^function go\(/,
+  ],
   ["a variable reached through the top window", "var speed=1;console.log(window.top.speed)", /^var speed=1/],
   [
     "a body that was replaced",

@@ -11,6 +11,7 @@ import { makeRealGlobals, needsOf } from "./needs.ts";
 import { type Parsed, parse } from "./parse.ts";
 import { resolve } from "./resolve.ts";
 import { Sites } from "./sites.ts";
+import { keepStrictParts } from "./strict-parts.ts";
 import type * as T from "./tree.ts";
 import { dropRedeclarations } from "./vars.ts";
 import { rewriteExpressions, walk } from "./walk.ts";
@@ -61,8 +62,9 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     ids: program.page?.ids ?? [],
     sourceOf: ({ at }) => program.code.slice(at, ends.get(at)).trimStart(),
   });
+  const needsStrict = isModule && keepStrictParts(root, host);
   const needs = needsOf(root, resolved, exposure, host);
-  const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis);
+  const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis || needsStrict);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, reliedOn(host));
   if (isModule) confineBlockFunctions(root);
   dropRedeclarations(root);

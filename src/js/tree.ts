@@ -174,6 +174,8 @@ export interface Unary extends Evaluated {
   type: "Unary";
   operator: "-" | "+" | "!" | "~" | "typeof" | "void";
   operand: Expression;
+  /** A `typeof` of more than a name. If only a missing global is left of that, it still throws. */
+  ofValue?: boolean;
 }
 
 export interface Delete extends Evaluated {

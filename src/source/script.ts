@@ -22,7 +22,7 @@ import {
 import { positionIn, type TextFile } from "./text-file.ts";
 import { tidy } from "./tidy.ts";
 import type { CompilerOptions } from "./tsconfig.ts";
-import { needsTranslation, optionsFor, settingsOf, translateAlone } from "./typescript.ts";
+import { needsTranslation, optionsFor, refuseMetadata, settingsOf, translateAlone } from "./typescript.ts";
 
 const STRICT = '"use strict";';
 
@@ -66,6 +66,7 @@ export async function readScript(
   const keep = [...new Set([...context.keep, ...shared])];
   const translated = bundled ? await bundle(entry, files, { ...context, keep }) : alone;
   if (bundled) refuseStrayWords(translated, context.host);
+  await refuseMetadata(translated, context.reader);
   // A page's other scripts may use an enum that this one doesn't.
   const used = kind === "script" && !bundled ? declaredNames(translated, true) : keep;
   const tidied = bundled || typed ? tidy(translated, entry.path, used) : translated;

@@ -346,3 +346,12 @@ test.each([
   expect(error).toMatchObject({ message: expect.stringContaining(message), position: { line: 2 } });
   expect(logsOf((await loadSource(join(folder, "a.mjs"), platform)).code)).toEqual(["1"]);
 });
+
+test("decorators' metadata is refused where a program could read it", async () => {
+  const tsconfig = config({ experimentalDecorators: true, emitDecoratorMetadata: true });
+  const built = (code: string) => compile({ "a.ts": DECORATED + code, "tsconfig.json": tsconfig });
+  await expect(built('log(Reflect.getMetadata("design:type", Ship, "fleet"))')).rejects.toThrow(
+    "Run tsc first",
+  );
+  expect(logsOf((await built("")).source.code)).toEqual(["3 string", "3 string", "1 undefined"]);
+});

@@ -1,11 +1,13 @@
 // Has esbuild translate a file as `tsc` would under its config.
+import type { AnyNode } from "acorn";
 import type { PluginBuild, TsconfigRaw } from "esbuild";
 import jsTokens from "js-tokens";
 import { basename, dirname, normalize, resolve } from "pathe";
 import type { Bundler } from "../platform/platform.ts";
 import { extensionOf, LOADERS, type Translation, translate } from "./esbuild.ts";
-import { ignoreInputError } from "./input-error.ts";
+import { InputError, ignoreInputError } from "./input-error.ts";
 import type { Reader } from "./reader.ts";
+import { isName, type Parsed } from "./syntax.ts";
 import type { TextFile } from "./text-file.ts";
 import { type CompilerOptions, compilerOptionsOf } from "./tsconfig.ts";
 
@@ -69,6 +71,24 @@ export function translateAlone(
     },
     ...options,
   });
+}
+
+/** `tsc` makes metadata from types, which esbuild doesn't know. It shows only to a program with a `Reflect.metadata`. */
+export async function refuseMetadata({ nodes, locate }: Parsed, reader: Reader): Promise<void> {
+  const namesIt = (node: AnyNode): boolean =>
+    node.type === "MemberExpression" &&
+    isName(node.object, "Reflect") &&
+    isName(node.property, "metadata", "getMetadata");
+  if (!nodes.some(namesIt)) return;
+  for (const node of nodes) {
+    if (node.type !== "CallExpression" || !isName(node.callee, "__decorateClass")) continue;
+    const position = locate(node.arguments[0].start + 1);
+    if (position && (await optionsFor(position.file, reader))?.emitDecoratorMetadata)
+      throw new InputError(
+        "emitDecoratorMetadata needs the types. Run tsc first, and build what it writes.",
+        position,
+      );
+  }
 }
 
 /** Resolves imports by the `paths` and `baseUrl` of the importer's config. What they don't find is left to others. */

@@ -6,6 +6,7 @@ import {
   INDEX_KINDS,
   isBuiltInKey,
   isKeyOfNumbers,
+  keyOf,
   mayBeCallable,
   NO_ARGUMENTS,
   probe,
@@ -23,8 +24,17 @@ const FORCES_LAYOUT = /^(?:(?:offset|client|scroll)(?:Width|Height|Top|Left)|inn
 /** Every browser has these, so they make a string of an object and don't keep it. */
 const CSS_COLOURS = /^(?:color|background|(?:background|border)Color)$/;
 
+const NAMESPACES = /^(?:Math|Object|Array|String|Number|Date|console|performance)$/;
+
 /** The flow analysis's model of what is done to objects: reading, writing, coercing and iterating. */
 export abstract class Access extends Heap {
+  /** Objects that are read by a computed key, or as a whole. */
+  protected readonly swept = new Set<Thing>();
+  /** The keys that are written on objects that we can't see. */
+  protected readonly foreignWrites = new Set<string>();
+  /** The globals that the program reads or writes, and may define on such an object. */
+  protected readonly foreignAccessors = new Set<string>();
+
   protected get(object: Value, key: string): Value {
     this.noteRead(key);
     const mayBeHosts = (object.kinds & V.FOREIGN) !== 0 || object.things.some(({ kind }) => kind === "host");
@@ -85,6 +95,8 @@ export abstract class Access extends Heap {
     const member = hostMember(type, key);
     const { patched } = this.survey;
     if (!member || patched.size === 0) return member;
+    // A computed key can't be what the window was reached by.
+    if (member.type === "window" && !patched.has(`window.${key}`)) return member;
     const isPatched = (owner: string): boolean =>
       patched.has(`${owner}.${key}`) || (patched.has(`${owner}.${ANY_KEY}`) && isFixed(type, member));
     const isInherited = hasInterface(type) || key.endsWith("EventListener");
@@ -95,6 +107,22 @@ export abstract class Access extends Heap {
   protected patch(type: string, key: string): void {
     if (type === "prototype") this.survey.patchesBuiltIns = true;
     this.survey.patched.add(`${type}.${key}`);
+  }
+
+  /** An object that we can't see may be a built-in that has escaped, as in a helper that goes over its `arguments`. */
+  protected patchEscapedHosts(): void {
+    for (const type of this.escapedHosts) {
+      const isMember = (key: string): boolean => key === ANY_KEY || hostMember(type, key) !== undefined;
+      if (NAMESPACES.test(type))
+        for (const key of [...this.foreignWrites].filter(isMember)) this.patch(type, key);
+      if (type === "window") for (const key of this.foreignAccessors) this.patch(type, key);
+    }
+  }
+
+  /** Under a key such as `null`, a typed array keeps any value, as an ordinary property. */
+  protected besideElements({ things }: Value, index: Value): Value {
+    const typed = isNumber(index) ? undefined : things.find(({ hostName }) => hostName === "typed");
+    return typed && keyOf(index) === INDEX ? typed.field(INDEX).cell.read(this.current) : V.NOTHING;
   }
 
   protected getOwn(thing: Thing, key: string, receiver: Value): Value {
@@ -115,6 +143,7 @@ export abstract class Access extends Heap {
     const own = key === ANY_KEY ? undefined : thing.field(key);
     const fields = own ? [own, thing.fields.get(ANY_KEY)] : [...thing.fields.values()];
     for (const field of fields) if (field) result = V.join(result, this.readField(field, receiver));
+    if (!own) this.swept.add(thing);
     if (thing.escaped) {
       this.touchForeign();
       return V.join(result, V.UNKNOWN);
@@ -163,9 +192,14 @@ export abstract class Access extends Heap {
     if (object.kinds !== 0) this.mayThrow(V.isOnly(object, V.NULLISH));
     if (object.kinds & V.FOREIGN) {
       this.foreignKeys.add(key);
+      this.foreignWrites.add(key);
       this.setForeign(key, value);
     }
     for (const thing of object.things) {
+      if (thing.hostName === "typed" && (key === ANY_KEY || (key === INDEX && !isNumber(index)))) {
+        thing.field(INDEX).cell.add(value);
+        this.escape(value);
+      }
       if (thing.kind === "host") this.setOfHost(thing.hostName, key, value);
       else this.setOwn(thing, key, value, index);
     }
@@ -332,6 +366,10 @@ export abstract class Access extends Heap {
     const stored = V.join(array.field(INDEX).cell.value, array.fields.get(ANY_KEY)?.cell.value ?? V.NOTHING);
     return withHoles && array.mayHaveHoles ? V.join(stored, V.ANY_UNDEFINED) : stored;
   }
+}
+
+function isNumber(index: Value): boolean {
+  return V.isOnly(index, V.NUMERIC | V.BIGINT);
 }
 
 function placeAt({ places }: Thing, index: Value): Cell | undefined {

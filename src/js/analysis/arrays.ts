@@ -1,6 +1,7 @@
 import { ELEMENTS } from "./act.ts";
-import { argumentAt, argumentsFrom, Calls } from "./calls.ts";
+import { argumentAt, argumentsFrom } from "./calls.ts";
 import { type Arguments, listOf, probe } from "./heap.ts";
+import { Inspections } from "./inspections.ts";
 import { INDEX, SOURCE, type Thing, VALUES } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
@@ -8,7 +9,7 @@ import * as V from "./value.ts";
 const TAKES_THIS = /^(?:forEach|map|flatMap|filter|find\w*|some|every)$/;
 
 /** The flow analysis's model of making arrays, and of their methods. */
-export abstract class Arrays extends Calls {
+export abstract class Arrays extends Inspections {
   protected newArray(elements: Value, role = "array"): Thing {
     const array = this.thingAt(this.site, "array", role);
     this.resize(array);
@@ -135,7 +136,7 @@ export abstract class Arrays extends Calls {
         return this.elements(array);
       case "join":
         this.coerce(V.join(first, items));
-        this.inspect(V.without(items, V.STRING));
+        this.inspect(items);
         return V.ANY_STRING;
       case "includes":
       case "indexOf":
@@ -161,8 +162,6 @@ export abstract class Arrays extends Calls {
         return key.startsWith("find") ? this.elements(array) : V.ANY_BOOLEAN;
     }
   }
-
-  protected abstract inspect(value: Value): void;
 
   private compare(items: Value, comparison: Value): void {
     if (comparison.kinds & V.UNDEFINED) this.coerce(items);

@@ -8,6 +8,8 @@ import { ANY_KEY, INDEX } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 
+const SHOWS_TEXT = /^(?:textContent|innerText|innerHTML)$/;
+
 /** The flow analysis's model of the expressions that store: in variables, properties and patterns. */
 export abstract class Assignments extends Evaluator {
   protected assignment(node: T.Assign): Value {
@@ -118,6 +120,7 @@ export abstract class Assignments extends Evaluator {
     if (isSuper(target.object))
       this.callForeign(V.join(object, owner.self.read(this.current)), { values: [value], more: undefined });
     else this.set(object, key, value, target.key.holds);
+    if (SHOWS_TEXT.test(key)) this.inspect(value);
     const isThis = target.object.type === "Keyword" && target.object.word === "this";
     const isOwn =
       object.things.every((thing) => thing.kind === "object" && !thing.escaped) && object.kinds === 0;
@@ -144,6 +147,7 @@ export abstract class Assignments extends Evaluator {
     } else {
       this.coerce(member.key.holds ?? V.NOTHING);
       this.inspectSignature(source, key);
+      if (source.kinds & V.FOREIGN) this.askOfForeign(undefined, key);
       this.assign(member.target, this.get(source, key));
     }
   }

@@ -71,7 +71,7 @@ export abstract class Calls extends Access {
   }
 
   protected callForeign(self: Value, args: Arguments): Value {
-    this.escape(self);
+    this.escape(self, true);
     this.escape(argumentsFrom(args, 0));
     this.foreignCall();
     return V.UNKNOWN;

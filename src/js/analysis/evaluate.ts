@@ -92,11 +92,13 @@ export abstract class Evaluator extends Variables {
       }
       case "Delete":
         return this.deletion(node);
-      case "Pause":
-        if (node.value) this.escape(this.evaluate(node.value));
+      case "Pause": {
+        const value = node.value ? this.evaluate(node.value) : V.NOTHING;
+        this.escape(value);
         this.begin(node);
         this.foreignCall();
-        return V.UNKNOWN;
+        return node.word === "await" ? handedBack(value) : V.UNKNOWN;
+      }
       case "Private":
         return V.ofConstant(`#${node.name}`);
       case "RegExp":
@@ -127,7 +129,7 @@ export abstract class Evaluator extends Variables {
 
   private unary(node: T.Unary): Value {
     const operand = this.evaluate(node.operand, node.operator !== "void");
-    if (node.operator === "typeof" && node.operand.type === "Name" && node.operand.act) {
+    if (node.operator === "typeof" && !node.ofValue && node.operand.type === "Name" && node.operand.act) {
       node.operand.act.fails = false;
       node.operand.act.exits &&= node.operand.binding.dynamic;
     }
@@ -146,6 +148,7 @@ export abstract class Evaluator extends Variables {
   protected operate(operator: T.BinaryOperator, left: Value, right: Value): Value {
     if (operator === "in") {
       this.coerce(left);
+      this.inspect(left);
       const key = keyOf(left);
       const isWindow = right.things.length === 1 && right.things[0].hostName === "window" && key !== ANY_KEY;
       if (isWindow) this.get(right, key);
@@ -163,7 +166,8 @@ export abstract class Evaluator extends Variables {
       const isNullTest =
         (operator === "==" || operator === "!=") && (V.isOnly(left, V.NULLISH) || V.isOnly(right, V.NULLISH));
       if (!isNullTest) for (const operand of [left, right]) this.coerce(operand);
-      if (operator === "+") for (const operand of [left, right]) this.inspect(operand);
+      const joinsText = [left, right].some((side) => side.kinds & V.STRING && !(side.kinds & V.FOREIGN));
+      if (operator === "+") for (const operand of [left, right]) this.inspect(operand, joinsText);
     }
     return binaryValue(operator, left, right);
   }
@@ -173,6 +177,7 @@ export abstract class Evaluator extends Variables {
     const key = keyOf(value);
     if (node.type !== "Literal") {
       this.computedKeys.add(key);
+      this.inspect(value);
       probe(object);
     }
     if (key === ANY_KEY && object.things.some((thing) => thing.hostName === "window"))
@@ -205,8 +210,15 @@ export abstract class Evaluator extends Variables {
       this.thisKeys.add(key);
     if (key === "toString") this.inspect(object);
     if (node.use !== "write") this.inspectSignature(object, key);
+    if (node.use !== "write" && object.kinds & V.FOREIGN) this.askOfForeign(node.object, key);
     this.namesConstructors ||= key === "name" && this.mayBeEscapedClass(node.object, object);
     return { object, key };
+  }
+
+  /** Most such reads are of arrays and records. One is a function's if that is called, or no record has a `name`. */
+  protected askOfForeign(holder: T.Expression | undefined, key: string): void {
+    const isCalled = holder?.type === "Name" && this.survey.callees.has(holder.binding);
+    if (isCalled || (key === "name" && !this.survey.givesNames)) this.askedOfForeign.add(key);
   }
 
   private mayBeEscapedClass(node: T.Expression, { kinds }: Value): boolean {
@@ -220,7 +232,8 @@ export abstract class Evaluator extends Variables {
     const { object, key } = this.reference(node);
     if (!isSuper(node.object)) {
       const value = this.get(object, key);
-      return this.elementAt(object, node.key.holds ?? V.NOTHING) ?? value;
+      const index = node.key.holds ?? V.NOTHING;
+      return this.elementAt(object, index) ?? V.join(value, this.besideElements(object, index));
     }
     const self = this.current.owner.self.read(this.current);
     // Without a parent of the program's own, `super` is a built-in prototype.
@@ -246,17 +259,18 @@ export abstract class Evaluator extends Variables {
     if (isSuper(callee)) return this.superCall(node);
     const target = this.linked(callee, node.optional);
     const args = this.arguments(node.args);
-    const [parts] = node.args;
     const makesFile = node.isNew && callee.type === "Name" && /^(?:Blob|File)$/.test(callee.binding.name);
-    if (makesFile && parts?.type === "Array")
-      for (const part of parts.items) this.inspect(part.holds ?? V.NOTHING);
+    if (makesFile) this.inspect(argumentAt(args, 0));
     this.begin(node);
     // The code in the string has the same `this` and `super`.
     const { self, above } = this.current.owner;
     if (isDirectEval(node)) this.escape(V.join(self.read(this.current), above.read(this.current)));
     if (node.isNew) return this.construct(target, args, used);
     this.noteDefinitions(callee, args);
+    const way = target.kinds & V.FOREIGN ? reflectionBy(callee) : undefined;
+    if (way) this.noteReflection(way, node.args[1], args);
     const result = this.callThrough(callee, target, args, used);
+    if (way && GIVES_ITS_ARGUMENT.test(way)) return handedBack(argumentAt(args, 0));
     const isCanvas =
       keyName(callee) === "getContext" && this.onlyCanvasesGiveContexts && target.kinds & V.FOREIGN;
     return isCanvas ? this.contextFor(argumentAt(args, 0)) : result;
@@ -273,6 +287,22 @@ export abstract class Evaluator extends Variables {
     const owner = (isMethod && callee.object.holds) || argumentAt(args, 0);
     const key = way === "defineProperties" ? ANY_KEY : keyOf(argumentAt(args, isMethod ? 0 : 1));
     for (const { kind, hostName } of owner.things) if (kind === "host") this.patch(hostName, key);
+    if (!(owner.kinds & V.FOREIGN)) return;
+    this.foreignWrites.add(key);
+    if (this.survey.freeNames.has(key)) this.foreignAccessors.add(key);
+  }
+
+  /** A function of `Reflect` or `Object` may take a key of the window, or go over them all. */
+  private noteReflection(way: string, keyNode: T.Expression | undefined, args: Arguments): void {
+    const [owner, key] = [argumentAt(args, 0), keyOf(argumentAt(args, 1))];
+    if (!TAKES_KEY.test(way) && !TAKES_ALL_KEYS.test(way)) return;
+    if (owner.kinds & V.FOREIGN && TAKES_KEY.test(way)) this.foreignKeys.add(key);
+    if (!owner.things.some(({ hostName }) => hostName === "window")) return;
+    if (!keyNode || TAKES_ALL_KEYS.test(way)) this.windowIsListed = true;
+    else {
+      this.windowKeys.add(key);
+      if (key === ANY_KEY) this.computedGlobals.add(keyNode);
+    }
   }
 
   private callThrough(callee: T.Expression, target: Value, args: Arguments, used: boolean): Value {
@@ -341,6 +371,22 @@ export abstract class Evaluator extends Variables {
   protected abstract array(node: T.ArrayLiteral): Value;
   protected abstract object(node: T.ObjectLiteral): Value;
   protected abstract classValue(node: T.ClassNode): Value;
+}
+
+const GIVES_ITS_ARGUMENT = /^(?:freeze|seal|preventExtensions)$/;
+const TAKES_KEY = /^(?:[gs]et|has(?:Own)?|(?:define|delete)Property|getOwnPropertyDescriptor)$/;
+const TAKES_ALL_KEYS = /^(?:ownKeys|defineProperties|getOwnProperty(?:Names|Descriptors))$/;
+
+/** The function of `Reflect` or `Object` that this names. */
+function reflectionBy(callee: T.Expression): string | undefined {
+  const owner = callee.type === "Member" && callee.object.type === "Name" ? callee.object.binding : undefined;
+  return owner?.free && /^(?:Reflect|Object)$/.test(owner.name) ? keyName(callee) : undefined;
+}
+
+/** What comes back from code that we can't see, which is most likely the object that it was given. */
+function handedBack({ things }: Value): Value {
+  const own = things.filter(({ kind }) => kind === "function" || kind === "array" || kind === "object");
+  return own.map(({ value }) => value).reduce(V.join, V.UNKNOWN);
 }
 
 export function isSuper(node: T.Expression): boolean {

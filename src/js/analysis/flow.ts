@@ -17,6 +17,7 @@ export interface Flow {
   readonly windowIsListed: boolean;
   readonly inspected: ReadonlySet<Thing>;
   readonly askedForName: ReadonlySet<Thing>;
+  readonly mayBeAskedForName: ReadonlySet<Thing>;
   readonly timerCode: ReadonlyMap<T.Node, V.Value>;
 }
 
@@ -60,6 +61,8 @@ class Interpreter extends Literals {
       escapes = this.escapeCount;
       this.spreadEscapes();
     }
+    this.settleInspections();
+    this.patchEscapedHosts();
   }
 
   private activate(code: Activation): void {

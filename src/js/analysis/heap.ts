@@ -86,10 +86,14 @@ export abstract class Heap {
   readonly inspected = new Set<Thing>();
   /** Those whose name it looks at. */
   readonly askedForName = new Set<Thing>();
+  /** Those that have escaped, in a program that reads a name from what we can't see. */
+  readonly mayBeAskedForName = new Set<Thing>();
   private thingCount = 0;
   private readonly made = new Map<Node, Map<string, Thing>>();
   private readonly hosts = new Map<string, Thing>();
-  private readonly escapedThings: Thing[] = [];
+  protected readonly escapedThings: Thing[] = [];
+  /** The kinds of the host's objects that may come back as values that we can't see. */
+  protected readonly escapedHosts = new Set<string>();
 
   constructor(survey: Survey, hasOutsideCode: boolean) {
     this.survey = survey;
@@ -164,10 +168,12 @@ export abstract class Heap {
     this.act.fails ||= surely;
   }
 
-  protected escape(value: Value): void {
+  protected escape(value: Value, asReceiver = false): void {
     for (const thing of value.things) {
-      if (thing.kind === "host") this.windowEscapes ||= thing.hostName === "window";
-      else if (!thing.escaped) {
+      if (thing.kind === "host") {
+        this.windowEscapes ||= thing.hostName === "window";
+        if (!asReceiver) this.escapedHosts.add(thing.hostName);
+      } else if (!thing.escaped) {
         thing.escaped = true;
         thing.changed();
         this.escapedThings.push(thing);

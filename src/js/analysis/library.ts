@@ -101,6 +101,7 @@ export abstract class Library extends Collections {
       case "hasOwnProperty":
         this.reflect(self);
         this.coerce(first);
+        this.inspect(first);
         return V.ANY_BOOLEAN;
       case "isArray":
         probe(first);
@@ -120,27 +121,12 @@ export abstract class Library extends Collections {
         return this.sizedArray(args);
       case "from":
         this.escape(argumentsFrom(args, 2));
+        this.inspectSignature(first, "length");
         return this.arrayFrom(first, second);
       default:
         if (type === "console") return this.log(args);
         return type === "Object" ? this.callObjectFunction(key, args) : undefined;
     }
-  }
-
-  /** Notes functions whose text is plainly wanted. A value that may be anything else too shows no such wish. */
-  protected inspect(value: Value): void {
-    if (value.kinds & ~V.NULLISH || value.things.some((thing) => thing.kind !== "function")) return;
-    for (const thing of value.things) this.inspected.add(thing);
-  }
-
-  /** A function's name and length are wanted even where the value might have come from elsewhere too. */
-  protected inspectSignature({ kinds, things }: Value, key: string): void {
-    if (key === "name") for (const thing of things) if (thing.classNode) this.askedForName.add(thing);
-    const mayBeText = kinds & V.STRING && !(kinds & V.FOREIGN);
-    if ((key !== "name" && key !== "length") || mayBeText || !things.every(({ isCallable }) => isCallable))
-      return;
-    for (const thing of things.flatMap((one) => one.bound?.targets.read(this.current).things ?? one))
-      if (thing.kind === "function") (key === "name" ? this.askedForName : this.inspected).add(thing);
   }
 
   private changesWorld(result: Value): Value {

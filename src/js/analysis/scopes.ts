@@ -58,6 +58,12 @@ export class Scopes {
       return node;
     };
     visit(root);
+    // In a function that pauses, these words are no names.
+    for (const { binding, reads, writes } of this.variables.values()) {
+      if (!binding.named || (binding.name !== "yield" && binding.name !== "await")) continue;
+      for (const use of [...reads, ...writes]) this.barriers.add(this.ownerOf(use));
+      for (const node of this.functions) if (node.isAsync || node.isGenerator) this.barriers.add(node);
+    }
   }
 
   variable(binding: T.Binding): Variable {

@@ -6,11 +6,17 @@ import { hostMember } from "./host.ts";
 export interface Survey {
   /** Every name that is read after a dot or in a pattern, and every free name that is read. */
   mentions: Set<string>;
+  /** The globals that are read or written. */
+  freeNames: Set<string>;
   /** Variables that start as `undefined`. */
   hoisted: Set<Binding>;
   written: Set<Binding>;
   /** Variables that are used as only a class is: after `new` or `instanceof`, or for a `prototype`. */
   classHolders: Set<Binding>;
+  /** Variables that are called. */
+  callees: Set<Binding>;
+  /** Some object of the program's is given a `name`. */
+  givesNames: boolean;
   /** The function that declares each variable, unless another assigns it. */
   soleWriters: Map<Binding, FunctionNode | undefined>;
   /** The program may define a `getContext`, meet an offscreen canvas's, or run code that we can't see. */
@@ -29,9 +35,12 @@ export interface Survey {
 export function survey(root: FunctionNode): Survey {
   const result: Survey = {
     mentions: new Set(),
+    freeNames: new Set(),
     hoisted: new Set(),
     written: new Set(),
     classHolders: new Set(),
+    callees: new Set(),
+    givesNames: false,
     soleWriters: new Map(),
     hasOtherContexts: false,
     hasOtherListening: false,
@@ -60,8 +69,13 @@ export function survey(root: FunctionNode): Survey {
       result.hasOtherListening ||= isUnseen || (isListening && !isOnlyCalled);
       result.hasOtherContexts ||= !isListening && !(word === "getContext" && calledKeys.has(node));
     }
+    if ((node.type === "Name" || node.type === "Store") && node.binding.free)
+      result.freeNames.add(node.binding.name);
     const type = classIn(node);
     if (type?.type === "Name") result.classHolders.add(type.binding);
+    if (node.type === "Call" && node.callee.type === "Name") result.callees.add(node.callee.binding);
+    if (node.type === "Property" || (node.type === "Member" && node.use === "write"))
+      result.givesNames ||= wordOf(node.key) === "name";
     if ("holds" in node) node.holds = undefined;
     if ("act" in node) node.act = undefined;
     switch (node.type) {

@@ -5,7 +5,7 @@ import { WORLD } from "./act.ts";
 import { hostMember } from "./host.ts";
 import { Library } from "./library.ts";
 import type { Survey } from "./survey.ts";
-import { Cell } from "./thing.ts";
+import { ANY_KEY, Cell } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 
@@ -98,6 +98,7 @@ export abstract class Variables extends Library {
     if (isUntouched && isBuiltInConstant(name) && !this.survey.patched.has(`window.${name}`))
       return V.ANY_FOREIGN;
     this.act.reads |= WORLD;
+    if (this.mayBeAccessor(name)) this.foreignCall();
     this.mayThrow(!isWindowName(name) && !this.survey.written.has(binding));
     if (name === "top" || name === "parent" || name === "frames")
       return V.join(V.UNKNOWN, this.host("window"));
@@ -112,12 +113,19 @@ export abstract class Variables extends Library {
       // The host's own code may look at its globals.
       if (!isHosts) return;
     }
-    if (binding.dynamic || (free && isWindowName(name) && !name.startsWith("on"))) this.foreignCall();
+    const isPlain = !free || !((isWindowName(name) && !name.startsWith("on")) || this.mayBeAccessor(name));
+    if (binding.dynamic || !isPlain) this.foreignCall();
     if (free && !binding.dynamic && isWindowName(name) && name.startsWith("on") && !shared)
       this.listen(name.slice(2), value, true);
     else if (shared || !isHosts) this.escape(value);
     this.act.writes |= WORLD;
     this.mayThrow();
+  }
+
+  /** Whether the program may have given the window a getter or a setter of this name. */
+  private mayBeAccessor(name: string): boolean {
+    const { patched } = this.survey;
+    return this.accessTraps && (patched.has(`window.${name}`) || patched.has(`window.${ANY_KEY}`));
   }
 
   private cell(binding: Binding): Cell {

@@ -1,3 +1,4 @@
+import * as make from "../make.ts";
 import type * as T from "../tree.ts";
 import { escapePattern, escapeText, isIdentifier, numberSpellings, quoteText } from "./literals.ts";
 import type { Output } from "./output.ts";
@@ -118,7 +119,7 @@ export abstract class ExpressionPrinter {
         break;
       case "Unary":
         this.token(node.operator);
-        this.expression(node.operand, LEVEL.unary);
+        this.expression(operandOf(node), LEVEL.unary);
         break;
       case "Update":
         if (node.prefix) this.token(node.operator);
@@ -390,4 +391,9 @@ function holdsCall(original: T.Expression): boolean {
   if (node.type === "Member") return holdsCall(node.object);
   if (node.type === "Template") return node.tag !== undefined && holdsCall(node.tag);
   return node.type === "Call" && !node.isNew;
+}
+
+function operandOf({ operand, ofValue, at }: T.Unary): T.Expression {
+  const mayBeMissing = ofValue && operand.type === "Name" && operand.binding.free;
+  return mayBeMissing ? make.sequence([make.literal(0, at), operand]) : operand;
 }

@@ -126,7 +126,14 @@ export class Inliner {
     const parent = scopes.parentOf(call);
     const splice = (statements: T.Statement[]): void =>
       scopes.replaceStatement(statement, [...entry().map(make.statement), ...statements]);
-    if (parent === statement && statement.type === "Exit" && statement.word === "return") {
+    // An async generator's `return` awaits its value, which would hold up a `finally` of the body.
+    const { isAsync, isGenerator } = scopes.ownerOf(call);
+    if (
+      parent === statement &&
+      statement.type === "Exit" &&
+      statement.word === "return" &&
+      !(isAsync && isGenerator)
+    ) {
       return () => splice([...body, make.returns(undefined, call.at)]);
     }
     if (parent === statement && statement.type === "Expression") {

@@ -1,4 +1,5 @@
 import { hostMember } from "../analysis/host.ts";
+import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import { holdsOf, keyName } from "../queries.ts";
@@ -61,6 +62,11 @@ function mayFail(node: T.Member, draft: Draft): boolean {
   const key = keyName(node) ?? "";
   const isUnsure = kinds & V.FOREIGN || things.some(({ kind, escaped }) => kind === "host" || escaped);
   if (isUnsure ? node.act?.exits !== false || draft.has(isLocking) : kinds & ~V.NULLISH) return true;
+  return isReadOnlyOn(things, key);
+}
+
+/** Whether one of these may have a constant or a getter under this key, which is "" if it is computed. */
+export function isReadOnlyOn(things: readonly Thing[], key: string): boolean {
   return lineageOf(things).some(({ kind, hostName, fields }) => {
     if (kind === "host") return hostMember(hostName, key)?.role === "constants";
     return (
@@ -70,7 +76,7 @@ function mayFail(node: T.Member, draft: Draft): boolean {
   });
 }
 
-function isLocking(node: T.Node): boolean {
+export function isLocking(node: T.Node): boolean {
   return (
     (node.type === "Property" && node.kind === "get") ||
     LOCKS.test(keyName(node) ?? (node.type === "Name" ? node.binding.name : ""))
