@@ -10,7 +10,6 @@ import { golfedSection } from "./sections/golfed.ts";
 import { lockSection } from "./sections/lock.ts";
 import { pairsSection } from "./sections/pairs.ts";
 import { particlesSection } from "./sections/particles.ts";
-import { replaysSection } from "./sections/replays.ts";
 import { rewritesSection } from "./sections/rewrites.ts";
 import { scalingSection, tenfoldSection } from "./sections/scaling.ts";
 import { shaderSections } from "./sections/shaders.ts";
@@ -35,7 +34,6 @@ const SECTIONS: Section[] = [
   golfedSection,
   rewritesSection,
   ...shaderSections,
-  replaysSection,
 ];
 
 const NAMES = SECTIONS.map(({ name }) => name);

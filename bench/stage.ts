@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import type { Site, Target } from "../src/targets/target.ts";
 import { type CorpusEntry, fetchPackage } from "./corpus.ts";
 
-/** Frames enough for each key and three clicks, and three times the real time that a build allows for them. */
-export const REPLAY = { frames: 100, budget: 3000, patience: 180 };
+/** Frames enough for each key and three clicks, with nothing explored. */
+export const REPLAY = { frames: 100, patience: 180 };
 
 export function hostScript(target: Target, code: string): Site {
   return target.hostSource({ code, kind: "script", hot: [] });

@@ -7,6 +7,7 @@ import { nodePlatform } from "./platform/node/index.ts";
 import type { Platform } from "./platform/platform.ts";
 import type { Footage } from "./verify/film.ts";
 
+export type { Avoidance } from "./build/avoidance.ts";
 export { DifferenceError } from "./build/blame.ts";
 export type { BuildEvent } from "./build/build.ts";
 export { InputError, type Position } from "./source/input-error.ts";

@@ -15,7 +15,7 @@ onkeydown = ({ key }) => {
   else console.log(key);
 };`;
 
-const verifier = openVerifier({ frames: 3, coverage: true, browsers: ["chromium"] });
+const verifier = openVerifier({ frames: 3, browsers: ["chromium"] });
 afterAll(() => verifier.close());
 
 test.each<[string, string, Contents]>([
@@ -69,17 +69,34 @@ test.each<[string, Contents, string]>([
   ]);
 });
 
-test("a project's input reaches more, past the usual ten seconds, and so finds more differences", async () => {
-  const config = { entry: "game.ts", browsers: ["chromium"], input: ["press a", "wait 12", "press x"] };
+test("a project's input reaches what exploring can't, and so finds more differences", async () => {
+  const config = {
+    entry: "game.ts",
+    browsers: ["chromium"],
+    input: ["click 9 9", "wait 12", "click 123 456"],
+  };
   const folder = folderWith({
-    "game.ts": GAME,
+    "game.ts": GAME.replace(
+      /onkeydown[\s\S]*/,
+      "onclick = ({ x, y }) => (x * 1000 + y === 123456 ? cheat() : console.log(x, y, x + y, x - y));",
+    ),
     "bytekiln.json": JSON.stringify(config),
-    "wrong.js": 'onkeydown=e=>console.log(e.key=="x"?"cheated":e.key)',
+    "wrong.js": 'onclick=({x,y})=>x==123&&y==456?console.log("cheated"):console.log(x,y,x+y,x-y)',
   });
   const built = await bytekiln(folder, "build . --effort quick --jobs 1");
   expect(built.stdout).toContain("The replay ran all of the source.");
   const scripted = await bytekiln(folder, "verify . wrong.js");
-  expect(scripted).toMatchObject({ status: 3, stderr: expect.stringContaining("'twice' in frame 730") });
+  expect(scripted).toMatchObject({ status: 3, stderr: expect.stringContaining("'twice' in frame 728") });
   const usual = await bytekiln(folder, "verify game.ts wrong.js --browsers chromium");
   expect(usual.stdout).toMatch(/ran \d\d% of the source.*\n +\d\d\.\d% {2}game\.ts:1-3 {2}function cheat/);
+});
+
+test("the code that a packed page runs from a string counts too", async () => {
+  const folder = folderWith({
+    "index.html": `<script>eval(${JSON.stringify(`console.log(1); if (Date.now() < 0) { ${"console.log(2);".repeat(9)} }`)})</script>`,
+  });
+  const { job, source } = await jobFor(join(folder, "index.html"), { target: "js13k" });
+  const site = job.target.hostSource(source);
+  const reach = reachOf(source, (await verifier.verify(site, site)).scripts);
+  expect(reach && reach.tokens - reach.reached).toBe(9 * 4);
 });

@@ -56,7 +56,7 @@ async function measure(folder: string, { verifier }: Tools): Promise<Row> {
 async function frameRatio(browser: BrowserName, source: Site, result: Site): Promise<number> {
   const session = await openSession(browser);
   const timeOf = async (site: Site): Promise<number> =>
-    (await session.replay(site, { frames: TIMED_FRAMES, leaps: 0 })).frameTime;
+    (await session.replay(site, { frames: TIMED_FRAMES })).frameTime;
   try {
     const sources = [await timeOf(source)];
     const results = [await timeOf(result), await timeOf(result)];

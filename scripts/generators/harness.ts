@@ -5,7 +5,12 @@ const SETTINGS = { bundle: true, format: "iife", target: "es2023", write: false 
 
 /** Bundles the code that verification and capture run inside a page, as strings for the browser to be given. */
 export async function generateHarness(): Promise<void> {
-  writeScript("harness", await bundleForPage("src/verify/harness/main.ts"));
+  // First, since the page's harness carries them.
+  writeScripts("scopes", {
+    worker: await bundleForScope("src/verify/harness/worker-main.ts"),
+    worklet: await bundleForScope("src/verify/harness/worklet-main.ts"),
+  });
+  writeScripts("harness", { harness: await bundleForPage("src/verify/harness/main.ts") });
 
   const encoder = await build({
     ...SETTINGS,
@@ -14,7 +19,7 @@ export async function generateHarness(): Promise<void> {
     minify: true,
     legalComments: "eof",
   });
-  writeScript("encoder", encoder.outputFiles[0].text);
+  writeScripts("encoder", { encoder: encoder.outputFiles[0].text });
 }
 
 /** A script that can share a page with any program. */
@@ -26,10 +31,15 @@ export async function bundleForPage(entry: string): Promise<string> {
   return `{\nconst { ${constructors} } = window;\n${bundle}}`;
 }
 
-function writeScript(name: string, script: string): void {
-  mkdirSync("src/verify/generated", { recursive: true });
-  writeFileSync(
-    `src/verify/generated/${name}.ts`,
-    `export const ${name}Script: string = ${JSON.stringify(script)};\n`,
+/** The same for a worker or a worklet, where the harness's code knows the global object as `window` too. */
+async function bundleForScope(entry: string): Promise<string> {
+  return `{\nconst window = globalThis;\n${await bundleForPage(entry)}}`;
+}
+
+function writeScripts(file: string, scripts: Record<string, string>): void {
+  const lines = Object.entries(scripts).map(
+    ([name, script]) => `export const ${name}Script: string = ${JSON.stringify(script)};\n`,
   );
+  mkdirSync("src/verify/generated", { recursive: true });
+  writeFileSync(`src/verify/generated/${file}.ts`, lines.join(""));
 }

@@ -6,6 +6,7 @@ import { functionCosts } from "../report/function-costs.ts";
 import { InputError } from "../source/input-error.ts";
 import type { Target } from "../targets/target.ts";
 import type { Verdict } from "../verify/verdict.ts";
+import { accountOf } from "./account.ts";
 import { anyOf, type Chosen, choose, type Run } from "./choose.ts";
 import { fragileHints } from "./hints.ts";
 import { type InputControls, openJob, readInputs } from "./inputs.ts";
@@ -14,7 +15,6 @@ import { refuseLeftOutFiles } from "./left-out-files.ts";
 import type { Optimised, Progress } from "./optimise-types.ts";
 import { checkOutputs, fitPicturePath, writeOutputs } from "./outputs.ts";
 import type { BuildOptions } from "./project.ts";
-import { reachOf } from "./reach.ts";
 import type { BuildResult, Built } from "./result.ts";
 import { avoidanceNotice, reconsider, type Settled, type SettleSteps, settle } from "./settle.ts";
 import { saveValues } from "./values-file.ts";
@@ -92,6 +92,7 @@ async function chooseVerified(run: Run, platform: Platform, controls: BuildContr
     browsers: options.verify === false ? [] : options.browsers,
     signal: anyOf(controls.stopVerifying, controls.signal),
     input: options.input,
+    seconds: options.verifyTime,
     pictures: options.report !== undefined,
   });
   const steps: SettleSteps = {
@@ -138,7 +139,7 @@ function resultOf(
     functions: functionCosts(optimised, source),
     overhead: optimised.packed.overhead,
     timings: verdict.timings,
-    reach: verdict.scripts && reachOf(withValues(source, optimised.values ?? {}), verdict.scripts),
+    ...(verdict.verified.length > 0 && accountOf(withValues(source, optimised.values ?? {}), verdict)),
     changes: changesOf(source, optimised.values),
     fit: seen && { similarity: seen.similarity, picture: fitPicturePath(project) },
     avoided,

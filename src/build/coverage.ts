@@ -38,4 +38,4 @@ export class Coverage {
   }
 }
 
-const withLineFeeds = (text: string): string => text.replaceAll("\r\n", "\n");
+export const withLineFeeds = (text: string): string => text.replaceAll("\r\n", "\n");

@@ -6,7 +6,7 @@ import type { Optimised } from "./optimise-types.ts";
 import { referenceSite } from "./reference.ts";
 
 /** No `browsers` at all leave only the unpack check. */
-export type JudgeOptions = Omit<VerifierOptions, "coverage">;
+export type JudgeOptions = VerifierOptions;
 
 export interface Fault {
   /** A sentence on what is wrong. */
@@ -71,7 +71,7 @@ export class Judge {
 
   private async replay({ packed, values }: Optimised, only?: BrowserName): Promise<Finding> {
     const { target } = this.job;
-    this.verifier ??= await this.platform.openVerifier({ ...this.options, coverage: true });
+    this.verifier ??= await this.platform.openVerifier({ ...this.options });
     const reference = referenceSite(target, this.source, values);
     const verdict = await this.verifier.verify(reference, target.hostFile(packed.file), only && [only]);
     if (!verdict.difference) return { verdict };

@@ -98,6 +98,11 @@ export const optionsSchema = z
     disable: z.array(z.string().pipe(oneOf("rewrite", allRewriteNames))).describe("Rewrites to leave out."),
     rewrite: z.boolean().describe("False packs the text exactly as given."),
     verify: z.boolean().describe("False skips the comparison in browsers."),
+    verifyTime: z
+      .number(seconds)
+      .positive(seconds)
+      .max(MAX_SECONDS, seconds)
+      .describe("About how many seconds verification may take in a browser."),
     browsers: z
       .array(oneOf("browser", BROWSER_NAMES))
       .min(1, "Expected at least one browser.")

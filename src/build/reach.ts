@@ -5,7 +5,7 @@ import type { OriginalScript, Source } from "../source/source.ts";
 import { SYNTAX } from "../source/syntax.ts";
 import { offsetIn } from "../source/text-file.ts";
 import type { ScriptRun } from "../verify/verdict.ts";
-import { Coverage } from "./coverage.ts";
+import { Coverage, withLineFeeds } from "./coverage.ts";
 
 /** A stretch of the source that never ran. */
 export interface Unreached {
@@ -37,10 +37,10 @@ const LONGEST_TEXT = 100;
 /** The engine's ranges begin and end among these as it pleases, and they do nothing by themselves. */
 const IDLE = new Set(["{", "}", "(", ")", ";", ",", "else", "eof"]);
 
-type Covered = Pick<Source, "original">;
+type Covered = Pick<Source, "original" | "page">;
 
 /** Undefined if no browser told what ran, or the author wrote no JavaScript. */
-export function reachOf({ original }: Covered, runs: ScriptRun[] | undefined): Reach | undefined {
+export function reachOf({ original, page }: Covered, runs: ScriptRun[] | undefined): Reach | undefined {
   if (!original || !runs) return undefined;
   const { scripts, place } = original();
   const coverage = new Coverage(runs);
@@ -69,6 +69,13 @@ export function reachOf({ original }: Covered, runs: ScriptRun[] | undefined): R
       reach.unreached.push(part);
     }
   }
+  // In a host's page, some of these would be the host's.
+  for (const run of page ? runs.filter(({ isFromString }) => isFromString) : []) {
+    const code = withLineFeeds(run.text);
+    const ran = tokensIn(code, "script").map(({ start }) => coverage.ran(code, start));
+    reach.tokens += ran.length;
+    reach.reached += ran.filter(Boolean).length;
+  }
   reach.unreached = reach.unreached.sort((one, other) => other.tokens - one.tokens).slice(0, MOST_PARTS);
   return coverage.knowsAny && reach.tokens > 0 ? reach : undefined;
 }
@@ -78,17 +85,23 @@ function tokensOf(
   { code, kind, locate, asWritten }: OriginalScript,
   coverage: Coverage,
 ): { position: Position | undefined; ran: boolean }[] {
-  const all: Token[] = [];
-  parse(code, { ...SYNTAX, sourceType: kind, onToken: all });
   const modules = new Map(kind === "module" ? asWritten?.map((file) => [file.path, file]) : []);
-  return all
-    .filter(({ type }) => !IDLE.has(type.label))
-    .map(({ start }) => {
-      const position = locate(start);
-      const file = position && modules.get(position.file);
-      const ran = file
-        ? coverage.ran(file.text, offsetIn(file, position.line, position.column))
-        : coverage.ran(code, start);
-      return { position, ran };
-    });
+  return tokensIn(code, kind).map(({ start }) => {
+    const position = locate(start);
+    const file = position && modules.get(position.file);
+    const ran = file
+      ? coverage.ran(file.text, offsetIn(file, position.line, position.column))
+      : coverage.ran(code, start);
+    return { position, ran };
+  });
+}
+
+function tokensIn(code: string, sourceType: Source["kind"]): Token[] {
+  const all: Token[] = [];
+  try {
+    parse(code, { ...SYNTAX, sourceType, onToken: all });
+  } catch {
+    // What an `eval` ran may only make sense where it stood. The tokens up to there still count.
+  }
+  return all.filter(({ type }) => !IDLE.has(type.label));
 }

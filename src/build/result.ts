@@ -3,9 +3,9 @@ import type { FunctionCost } from "../report/function-costs.ts";
 import type { Source } from "../source/source.ts";
 import type { Target } from "../targets/target.ts";
 import type { BrowserName, Pictures, Timing } from "../verify/verdict.ts";
+import type { Account } from "./account.ts";
 import type { Avoidance } from "./avoidance.ts";
 import type { Optimised, Stage } from "./optimise-types.ts";
-import type { Reach } from "./reach.ts";
 
 export interface Hint {
   /** A name that `--allow` takes, or several with commas. */
@@ -14,7 +14,7 @@ export interface Hint {
 }
 
 /** What a build made. Plain data: `--json` prints it. */
-export interface BuildResult {
+export interface BuildResult extends Account {
   out: string;
   /** The size as the contest counts it, in `unit`. */
   bytes: number;
@@ -29,8 +29,6 @@ export interface BuildResult {
   /** What the decoder and the container cost. */
   overhead: number;
   timings: Timing[];
-  /** How much of the source the verification ran. Only Chromium tells. */
-  reach?: Reach;
   /** Each number that differs from the source's, by a tolerance or by `--fit`. */
   changes: Change[];
   /** If `--fit` nudged constants in this build: how alike the frames are, from 0 to 1, and the PNG that shows them. */

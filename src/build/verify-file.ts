@@ -8,21 +8,23 @@ import type { Decisions } from "../search/contract.ts";
 import { Reader } from "../source/reader.ts";
 import type { Source } from "../source/source.ts";
 import type { Verdict } from "../verify/verdict.ts";
+import { type Account, accountOf } from "./account.ts";
 import { builtSite } from "./built-site.ts";
 import { openLock, readInputs } from "./inputs.ts";
 import type { BuildOptions } from "./project.ts";
-import { type Reach, reachOf } from "./reach.ts";
 import { referenceSite } from "./reference.ts";
 import { loadValues } from "./values-file.ts";
 
 export interface VerifyOptions
-  extends Pick<BuildOptions, "entry" | "target" | "shim" | "globals" | "keep" | "browsers" | "input"> {
+  extends Pick<
+    BuildOptions,
+    "entry" | "target" | "shim" | "globals" | "keep" | "browsers" | "input" | "verifyTime"
+  > {
   /** The finished file, from any tool. */
   built: string;
 }
 
-export interface VerifyResult extends Omit<Verdict, "scripts" | "pictures"> {
-  reach?: Reach;
+export interface VerifyResult extends Omit<Verdict, "scripts" | "pictures" | "thrown">, Account {
   target: string;
   bytes: number;
   budget: number;
@@ -45,15 +47,16 @@ export async function verifyFile(
   const verifier = await platform.openVerifier({
     browsers: options.browsers,
     input: options.input,
-    coverage: true,
+    seconds: options.verifyTime,
   });
   try {
     // Our own file has the lock's values, and another tool's has the source's.
-    const tried: (Verdict & Pick<VerifyResult, "reach">)[] = [];
+    const tried: Omit<VerifyResult, "target" | "bytes" | "budget">[] = [];
     const variants = [...locked, { variant: source, isNudged: false }];
     for (const { variant, isNudged } of new Map(variants.map((one) => [one.variant.code, one])).values()) {
-      const { scripts, ...verdict } = await verifier.verify(referenceSite(target, variant), site);
-      tried.push({ ...verdict, reach: reachOf(variant, scripts) });
+      const whole = await verifier.verify(referenceSite(target, variant), site);
+      const { scripts: _scripts, ...verdict } = whole;
+      tried.push({ ...verdict, ...accountOf(variant, whole) });
       if (verdict.difference) continue;
       if (isNudged && !options.fit) verdict.notes.push("The file has the edits that --fit left.");
       break;

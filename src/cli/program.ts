@@ -29,6 +29,10 @@ const SHARED = {
   keep: new Option("--keep <names>", "top-level names that outside code uses").argParser(list),
   allow: new Option("--allow <tricks>", "fragile tricks to allow, such as hash,with").argParser(list),
   browsers: new Option("--browsers <names>", "chromium, firefox or both (default)").argParser(list),
+  verifyTime: new Option(
+    "--verify-time <seconds>",
+    "about how long a browser may take (default: 30)",
+  ).argParser(number),
   effort: new Option("--effort <level>", "quick, normal (default) or deep"),
   seed: new Option("--seed <number>", "seed the search (default: 0)").argParser(number),
   disable: new Option("--disable <rewrites>", "rewrites to leave out").argParser(list),
@@ -71,6 +75,7 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .option("--no-rewrite", "pack the text exactly as given")
     .option("--no-verify", "skip the comparison in browsers")
     .addOption(SHARED.browsers)
+    .addOption(SHARED.verifyTime)
     .option("--input <steps>", 'what the user does in verification, such as "click; hold w 2"', steps)
     .option("--page <file>", "also write the entry inside its host page")
     .option("--emit-min <file>", "also write the text that was packed")
@@ -93,6 +98,7 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .addOption(SHARED.shim)
     .addOption(SHARED.keep)
     .addOption(SHARED.browsers)
+    .addOption(SHARED.verifyTime)
     .option("--input <steps>", 'what the user does, such as "click; hold w 2"', steps)
     .addOption(SHARED.json)
     .action(async (entry: string, built: string, _flags, command: Command) => {

@@ -1,7 +1,7 @@
 import type { Reach } from "../build/reach.ts";
 import type { BuildResult } from "../build/result.ts";
 import type { FunctionCost } from "../report/function-costs.ts";
-import { reachSentence } from "../report/reach-sentence.ts";
+import { reachSentence, verdictSentences } from "../report/verdict-sentences.ts";
 import { kitFileName } from "../source/kit.ts";
 import { changeLines } from "./changes.ts";
 import { paint, printable, shortPath } from "./terminal.ts";
@@ -45,20 +45,26 @@ function waysUnder({ changes, notices }: BuildResult): string {
   return hasFitted ? `${look}.` : `${look}; --fit nudges numbers until it fits.`;
 }
 
-export function verdictLines({
-  verified,
-  timings,
-  reach,
-}: Pick<BuildResult, "verified" | "timings" | "reach">): string[] {
+export function verdictLines(
+  result: Pick<BuildResult, "verified" | "timings" | "reach" | "thrown">,
+): string[] {
+  const { verified, timings, reach } = result;
   if (verified.length === 0) return ["Not verified."];
-  const times = timings.map(({ browser, sourceFrame, resultFrame, unpack }) => {
+  const times = timings.map(({ browser, frames, sourceFrame, resultFrame, unpack }) => {
     const frame =
       sourceFrame > 0
         ? `a frame takes ${resultFrame.toFixed(1)} ms against the source's ${sourceFrame.toFixed(1)}, `
         : "";
-    return paint("dim", `  ${browser}: ${frame}unpacking takes ${Math.max(0, Math.round(unpack))} ms`);
+    return paint(
+      "dim",
+      `  ${browser}: ${frames} frames compared, ${frame}unpacking takes ${Math.round(unpack)} ms`,
+    );
   });
-  return [`Verified in ${verified.join(" and ")}.`, ...times, ...(reach ? reachLines(reach) : [])];
+  return [
+    ...verdictSentences(verified, result, shortPath).map(printable),
+    ...times,
+    ...(reach ? reachLines(reach) : []),
+  ];
 }
 
 /** The search weighs only bytes, and globals, repeated work and `with` all cost time. */

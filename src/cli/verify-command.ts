@@ -20,5 +20,6 @@ export async function verifyCommand(
   }
   if (options.json) console.log(JSON.stringify(result));
   else if (!difference) console.log(verdictLines(result).join("\n"));
-  return difference ? Status.differs : Status.fits;
+  if (difference) return Status.differs;
+  return result.verified.length > 0 ? Status.fits : Status.unanswered;
 }

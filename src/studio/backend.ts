@@ -1,7 +1,8 @@
 // All that the studio's app asks of its surroundings. Everything here is plain data, so the other side may be
 // a server or a worker. Paths are absolute, and texts have LF line ends and no byte order mark.
+
+import type { Account } from "../build/account.ts";
 import type { Stage } from "../build/optimise-types.ts";
-import type { Reach } from "../build/reach.ts";
 import type { Advice, HeatMap } from "../report/heat-types.ts";
 import type { Position } from "../source/input-error.ts";
 import type { Site, Target } from "../targets/target.ts";
@@ -92,11 +93,10 @@ export interface Capture extends Download {
   notices: string[];
 }
 
-export interface Verification {
+export interface Verification extends Account {
   /** The browsers in which the file behaved like its source. */
   verified: string[];
   notes: string[];
-  reach: Reach | undefined;
 }
 
 export interface Abilities {

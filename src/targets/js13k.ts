@@ -1,13 +1,23 @@
 import { unzipSync } from "fflate";
 import { zipPackers } from "../packers/page/page-packers.ts";
 import { pageTarget, siteFiles } from "./page-target.ts";
+import type { Target } from "./target.ts";
 
-/** js13kGames: a zip whose `index.html` opens from disk once it is unpacked. */
-export const js13k = pageTarget({
+const zipped = pageTarget({
   name: "js13k",
   budget: 13 * 1024,
   extension: ".zip",
-  via: "disk",
+  via: "http",
   packers: zipPackers,
   filesOf: (file) => siteFiles(unzipSync(file)),
 });
+
+/** js13kGames: a zip that the contest unpacks and serves, and whose `index.html` opens from disk too. */
+export const js13k: Target = {
+  ...zipped,
+  hostFile: (file) => ({
+    ...zipped.hostFile(file),
+    alsoFromDisk: true,
+    forbids: ["console errors", "localStorage.clear"],
+  }),
+};

@@ -22,6 +22,10 @@ export interface Site {
   via: "http" | "disk" | "disk-with-access";
   /** Over `http`: any other file that the page asks for, by its path from the page. The author's folder, for a source. */
   beside?(path: string): Promise<Uint8Array | undefined>;
+  /** It is served over `http`, and should start from disk as well. */
+  alsoFromDisk?: boolean;
+  /** What the contest's rules don't allow an entry to do. */
+  forbids?: ("console errors" | "localStorage.clear")[];
   /** A script that runs before the page's own, such as the engine that calls what `--keep` names. */
   prelude?: string;
 }

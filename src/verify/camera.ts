@@ -111,7 +111,7 @@ function shoot(
   const end = Math.max(moments.at(-1) ?? 0, listen?.[1] ?? 0);
   return session.visit(
     site,
-    { size, patience, soundSeconds: listen?.[1] },
+    { size, patience, setup: { soundSeconds: listen?.[1] } },
     async ({ page, ask, errors, notices }) => {
       async function playTo(seconds: number): Promise<void> {
         // At the very start, most programs have drawn nothing yet.
@@ -123,7 +123,7 @@ function shoot(
       }
 
       const devtools = await page.createCDPSession();
-      await ask("begin", compileInput(input).cues);
+      await ask("begin", 0, compileInput(input).cues);
       for (const seconds of moments) {
         await playTo(seconds);
         onPicture?.(await takePicture(devtools, take));

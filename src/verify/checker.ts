@@ -1,195 +1,201 @@
 import type { Site } from "../targets/target.ts";
-import { findDifference, hasUnreadableCanvas, showsSomething } from "./compare.ts";
-import { LEAP_SECONDS, type Replay } from "./replay.ts";
-import { loadReplay, replayKey, storeReplay } from "./replay-cache.ts";
-import { PATIENCE, type ReplayOptions, type Session } from "./session.ts";
-import type { BrowserName, Difference, Pictures, ScriptRun, Timing, VerifierOptions } from "./verdict.ts";
+import { findMismatch, type Sense, secondsAt, showsSomething } from "./compare.ts";
+import { cutAt } from "./doubts.ts";
+import { Judge, ResultFailure } from "./judge.ts";
+import type { PlainOptions, PlainReplay } from "./plain-replay.ts";
+import type { Reference, References } from "./references.ts";
+import { breaches, partialDrawing } from "./remarks.ts";
+import { FULL_FRAMES, type Replay } from "./replay.ts";
+import { type Rig, retrace } from "./retrace.ts";
+import type { BrowserName, Difference, Pictures, Timing, Verdict, VerifierOptions } from "./verdict.ts";
 import { PageFailure } from "./visit.ts";
 
-export type Outcome = Pick<Replay, "missing"> &
-  (
-    | { kind: "same"; timing: Timing; notices: string[]; pictures?: Pictures; scripts?: ScriptRun[] }
-    | ({ kind: "different" } & Omit<Difference, "browser">)
-    | { kind: "unknown"; reason: string }
-  );
+type Same = { kind: "same"; timing: Timing; notices: string[]; pictures?: Pictures } & Pick<
+  Verdict,
+  "scripts" | "thrown"
+>;
 
-export interface CheckSettings extends Pick<VerifierOptions, "input" | "pictures" | "coverage"> {
-  /** Where the replays of sources are kept between runs. */
-  cacheFolder?: string;
-  /** Plays this many frames, however slow they are, unless a budget is given too. */
-  frames?: number;
-  /** Real milliseconds after which a slow source gets no more frames. */
-  budget?: number;
-  /** Real seconds after which a page counts as hung. */
-  patience?: number;
+export type Outcome = Pick<Verdict, "missing"> &
+  (Same | ({ kind: "different" } & Omit<Difference, "browser">) | { kind: "unknown"; reason: string });
+
+type CheckSettings = Pick<VerifierOptions, "input" | "pictures"> & Pick<PlainOptions, "frames">;
+
+/** How much of each is played to time its frames, or for a picture that is worth showing. */
+const FOR_TIMING = { frames: 120, budget: 300 };
+const FOR_PICTURES = { frames: FULL_FRAMES, budget: 1500 };
+
+/** From disk a page can't read its sound files back, and has other storage. */
+const UNLIKE_FROM_DISK: Sense[] = ["effects", "sounds", "tracks", "screenshots"];
+
+/** What the visits of a result have shown so far. */
+interface Passed {
+  replays: Replay[];
+  unseen: number;
+  notices: string[];
 }
-
-/** The most timers that a bootstrap may go through. */
-const MOST_START_TURNS = 2;
-
-/** A result gets this many more seconds to unpack, for each byte. */
-const PATIENCE_PER_BYTE = 0.002;
-
-interface Reference {
-  replay: Replay;
-  /** Set once a second replay has been compared with it. */
-  steady?: boolean;
-  fromDisk?: boolean;
-}
-
-type Attempt = { startTurns: number } & (
-  | { replay: Replay; difference: undefined }
-  | { replay?: Replay; difference: string }
-);
 
 /** Compares results with their sources in one browser. */
 export class Checker {
   private readonly browser: BrowserName;
-  private readonly session: Pick<Session, "replay">;
+  private readonly rig: Rig;
+  private readonly references: Pick<References, "of">;
   private readonly settings: CheckSettings;
-  private last?: { key: string; reference: Reference };
+  private readonly timed = new WeakMap<object, Promise<PlainReplay | undefined>>();
 
-  constructor(browser: BrowserName, session: Pick<Session, "replay">, settings: CheckSettings) {
+  constructor(browser: BrowserName, rig: Rig, references: Pick<References, "of">, settings: CheckSettings) {
     this.browser = browser;
-    this.session = session;
+    this.rig = rig;
+    this.references = references;
     this.settings = settings;
   }
 
   async check(source: Site, result: Site): Promise<Outcome> {
     try {
-      const reference = await this.referenceFor(source);
-      const outcome = { ...(await this.judge(source, result, reference)), missing: reference.replay.missing };
-      return outcome.kind === "same" ? { ...outcome, scripts: await this.coverageOf(source) } : outcome;
+      return await this.compare(source, result, await this.references.of(source));
     } catch (error) {
+      if (error instanceof ResultFailure) return { kind: "different", message: error.message };
       if (!(error instanceof PageFailure)) throw error;
-      const shorten = this.settings.input ? " shorten the input," : "";
       return unknown(
-        `the source ${error.message}. Look for an endless loop,${shorten} or build with --no-verify`,
+        `the source ${error.message}. Look for an endless loop, or allow more with --verify-time`,
       );
     }
   }
 
-  private async judge(source: Site, result: Site, reference: Reference): Promise<Outcome> {
-    const expected = reference.replay;
-    if (expected.moments.some(({ facts }) => facts.some(({ text }) => text === "<iframe>"))) {
+  private async compare(source: Site, result: Site, reference: Reference): Promise<Outcome> {
+    const { visits } = reference.tour;
+    if (visits[0].moments.some(({ facts }) => facts.some(({ text }) => text === "<iframe>")))
       return unknown("the page has an iframe, which a replay can't see into. Check the result by eye");
-    }
-    const attempt = await this.attempt(expected, result);
-    if (attempt.replay && [expected, attempt.replay].some(hasUnreadableCanvas) && !expected.screenshot) {
-      const replay = await this.session.replay(source, { ...this.planOf(expected), screenshot: true });
-      return this.judge(source, result, { replay });
-    }
-    // A frame time from the cache may be that of a busier machine, so one that is far off is measured again.
-    const isDoubtful =
-      attempt.difference !== undefined || areFarApart(expected.frameTime, attempt.replay.frameTime);
-    if (reference.fromDisk && isDoubtful)
-      return this.judge(source, result, await this.referenceFor(source, true));
-    if (attempt.difference === undefined) return this.approve(expected, attempt.replay);
-
-    reference.steady ??= !findDifference(expected, await this.session.replay(source, this.planOf(expected)));
-    // A result that lost a race, against a worker say, is no more wrong than a source that wins it.
-    const passesNow = async () => !(await this.replayResult(expected, result, attempt.startTurns)).difference;
-    if (!reference.steady || (attempt.replay && (await passesNow()))) {
+    if (visits[0].lacksWebgl)
       return unknown(
-        "the program differs from itself between runs. It may depend on a worker or on real time, so check the result by eye",
+        "the demo needs WebGL, which the browser does not have here. On Linux, install Xvfb and Mesa",
       );
+    const judge = new Judge(this.rig, source, result);
+    const lacking = (replays: Replay[]): string[] => [
+      ...new Set(
+        replays.flatMap(({ missing }) =>
+          missing.filter((path) => reference.served.get(path) ?? source.files[path]),
+        ),
+      ),
+    ];
+    const passed: Passed = { replays: [], unseen: 0, notices: [] };
+    for (const whole of visits) {
+      let finding = await judge.judge(whole);
+      // A stored replay may be that of another version of the browser.
+      if (finding.kind === "unsteady" && reference.isFromDisk)
+        return this.compare(source, result, await this.references.of(source, true));
+      if (finding.kind === "unsteady") {
+        const { frame } = finding.mismatch;
+        const end = whole.course.looks.findLast((look) => look.frame < frame)?.frame ?? 0;
+        passed.notices.push(
+          `The program differs from itself between runs ${secondsAt(whole, frame).toFixed(0)} s into a visit, so the rest of that was not compared.`,
+        );
+        if (whole !== visits[0]) continue;
+        if (end >= FULL_FRAMES)
+          finding = await judge.judge(await retrace(this.rig, source, cutAt(whole.course, end)));
+      }
+      if (finding.kind === "unsteady")
+        return unknown(
+          `the program differs from itself between runs, so check the result by eye. ${finding.mismatch.message.slice(0, -1).replaceAll("the source", "one run").replaceAll("the result", "another")}`,
+        );
+      if (finding.kind === "different") {
+        const throwsMore = finding.source.errors.length > finding.result.errors.length;
+        const sourceError = throwsMore ? finding.source.firstError : undefined;
+        return {
+          kind: "different",
+          message: finding.mismatch.message,
+          sourceError,
+          missing: lacking([finding.result]),
+        };
+      }
+      passed.replays.push(finding.replay);
+      passed.unseen += finding.unseen;
     }
-    const throwsMore = attempt.replay && expected.errors.length > attempt.replay.errors.length;
+    if (judge.ignored.length > 0)
+      passed.notices.push("The page's screenshots differ from run to run, so they were not compared.");
     return {
-      kind: "different",
-      message: attempt.difference,
-      ...(throwsMore && { sourceError: expected.firstError }),
+      ...(await this.approve(source, result, reference, passed, judge.startTurns)),
+      missing: lacking(passed.replays),
     };
   }
 
-  /** Where the result starts with a lone timer, that may be a bootstrap's, and it is tried again in no time. */
-  private async attempt(expected: Replay, result: Site): Promise<Attempt> {
-    let first = await this.replayResult(expected, result, 0);
-    // A hang or a crash may be the browser's own, so the result gets a fresh one.
-    if (!first.replay) first = await this.replayResult(expected, result, 0);
-    let last = first;
-    while (last.difference && last.replay?.mayBeUnpacking && last.startTurns < MOST_START_TURNS) {
-      last = await this.replayResult(expected, result, last.startTurns + 1);
+  private async approve(
+    source: Site,
+    result: Site,
+    reference: Reference,
+    passed: Passed,
+    startTurns: number,
+  ): Promise<Outcome> {
+    const { visits, scripts, firstThrow } = reference.tour;
+    const notices = [...new Set(visits.flatMap((visit) => visit.notices))];
+    const throwing = visits.find(({ firstError }) => firstError !== undefined);
+    if (!visits.some(showsSomething)) {
+      const reason = throwing
+        ? `the source shows nothing but an error (${JSON.stringify(throwing.firstError)}). Mend it, or check the target`
+        : "the source draws, plays and logs nothing, so there is nothing to compare. Check the target, or log something";
+      return unknown([reason, ...notices.map((notice) => notice.slice(0, -1))].join(". "));
     }
-    // If the source starts with a lone timer too, the turns were most likely the program's own.
-    return last.difference && expected.mayBeUnpacking ? first : last;
-  }
+    const partial = partialDrawing(visits);
+    notices.push(...passed.notices, ...partial, ...breaches(result, passed.replays));
+    if (passed.unseen > 0)
+      notices.push(
+        `In ${passed.unseen} frames the result makes other calls than the source, and there was no time to see what came of them. --verify-time allows more.`,
+      );
 
-  private async replayResult(expected: Replay, result: Site, startTurns: number): Promise<Attempt> {
-    const plan = this.planOf(expected);
-    const sourceSeconds = (expected.startTime + expected.frameTime * expected.frames) / 1000;
-    const unpackSeconds = PATIENCE_PER_BYTE * result.files["index.html"].bytes.length;
-    const patience = (plan.patience ?? PATIENCE) + 10 * sourceSeconds + unpackSeconds;
-    try {
-      const replay = await this.session.replay(result, { ...plan, patience, startTurns });
-      return { startTurns, replay, difference: findDifference(expected, replay) };
-    } catch (error) {
-      if (!(error instanceof PageFailure)) throw error;
-      return { startTurns, difference: `The result ${error.message}, unlike the source.` };
+    // Such a shader would take too long to draw whole even once.
+    const before = partial.length > 0 ? undefined : await this.timeSource(source, reference);
+    const options = { ...this.plainOptions(), frames: before?.frames, budget: undefined, startTurns };
+    const after =
+      before &&
+      (await this.replayPlainly(result.alsoFromDisk ? { ...result, via: "disk" } : result, options));
+    const fromDisk =
+      before && result.alsoFromDisk && (after ? unlikeFromDisk(before, after) : "The result hangs.");
+    if (before && fromDisk) {
+      const control = await this.replayPlainly(onDisk(source, reference), { ...options, startTurns: 0 });
+      if (control && !unlikeFromDisk(before, control))
+        return { kind: "different", message: `Opened from disk: ${fromDisk}` };
+      notices.push("The game needs a web server, as its source does: it does not start the same from disk.");
     }
-  }
 
-  private approve(source: Replay, result: Replay): Outcome {
-    if (!showsSomething(source)) {
-      const reason =
-        source.firstError === undefined
-          ? "the source draws, plays and logs nothing, so there is nothing to compare. Check the target, or log something"
-          : `the source shows nothing but an error (${JSON.stringify(source.firstError)}). Mend it, or check the target`;
-      return unknown([reason, ...source.notices.map((notice) => notice.slice(0, -1))].join(". "));
-    }
-    const unpack = Math.max(0, result.startTime - source.startTime);
-    const timing = {
-      browser: this.browser,
-      sourceFrame: source.frameTime,
-      resultFrame: result.frameTime,
-      unpack,
+    const [first, second] = before && after ? [before, after] : [visits[0], passed.replays[0]];
+    const frames = passed.replays.reduce((sum, replay) => sum + replay.frames, -passed.unseen);
+    const { browser } = this;
+    const unpack = Math.max(0, second.startTime - first.startTime);
+    const timing = { browser, frames, sourceFrame: first.frameTime, resultFrame: second.frameTime, unpack };
+    const thrown = throwing && {
+      message: throwing.firstError ?? "",
+      frame: visits
+        .slice(0, visits.indexOf(throwing))
+        .reduce((sum, visit) => sum + visit.frames, throwing.firstErrorFrame ?? 0),
+      place: firstThrow,
     };
-    const kinds = [...new Set(source.errors)].join(" and ");
-    const thrown = `The source throws an uncaught ${kinds} in the replay, as does the result. What follows it is not checked.`;
-    const same = { kind: "same" as const, timing, notices: [...source.notices, ...(kinds ? [thrown] : [])] };
-    if (!source.picture || !result.picture) return same;
-    const seconds = source.moments.at(-1)?.seconds ?? 0;
+    const pictures = this.settings.pictures ? picturesOf(browser, first, second) : undefined;
+    return { kind: "same", timing, notices, scripts, thrown, pictures };
+  }
+
+  private timeSource(source: Site, { tour }: Reference): Promise<PlainReplay | undefined> {
+    const timed = this.timed.get(tour) ?? this.replayPlainly(source, this.plainOptions());
+    this.timed.set(tour, timed);
+    return timed;
+  }
+
+  private plainOptions(): PlainOptions {
+    const { input, pictures: screenshot, frames: most = FULL_FRAMES } = this.settings;
+    const { frames, budget } = screenshot ? FOR_PICTURES : FOR_TIMING;
     return {
-      ...same,
-      pictures: { browser: this.browser, seconds, source: source.picture, result: result.picture },
+      frames: Math.min(frames, most),
+      budget,
+      input,
+      screenshot,
+      soundSeconds: 0,
+      patience: this.rig.patience,
     };
   }
 
-  /** A replay of its own, since counting slows the frames that the others time. */
-  private async coverageOf(source: Site): Promise<ScriptRun[] | undefined> {
-    if (!this.settings.coverage || this.browser !== "chromium") return undefined;
-    const { replay } = await this.referenceFor(source);
-    const { frames, leaps, input, patience } = this.planOf(replay);
-    try {
-      return (await this.cached(source, { frames, leaps, input, patience, coverage: true })).replay.scripts;
-    } catch (error) {
+  private replayPlainly(site: Site, options: PlainOptions): Promise<PlainReplay | undefined> {
+    return this.rig.session.replay(site, options).catch((error) => {
       if (error instanceof PageFailure) return undefined;
       throw error;
-    }
-  }
-
-  private planOf({ frames, leaps, screenshot }: Replay): ReplayOptions {
-    const { patience, input, pictures: picture } = this.settings;
-    return { frames, leaps, screenshot: screenshot !== undefined, patience, input, picture };
-  }
-
-  private async referenceFor(source: Site, afresh = false): Promise<Reference> {
-    const { frames, budget, patience, input, pictures: picture = false } = this.settings;
-    const key = replayKey(this.browser, source);
-    if (afresh || this.last?.key !== key) {
-      const options = { frames, budget, leaps: LEAP_SECONDS.length, patience, input, picture };
-      this.last = { key, reference: await this.cached(source, options, afresh) };
-    }
-    return this.last.reference;
-  }
-
-  private async cached(source: Site, options: ReplayOptions, afresh = false): Promise<Reference> {
-    const { cacheFolder } = this.settings;
-    const key = replayKey(JSON.stringify([this.browser, options]), source);
-    const stored = cacheFolder && !afresh ? await loadReplay(cacheFolder, key) : undefined;
-    const replay = stored ?? (await this.session.replay(source, options));
-    if (cacheFolder && !stored) await storeReplay(cacheFolder, key, replay);
-    return { replay, fromDisk: stored !== undefined };
+    });
   }
 }
 
@@ -197,7 +203,27 @@ function unknown(reason: string): Outcome {
   return { kind: "unknown", reason };
 }
 
-/** Times of a millisecond or so are mostly noise. */
-function areFarApart(first: number, second: number): boolean {
-  return Math.max(first, second) > 1.5 * Math.min(first, second) + 2;
+function unlikeFromDisk(served: Replay, opened: Replay): string | undefined {
+  return findMismatch(served, opened, { ignored: UNLIKE_FROM_DISK })?.message;
+}
+
+/** The source with the files that it has asked for. */
+function onDisk(source: Site, { served }: Reference): Site {
+  const asked = [...served].flatMap(([path, bytes]) => (bytes ? [[path, { bytes }] as const] : []));
+  return { ...source, via: "disk", files: { ...Object.fromEntries(asked), ...source.files } };
+}
+
+function picturesOf(browser: BrowserName, source: Replay, result: Replay): Pictures | undefined {
+  const [first, second] = [source, result].map(({ moments }) =>
+    moments.findLast(({ screenshot }) => screenshot),
+  );
+  return (
+    first?.screenshot &&
+    second?.screenshot && {
+      browser,
+      seconds: first.seconds,
+      source: first.screenshot,
+      result: second.screenshot,
+    }
+  );
 }

@@ -1,42 +1,103 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Fact, type Moment, type Replay, SAMPLE_SCALE, type Utterance } from "./replay.ts";
-
-/** Of 255. GPUs may round a rearranged shader differently. */
-const WEBGL_TOLERANCE = 2;
+import { compareFacts, comparePictures, compareScreenshots } from "./compare-page.ts";
+import { deviation } from "./deviation.ts";
+import { quote } from "./quote.ts";
+import {
+  type Fact,
+  FRAMES_PER_SECOND,
+  type Moment,
+  type Replay,
+  SAMPLE_SCALE,
+  type Utterance,
+} from "./replay.ts";
 
 /** Of `SAMPLE_SCALE`. Browsers add a node's inputs up in no fixed order. */
 const SAMPLE_TOLERANCE = 2;
 
-/** One sentence on the first thing in which two replays of one plan differ, or undefined. */
-export function findDifference(source: Replay, result: Replay): string | undefined {
-  return (
-    compareErrors(source, result) ??
-    compareUtterances("The console output", source.utterances, result.utterances) ??
-    compareMoments(source, result) ??
-    compareUtterances("The sound", source.sounds, result.sounds) ??
-    compareTracks(source, result) ??
-    compareScreenshots(source, result)
-  );
+export interface Mismatch {
+  sense: Sense;
+  /** By which it has shown. */
+  frame: number;
+  /** One sentence. */
+  message: string;
+}
+
+export interface Scope {
+  /** The first frame that is compared. */
+  from?: number;
+  ignored?: Sense[];
+}
+
+type Found = Omit<Mismatch, "sense"> | undefined;
+
+/** Gives the part of a list that both replays have got to. */
+type Within = <Entry extends { frame: number }>(list: Entry[]) => Entry[];
+
+/** The most telling first. */
+const SENSES = {
+  errors: compareErrors,
+  console: (source, result, within) =>
+    compareUtterances("The console output", within(source.utterances), within(result.utterances)),
+  page: (source, result, within) =>
+    earlier(compareGlimpses(source, result, within), compareMoments(source, result, within, compareFacts)),
+  effects: (source, result, within) =>
+    compareUtterances("What the page leaves behind", within(source.effects), within(result.effects)),
+  requests: compareRequests,
+  sounds: (source, result, within) =>
+    compareUtterances("The sound", within(source.sounds), within(result.sounds)),
+  tracks: compareTracks,
+  screenshots: (source, result, within) => compareMoments(source, result, within, compareScreenshots),
+} satisfies Record<string, (source: Replay, result: Replay, within: Within) => Found>;
+
+export type Sense = keyof typeof SENSES;
+
+/** The first thing in which two replays of one course differ. The result's may have stopped early. */
+export function findMismatch(
+  source: Replay,
+  result: Replay,
+  { from = 0, ignored = [] }: Scope = {},
+): Mismatch | undefined {
+  const within: Within = (list) => list.filter(({ frame }) => from <= frame && frame <= result.frames);
+  for (const sense of Object.keys(SENSES) as Sense[]) {
+    const found = ignored.includes(sense) ? undefined : SENSES[sense](source, result, within);
+    if (found) return { sense, ...found };
+  }
+  return undefined;
 }
 
 /** Whether there is anything that a wrong build could get wrong. Errors alone don't count. */
-export function showsSomething({ utterances, sounds, tracks, moments }: Replay): boolean {
+export function showsSomething({ utterances, sounds, effects, tracks, moments, glimpses }: Replay): boolean {
   const isShown = ({ picture, optional, text }: Fact) =>
     picture ? picture.content !== "blank" : !optional && !text.startsWith("<canvas");
   return (
-    utterances.length + sounds.length + tracks.length > 0 || moments.some(({ facts }) => facts.some(isShown))
+    utterances.length + sounds.length + effects.length + tracks.length > 0 ||
+    moments.some(({ facts }) => facts.some(isShown)) ||
+    glimpses.some(({ pictures }) => pictures.some(({ content }) => content !== "blank"))
   );
 }
 
-export function hasUnreadableCanvas({ moments }: Replay): boolean {
-  return moments.some(({ facts }) => facts.some(({ picture }) => picture?.content === "unreadable"));
+/** On the virtual clock. */
+export function secondsAt({ course }: Replay, frame: number): number {
+  const leapt = course.cues.map((cue) => (cue.action === "leap" && cue.frame <= frame ? cue.seconds : 0));
+  return leapt.reduce((sum, seconds) => sum + seconds, frame / FRAMES_PER_SECOND);
 }
 
-function compareErrors(source: Replay, result: Replay): string | undefined {
+function inFrame(replay: Replay, frame: number, clause: string): Found {
+  return { frame, message: `In frame ${frame} (${secondsAt(replay, frame).toFixed(2)} s), ${clause}.` };
+}
+
+function earlier(one: Found, other: Found): Found {
+  return one && other && other.frame < one.frame ? other : (one ?? other);
+}
+
+function compareErrors(source: Replay, result: Replay): Found {
   const [expected, actual] = [countKinds(source.errors), countKinds(result.errors)];
-  if (expected === actual) return undefined;
+  // Errors have no frames, so of a replay that stopped early only a surplus tells.
+  if (expected === actual || (result.frames < source.frames && result.errors.length <= source.errors.length))
+    return undefined;
   const first = result.firstError ?? source.firstError;
-  return `The uncaught errors differ: the source has ${expected}, the result has ${actual} (${quote(first)}).`;
+  const message = `The uncaught errors differ: the source has ${expected}, the result has ${actual} (${quote(first)}).`;
+  return { frame: result.frames, message };
 }
 
 function countKinds(errors: string[]): string {
@@ -47,130 +108,79 @@ function countKinds(errors: string[]): string {
   return [...counts].map(([kind, count]) => `${count} ${kind}`).join(" and ") || "none";
 }
 
-function compareUtterances(subject: string, source: Utterance[], result: Utterance[]): string | undefined {
+function compareUtterances(subject: string, source: Utterance[], result: Utterance[]): Found {
   const longer = source.length > result.length ? source : result;
   const index = longer.findIndex((_, index) => !isDeepStrictEqual(source[index], result[index]));
   if (index < 0) return undefined;
   const [expected, actual] = [source[index], result[index]];
   const show = (own?: Utterance, other?: Utterance) =>
     own ? `${own.channel} ${quote(own.text, other?.text)} in frame ${own.frame}` : "nothing more";
-  return `${subject} differs: the source has ${show(expected, actual)}, the result has ${show(actual, expected)}.`;
+  return {
+    frame: Math.min(expected?.frame ?? actual.frame, actual?.frame ?? expected.frame),
+    message: `${subject} differs: the source has ${show(expected, actual)}, the result has ${show(actual, expected)}.`,
+  };
 }
 
-function compareMoments(source: Replay, result: Replay): string | undefined {
-  function mismatch(expected?: Fact, actual?: Fact): string | undefined {
-    if (!expected || !actual || expected.text !== actual.text || expected.depth !== actual.depth) {
-      const show = (own?: Fact, other?: Fact) => (own ? quote(own.text, other?.text) : "nothing");
-      return `the source's page has ${show(expected, actual)} where the result's has ${show(actual, expected)}`;
-    }
-    const [first, second] = [expected.picture, actual.picture];
-    if (!first || !second || first.hash === second.hash) return undefined;
-    // Screenshots stand in for these.
-    if (first.content === "unreadable" || second.content === "unreadable") return undefined;
-    const [firstPixels, secondPixels] = [source.pixels[first.hash], result.pixels[second.hash]];
-    if (!firstPixels || !secondPixels) return "a canvas has other pixels";
-    const { most } = deviation(
-      Buffer.from(firstPixels, "base64"),
-      Buffer.from(secondPixels, "base64"),
-      WEBGL_TOLERANCE,
-    );
-    return most > WEBGL_TOLERANCE
-      ? `a WebGL canvas has pixels that are off by up to ${most} of 255`
+function compareRequests(source: Replay, result: Replay): Found {
+  const extra = result.outside.find((address) => !source.outside.includes(address));
+  const lacking =
+    result.frames === source.frames
+      ? source.outside.find((address) => !result.outside.includes(address))
       : undefined;
-  }
+  const address = extra ?? lacking;
+  return address
+    ? { frame: result.frames, message: `Only the ${extra ? "result" : "source"} asks for ${quote(address)}.` }
+    : undefined;
+}
 
-  for (const [index, moment] of source.moments.entries()) {
-    const difference = alignFacts(moment, result.moments[index], mismatch);
-    if (difference) return `In frame ${moment.frame} (${moment.seconds.toFixed(2)} s), ${difference}.`;
+function compareGlimpses(source: Replay, result: Replay, within: Within): Found {
+  const actual = new Map(result.glimpses.map(({ frame, pictures }) => [frame, pictures]));
+  for (const { frame, pictures } of within(source.glimpses)) {
+    const others = actual.get(frame) ?? pictures;
+    for (let index = 0; index < Math.max(pictures.length, others.length); index++) {
+      const clause = comparePictures(pictures[index], others[index]);
+      if (clause) return inFrame(source, frame, clause);
+    }
   }
   return undefined;
 }
 
-/**
- * The result must hold the source's facts in order, and besides them only optional ones. An optional fact that
- * matches may still be the bootstrap's, so every place in the source that the result could have reached is kept.
- */
-function alignFacts(
-  source: Moment,
-  result: Moment,
-  mismatch: (expected?: Fact, actual?: Fact) => string | undefined,
-): string | undefined {
-  let places = [0];
-  let nearMiss: { place: number; message?: string } | undefined;
-  for (const fact of result.facts) {
-    const furthest = Math.max(...places);
-    const advanced = places.filter((place) => !mismatch(source.facts[place], fact)).map((place) => place + 1);
-    // A host's canvas is optional too, so its wrong pixels are passed over, and are what to tell of in the end.
-    if (!advanced.includes(furthest + 1) && nearMiss?.place !== furthest) {
-      if (!fact.optional || fact.text.split("=")[0] === source.facts[furthest]?.text.split("=")[0]) {
-        nearMiss = { place: furthest, message: mismatch(source.facts[furthest], fact) };
-      }
-    }
-    places = [...new Set(fact.optional ? [...places, ...advanced] : advanced)];
-    if (places.length === 0) return nearMiss?.message;
+function compareMoments(
+  source: Replay,
+  result: Replay,
+  within: Within,
+  compare: (source: Moment, result: Moment) => string | undefined,
+): Found {
+  const actual = within(result.moments);
+  for (const [index, moment] of within(source.moments).entries()) {
+    const clause = actual[index] && compare(moment, actual[index]);
+    if (clause) return inFrame(source, moment.frame, clause);
   }
-  const furthest = Math.max(...places);
-  if (furthest === source.facts.length) return undefined;
-  return nearMiss?.place === furthest ? nearMiss.message : mismatch(source.facts[furthest]);
+  return undefined;
 }
 
-function compareTracks(source: Replay, result: Replay): string | undefined {
+function compareTracks(source: Replay, result: Replay): Found {
+  // What a replay that stopped early would have gone on to play is missing from its sound.
+  if (result.frames < source.frames) return undefined;
+  const { frames: frame } = result;
   const shape = ({ tracks }: Replay) => tracks.map(({ sampleRate }) => `at ${sampleRate} Hz`).join(" and ");
   if (shape(source) !== shape(result)) {
     const show = (replay: Replay) => (replay.tracks.length > 0 ? `plays ${shape(replay)}` : "is silent");
-    return `The sound differs: the source ${show(source)}, the result ${show(result)}.`;
+    return { frame, message: `The sound differs: the source ${show(source)}, the result ${show(result)}.` };
   }
   const samplesOf = (base64: string) => new Int16Array(Uint8Array.from(Buffer.from(base64, "base64")).buffer);
-  for (const [index, { channels, sampleRate }] of source.tracks.entries()) {
+  for (const [index, { channels, sampleRate, start }] of source.tracks.entries()) {
     for (const [channel, expected] of channels.entries()) {
       const actual = result.tracks[index].channels[channel];
       if (actual === expected) continue;
       const { most, first } = deviation(samplesOf(expected), samplesOf(actual), SAMPLE_TOLERANCE);
       if (first < 0) continue;
       const percent = ((100 * most) / SAMPLE_SCALE).toFixed(2);
-      return `The sound differs from ${(first / sampleRate).toFixed(2)} s on, by up to ${percent}% of full volume.`;
+      return {
+        frame,
+        message: `The sound differs from ${(start + first / sampleRate).toFixed(2)} s on, by up to ${percent}% of full volume.`,
+      };
     }
   }
   return undefined;
-}
-
-function compareScreenshots(source: Replay, result: Replay): string | undefined {
-  if (!source.screenshot || !result.screenshot) return undefined;
-  return Buffer.compare(source.screenshot, result.screenshot) === 0
-    ? undefined
-    : "The last frame looks different.";
-}
-
-/** The greatest difference, and the first place where it is past the tolerance. Missing values count as zero. */
-function deviation(
-  expected: ArrayLike<number>,
-  actual: ArrayLike<number>,
-  tolerance: number,
-): { most: number; first: number } {
-  let most = 0;
-  let first = -1;
-  for (let index = Math.max(expected.length, actual.length) - 1; index >= 0; index--) {
-    const distance = Math.abs((expected[index] ?? 0) - (actual[index] ?? 0));
-    if (distance > most) most = distance;
-    if (distance > tolerance) first = index;
-  }
-  return { most, first };
-}
-
-const QUOTED_LENGTH = 120;
-
-/** A program's text, made safe for a terminal and cut down to the place where it parts from `other`. */
-function quote(text = "", other = ""): string {
-  let common = 0;
-  while (common < text.length && text[common] === other[common]) common++;
-  const start = text.length > QUOTED_LENGTH ? Math.max(0, common - QUOTED_LENGTH / 2) : 0;
-  const end = start + QUOTED_LENGTH;
-  const part = text.slice(start, end).replace(/\p{Cc}/gu, escaped);
-  return `'${start > 0 ? "..." : ""}${part}${end < text.length ? "..." : ""}'`;
-}
-
-/** As a string literal has it. JSON leaves the controls above U+007E as they are. */
-function escaped(control: string): string {
-  const code = control.charCodeAt(0);
-  return code < 0x20 ? JSON.stringify(control).slice(1, -1) : `\\u00${code.toString(16)}`;
 }

@@ -1,95 +1,50 @@
 // The user's part in a replay: a list of steps such as "hold ArrowRight 1.5", turned into cues for the harness.
+import { keyNamed, NAMED_KEYS } from "./keys.ts";
 import { type Cue, FRAMES_PER_SECOND, type Key, VIEWPORT } from "./replay.ts";
+import { CENTRE, type Point, PRESS_FRAMES, Timeline } from "./timeline.ts";
 
 const LONGEST_SCRIPT_SECONDS = 600;
 
 /** The first frame is left alone, to show the program untouched. */
 const FIRST_FRAME = 2;
 
-/** Long enough for a game that looks at its keys once a frame, or less often. */
-const PRESS_FRAMES = 6;
+/** What the user does where nothing else is said. It lasts for the first ten seconds. */
+export const USUAL_INPUT = ["roam 9.95"];
 
 const ROAM_KEYS = "ArrowRight Space ArrowUp ArrowLeft ArrowDown Enter d w a s".split(" ");
 const ROAM_KEY_FRAMES = 10;
 const ROAM_CLICK_FRAMES = 45;
-
-const NAMED_KEYS: Key[] = [
-  ["ArrowLeft", "ArrowLeft", 37],
-  ["ArrowUp", "ArrowUp", 38],
-  ["ArrowRight", "ArrowRight", 39],
-  ["ArrowDown", "ArrowDown", 40],
-  [" ", "Space", 32],
-  ["Enter", "Enter", 13],
-  ["Escape", "Escape", 27],
-  ["Tab", "Tab", 9],
-  ["Backspace", "Backspace", 8],
-  ["Shift", "ShiftLeft", 16],
-  ["Control", "ControlLeft", 17],
-  ["Alt", "AltLeft", 18],
-];
 
 /** A step that makes no sense. The message says what would. */
 class StepError extends Error {
   override readonly name = "StepError";
 }
 
-class Timeline {
-  readonly cues: Cue[] = [];
-  frame = FIRST_FRAME;
+function click(timeline: Timeline, place: string[]): void {
+  if (place.length === 0) timeline.moveTo(CENTRE);
+  else if (/^[-\d]/.test(place[0])) timeline.moveTo(pointOf(place));
+  else timeline.add({ action: "find", selector: place.join(" ") });
+  timeline.add({ action: "down" }, { action: "up" });
+  timeline.wait(PRESS_FRAMES);
+}
 
-  moveTo(x: number, y: number): void {
-    this.cues.push({ frame: this.frame, action: "move", x, y });
-  }
+/** A pointer that sweeps the window from its centre, clicks, and each of the usual keys in turn. */
+function roam(timeline: Timeline, frames: number): void {
+  const sweep = (size: number, angle: number): number => size * (0.5 + 0.48 * Math.sin(-angle));
+  for (let step = 0; step < frames; step++, timeline.wait(1)) {
+    const isLast = step === frames - 1;
+    timeline.moveTo([sweep(VIEWPORT.width, step / 19), sweep(VIEWPORT.height, step / 14)]);
+    // The first click is over at once, so that the shortest replay has one. Later ones drag a little.
+    const sinceClick = step % ROAM_CLICK_FRAMES;
+    const dragFrames = step < ROAM_CLICK_FRAMES ? 0 : 5;
+    if (sinceClick === 0) timeline.add({ action: "down" });
+    if (sinceClick === dragFrames || (isLast && sinceClick < dragFrames)) timeline.add({ action: "up" });
 
-  button(...actions: ("down" | "up")[]): void {
-    for (const action of actions) this.cues.push({ frame: this.frame, action });
-  }
-
-  keys(action: "keydown" | "keyup", names: string): void {
-    for (const name of names.split("+")) this.cues.push({ frame: this.frame, action, key: findKey(name) });
-  }
-
-  hold(names: string, frames: number): void {
-    this.keys("keydown", names);
-    this.frame += frames;
-    this.keys("keyup", names);
-    this.frame += 2;
-  }
-
-  click(place: string[]): void {
-    if (place.length === 0) this.moveTo(VIEWPORT.width / 2, VIEWPORT.height / 2);
-    else if (/^[-\d]/.test(place[0])) this.moveTo(...pointOf(place));
-    else this.cues.push({ frame: this.frame, action: "find", selector: place.join(" ") });
-    this.button("down", "up");
-    this.frame += PRESS_FRAMES;
-  }
-
-  drag([fromX, fromY]: number[], [toX, toY]: number[], frames: number): void {
-    for (let step = 0; step <= frames; step++, this.frame++) {
-      this.moveTo(fromX + ((toX - fromX) * step) / frames, fromY + ((toY - fromY) * step) / frames);
-      if (step === 0) this.button("down");
-      if (step === frames) this.button("up");
-    }
-  }
-
-  /** A pointer that sweeps the window from its centre, clicks, and each of the usual keys in turn. */
-  roam(frames: number): void {
-    const sweep = (size: number, angle: number): number => size * (0.5 + 0.48 * Math.sin(-angle));
-    for (let step = 0; step < frames; step++, this.frame++) {
-      const isLast = step === frames - 1;
-      this.moveTo(sweep(VIEWPORT.width, step / 19), sweep(VIEWPORT.height, step / 14));
-      // The first click is over at once, so that the shortest replay has one. Later ones drag a little.
-      const sinceClick = step % ROAM_CLICK_FRAMES;
-      const dragFrames = step < ROAM_CLICK_FRAMES ? 0 : 5;
-      if (sinceClick === 0) this.button("down");
-      if (sinceClick === dragFrames || (isLast && sinceClick < dragFrames)) this.button("up");
-
-      const key = ROAM_KEYS[Math.floor(step / ROAM_KEY_FRAMES) % ROAM_KEYS.length];
-      const sinceKey = step % ROAM_KEY_FRAMES;
-      const keyFrames = ROAM_KEY_FRAMES - 2;
-      if (sinceKey === 0) this.keys("keydown", key);
-      if (sinceKey === keyFrames || (isLast && sinceKey < keyFrames)) this.keys("keyup", key);
-    }
+    const keys = keysOf(ROAM_KEYS[Math.floor(step / ROAM_KEY_FRAMES) % ROAM_KEYS.length]);
+    const sinceKey = step % ROAM_KEY_FRAMES;
+    const keyFrames = ROAM_KEY_FRAMES - 2;
+    if (sinceKey === 0) timeline.keys("keydown", keys);
+    if (sinceKey === keyFrames || (isLast && sinceKey < keyFrames)) timeline.keys("keyup", keys);
   }
 }
 
@@ -104,27 +59,25 @@ const VERBS: Verb[] = [
   {
     usage: "wait SECONDS",
     counts: [1],
-    add(timeline, [seconds]) {
-      timeline.frame += framesOf(seconds);
-    },
+    add: (timeline, [seconds]) => timeline.wait(framesOf(seconds)),
   },
-  { usage: "press KEY", counts: [1], add: (timeline, [key]) => timeline.hold(key, PRESS_FRAMES) },
+  { usage: "press KEY", counts: [1], add: (timeline, [key]) => timeline.hold(keysOf(key), PRESS_FRAMES) },
   {
     usage: "hold KEY SECONDS",
     counts: [2],
-    add: (timeline, [key, seconds]) => timeline.hold(key, framesOf(seconds)),
+    add: (timeline, [key, seconds]) => timeline.hold(keysOf(key), framesOf(seconds)),
   },
-  { usage: "down KEY", counts: [1], add: (timeline, [key]) => timeline.keys("keydown", key) },
-  { usage: "up KEY", counts: [1], add: (timeline, [key]) => timeline.keys("keyup", key) },
-  { usage: "move X Y", counts: [2], add: (timeline, place) => timeline.moveTo(...pointOf(place)) },
-  { usage: "click [X Y | SELECTOR]", add: (timeline, place) => timeline.click(place) },
+  { usage: "down KEY", counts: [1], add: (timeline, [key]) => timeline.keys("keydown", keysOf(key)) },
+  { usage: "up KEY", counts: [1], add: (timeline, [key]) => timeline.keys("keyup", keysOf(key)) },
+  { usage: "move X Y", counts: [2], add: (timeline, place) => timeline.moveTo(pointOf(place)) },
+  { usage: "click [X Y | SELECTOR]", add: click },
   {
     usage: "drag X Y X Y SECONDS",
     counts: [5],
     add: (timeline, words) =>
       timeline.drag(pointOf(words.slice(0, 2)), pointOf(words.slice(2, 4)), framesOf(words[4])),
   },
-  { usage: "roam SECONDS", counts: [1], add: (timeline, [seconds]) => timeline.roam(framesOf(seconds)) },
+  { usage: "roam SECONDS", counts: [1], add: (timeline, [seconds]) => roam(timeline, framesOf(seconds)) },
 ];
 
 export interface InputScript {
@@ -135,7 +88,7 @@ export interface InputScript {
 
 /** Throws on a step that makes no sense, which `faultIn` tells of beforehand. */
 export function compileInput(steps: string[]): InputScript {
-  const timeline = new Timeline();
+  const timeline = new Timeline(FIRST_FRAME);
   for (const step of steps) {
     const [name, ...words] = step.trim().split(/\s+/);
     const verb = VERBS.find(({ usage }) => usage.split(" ")[0] === name.toLowerCase());
@@ -171,7 +124,7 @@ function framesOf(word: string): number {
   return Math.max(1, Math.round(seconds * FRAMES_PER_SECOND));
 }
 
-function pointOf(words: string[]): [x: number, y: number] {
+function pointOf(words: string[]): Point {
   const [x, y] = words.map(Number);
   const { width, height } = VIEWPORT;
   if (words.length === 2 && x >= 0 && x < width && y >= 0 && y < height) return [x, y];
@@ -180,15 +133,11 @@ function pointOf(words: string[]): [x: number, y: number] {
   );
 }
 
-function findKey(name: string): Key {
-  const lower = name.toLowerCase();
-  const character = /^(?:key|digit)?([a-z\d])$/.exec(lower)?.[1];
-  if (character) {
-    const upper = character.toUpperCase();
-    return [character, (character === upper ? "Digit" : "Key") + upper, upper.charCodeAt(0)];
-  }
-  const names = NAMED_KEYS.map(([key, code]) => key.trim() || code);
-  const index = names.findIndex((known) => [lower, `arrow${lower}`].includes(known.toLowerCase()));
-  if (index >= 0) return NAMED_KEYS[index];
-  throw new StepError(`Unknown key ${JSON.stringify(name)}. Use a letter, a digit, ${names.join(", ")}.`);
+function keysOf(names: string): Key[] {
+  return names.split("+").map((name) => {
+    const key = keyNamed(name);
+    if (key) return key;
+    const known = NAMED_KEYS.map(([character, code]) => character.trim() || code);
+    throw new StepError(`Unknown key ${JSON.stringify(name)}. Use a letter, a digit, ${known.join(", ")}.`);
+  });
 }

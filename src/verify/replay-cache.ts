@@ -5,7 +5,13 @@ import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Site } from "../targets/target.ts";
 import { harnessScript } from "./generated/harness.ts";
-import type { Replay } from "./replay.ts";
+import type { Tour } from "./tour.ts";
+
+export interface Stored {
+  tour: Tour;
+  /** Each file that the page asked for beside those that the site lists. Undefined for one that was not there. */
+  served: Map<string, Uint8Array | undefined>;
+}
 
 const MOST_FILES = 24;
 
@@ -26,7 +32,7 @@ export function replayKey(settings: string, site: Site): string {
  * A stored replay only ever vouches for a result that matches it. Any difference is tried again on a fresh one, so
  * a file that is stale, damaged or missing costs time and nothing else.
  */
-export async function loadReplay(folder: string, key: string): Promise<Replay | undefined> {
+export async function loadReplay(folder: string, key: string): Promise<Stored | undefined> {
   try {
     return deserialize(gunzipSync(await readFile(join(folder, key + SUFFIX))));
   } catch {
@@ -34,11 +40,11 @@ export async function loadReplay(folder: string, key: string): Promise<Replay | 
   }
 }
 
-export async function storeReplay(folder: string, key: string, replay: Replay): Promise<void> {
+export async function storeReplay(folder: string, key: string, stored: Stored): Promise<void> {
   try {
     await mkdir(folder, { recursive: true });
     const partial = join(folder, randomUUID() + SUFFIX);
-    await writeFile(partial, gzipSync(serialize(replay), { level: 1 }));
+    await writeFile(partial, gzipSync(serialize(stored), { level: 1 }));
     await rename(partial, join(folder, key + SUFFIX));
 
     const paths = (await readdir(folder))

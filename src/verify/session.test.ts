@@ -40,7 +40,7 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
     const { logs, sounds } = await replay(code, 70);
     expect(logs).toEqual(["0.5 false", "ended 1"]);
     expect(sounds).toEqual([
-      { frame: 0, channel: "play", text: expect.stringMatching(/^[\da-f]{16}, loop false/) },
+      { frame: 1, channel: "play", text: expect.stringMatching(/^[\da-f]{16}, loop false/) },
     ]);
   });
 
@@ -92,9 +92,66 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
   });
 
   test("a slow program gets fewer frames", async () => {
-    const { frames, leaps } = await session.replay(pageSite("<script>setInterval(() => {})</script>"), {
+    const { frames } = await session.replay(pageSite("<script>setInterval(() => {})</script>"), {
       budget: 0,
     });
-    expect([frames, leaps]).toEqual([2, 1]);
+    expect(frames).toBe(2);
+  });
+
+  test("a short timer runs as often as HTML says", async () => {
+    const { logs } = await replay(`let quick = 0, chained = 0;
+      setInterval(() => quick++, 5);
+      (function again() { chained++; setTimeout(again) })();
+      setTimeout(() => console.log(quick, chained), 99)`);
+    // Six nested timers take no time, and each after them 4 ms.
+    expect(logs).toEqual([`19 ${1 + 6 + 24}`]);
+  });
+
+  test.each(["classic", "module"])(
+    "a %s worker has the page's clock, and a chance that is seeded",
+    async (type) => {
+      const code = `const address = URL.createObjectURL(new Blob([\`onmessage = ({ data }) =>
+        setTimeout(() => postMessage([data, performance.now(), Date.now() % 1000, Math.random()]), 40)\`]));
+      const worker = new Worker(address, { type: "${type}" });
+      URL.revokeObjectURL(address);
+      worker.onmessage = ({ data }) => console.log(...data);
+      worker.postMessage("asked")`;
+      const [first, second] = [await replay(code), await replay(code)];
+      expect(first.utterances).toEqual([
+        { frame: 3, channel: "console.log", text: expect.stringMatching(/^asked 40 40 0\.\d+$/) },
+      ]);
+      expect(second.logs).toEqual(first.logs);
+    },
+  );
+
+  test("a worker from a file finds the files beside it", async () => {
+    const files = {
+      "in/worker.js": "importScripts('more.js')",
+      "in/more.js": "fetch('word').then((got) => got.text()).then(postMessage)",
+      "in/word": "found",
+    };
+    const page = `<script>new Worker("in/worker.js").onmessage = ({ data }) => console.log(data)</script>`;
+    expect((await session.replay(pageSite(page, "http", files), { frames: 2 })).logs).toEqual(["found"]);
+  });
+
+  test("a worklet's chance is seeded", async () => {
+    const code = `const sound = new AudioContext();
+      sound.audioWorklet.addModule(URL.createObjectURL(new Blob([\`registerProcessor("noise", class extends AudioWorkletProcessor {
+        process(inputs, [[samples]]) { samples.set(samples.map(() => Math.random() * (Date.now() % 2))); return true }
+      })\`], { type: "text/javascript" }))).then(() => new AudioWorkletNode(sound, "noise").connect(sound.destination))`;
+    const [first, second] = [await replay(code), await replay(code)];
+    expect(first.tracks).toHaveLength(1);
+    expect(second.tracks[0].channels[0] === first.tracks[0].channels[0]).toBe(true);
+  });
+
+  test("transitions and animations end on the virtual clock", async () => {
+    const { utterances } = await replay(`const { body } = document;
+      body.ontransitionend = () => console.log("transition");
+      setTimeout(() => { body.style.cssText = "transition: opacity 50ms; opacity: 0" }, 20);
+      body.animate({ color: "red" }, 30).onfinish = () => console.log("animation")`);
+    expect(utterances.map(({ frame, text }) => [frame, text])).toEqual([
+      [2, "animation"],
+      [5, "transition"],
+    ]);
   });
 });

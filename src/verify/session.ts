@@ -1,25 +1,14 @@
 import { type LaunchedBrowser, launchBrowser } from "../platform/node/browsers-launch.ts";
 import type { Site } from "../targets/target.ts";
-import { compileInput } from "./input-script.ts";
-import { FRAMES_PER_SECOND, FULL_FRAMES, LEAP_SECONDS, type Plan, type Replay } from "./replay.ts";
+import { type PlainOptions, type PlainReplay, playPlainly } from "./plain-replay.ts";
 import { openSiteServer } from "./site-server.ts";
 import type { BrowserName } from "./verdict.ts";
-import { PageFailure, scriptsOf, type Visit, type VisitOptions, visitIn } from "./visit.ts";
-
-export interface ReplayOptions
-  extends Partial<Omit<Plan, "cues" | "scripted">>,
-    Pick<VisitOptions, "patience" | "coverage"> {
-  screenshot?: boolean;
-  /** A screenshot that is only for showing. */
-  picture?: boolean;
-  /** The steps of a project's own input, in place of the usual roaming. */
-  input?: string[];
-}
+import { PageFailure, type Visit, type VisitOptions, visitIn } from "./visit.ts";
 
 /** One browser, kept open for many pages. Each is fresh and has fresh storage, and they take turns. */
 export interface Session {
-  /** Given `frames`, it plays exactly those. Otherwise a slow program gets fewer than a quick one. */
-  replay(site: Site, options?: ReplayOptions): Promise<Replay>;
+  /** Every frame is drawn and timed, and the page is looked at in the last. */
+  replay(site: Site, options?: PlainOptions): Promise<PlainReplay>;
   visit<Result>(site: Site, options: VisitOptions, use: (visit: Visit) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
@@ -28,14 +17,6 @@ export interface Session {
 export class BrowserFailure extends Error {
   override readonly name = "BrowserFailure";
 }
-
-const BUDGET = 1000;
-
-/** Outlasts the steady frames and the leaps. */
-const USUAL_INPUT = ["roam 11"];
-
-/** Any other kind is named by a class of the program, which a build may rename. */
-const ENGINE_ERROR = /^(Eval|Range|Reference|Syntax|Type|URI)Error\b/;
 
 export const PATIENCE = 60;
 
@@ -60,15 +41,23 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
         throw new BrowserFailure(String(error.message).split("\n")[0]);
       }));
     browsers.set(fileAccess, launched);
-    const patience = options.patience ?? PATIENCE;
     let timer: NodeJS.Timeout | undefined;
+    let giveUp: (failure: PageFailure) => void;
     const hung = new Promise<never>((_resolve, reject) => {
-      const failure = new PageFailure(`was still running after ${Math.round(patience)} seconds`);
-      timer = setTimeout(reject, patience * 1000, failure);
+      giveUp = reject;
     });
+    function expectAnswersWithin(seconds: number): void {
+      clearTimeout(timer);
+      timer = setTimeout(
+        giveUp,
+        seconds * 1000,
+        new PageFailure(`was still running after ${Math.round(seconds)} seconds`),
+      );
+    }
+    expectAnswersWithin(options.patience ?? PATIENCE);
     try {
       const address = server.publish(site, launched.folder);
-      const trip = { site, address, onAnswer: () => timer?.refresh() };
+      const trip = { site, address, expectAnswersWithin, onAnswer: () => timer?.refresh() };
       return await Promise.race([visitIn(name, launched.browser, { ...options, ...trip }, use), hung]);
     } catch (error) {
       browsers.delete(fileAccess);
@@ -87,36 +76,7 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
 
   return {
     visit,
-    replay(site, options = {}) {
-      const plan = planOf(options);
-      const soundSeconds = Math.max(FULL_FRAMES, plan.scripted ?? 0) / FRAMES_PER_SECOND;
-      const { patience, coverage } = options;
-      return visit(
-        site,
-        { patience, soundSeconds, coverage },
-        async ({ page, ask, errors, missing, notices }) => {
-          const recording = await ask("replay", plan);
-          const picture = options.screenshot || options.picture ? await page.screenshot() : undefined;
-          const screenshot = options.screenshot ? picture : undefined;
-          const scripts = coverage ? await scriptsOf(page) : undefined;
-          const logs = recording.utterances
-            .filter(({ channel }) => channel.startsWith("console."))
-            .map(({ text }) => text);
-          const kinds = errors.map((message) => ENGINE_ERROR.exec(message)?.[0] ?? "Error");
-          return {
-            ...recording,
-            logs,
-            errors: kinds,
-            firstError: errors[0],
-            notices: await notices(),
-            missing: [...missing],
-            screenshot,
-            picture,
-            scripts,
-          };
-        },
-      );
-    },
+    replay: (site, options = {}) => playPlainly({ visit }, site, options),
     async close() {
       closer.abort();
       await queue;
@@ -124,13 +84,4 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
       server.close();
     },
   };
-}
-
-function planOf({ frames, leaps, budget, startTurns, input }: ReplayOptions): Plan {
-  const script = compileInput(input ?? USUAL_INPUT);
-  const scripted = input && script.frames;
-  const shared = { cues: script.cues, scripted, startTurns };
-  if (frames !== undefined) return { ...shared, frames, leaps: leaps ?? 0, budget };
-  const steady = Math.max(FULL_FRAMES, scripted ?? 0);
-  return { ...shared, frames: steady, leaps: leaps ?? LEAP_SECONDS.length, budget: budget ?? BUDGET };
 }

@@ -4,17 +4,19 @@ export const BROWSER_NAMES = ["chromium", "firefox"] as const;
 
 export type BrowserName = (typeof BROWSER_NAMES)[number];
 
-/** Milliseconds on the real clock. */
+/** What one browser compared, and how long the two took in it. Times are milliseconds on the real clock. */
 export interface Timing {
   browser: BrowserName;
-  /** What a frame of the source takes, and of the result. */
+  /** How many frames were compared. */
+  frames: number;
+  /** What a frame of the source takes, and of the result. 0 where it could not be timed. */
   sourceFrame: number;
   resultFrame: number;
   /** How much longer than the source the result takes to start. */
   unpack: number;
 }
 
-/** PNGs of the last frame of both replays. */
+/** PNGs of the same frame of both. */
 export interface Pictures {
   browser: BrowserName;
   seconds: number;
@@ -26,6 +28,22 @@ export interface Pictures {
 export interface ScriptRun {
   text: string;
   ranges: { start: number; end: number }[];
+  /** The page made it, as a packed game makes its own code. */
+  isFromString?: boolean;
+}
+
+/** A character of a script of the page. */
+export interface ScriptPlace {
+  text: string;
+  offset: number;
+}
+
+/** The first uncaught error of the source, which the result has too. */
+export interface Thrown {
+  message: string;
+  /** The frame of the replay by which it had come. */
+  frame: number;
+  place?: ScriptPlace;
 }
 
 export interface Difference {
@@ -44,8 +62,8 @@ export interface VerifierOptions {
   input?: string[];
   /** Whether a verdict has `pictures`. */
   pictures?: boolean;
-  /** Whether a verdict has `scripts`. It takes one more replay, and Chromium. */
-  coverage?: boolean;
+  /** About how long a verification may take in one browser. */
+  seconds?: number;
 }
 
 export interface Verdict {
@@ -56,10 +74,11 @@ export interface Verdict {
   notes: string[];
   timings: Timing[];
   pictures?: Pictures[];
-  /** The files beside its page that the source asked for, and that neither side was given. */
+  /** The files beside its page that the source was given, and that the result asked for and lacks. */
   missing?: string[];
-  /** What ran of the source. */
+  /** What ran of the source. Only Chromium tells. */
   scripts?: ScriptRun[];
+  thrown?: Thrown;
 }
 
 /** Keeps its browsers open and remembers each source's replay, so further checks of a source are quick. */

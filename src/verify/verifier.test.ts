@@ -101,7 +101,7 @@ describe.each(["chromium", "firefox"] as const)("in %s", (browser) => {
     const source = pageSite(`<body><script>${code}</script>`);
     expect(await verifier.verify(source, pageSite(file, "disk-with-access"), [browser])).toMatchObject({
       verified: [browser],
-      notes: [expect.stringContaining("throws an uncaught ReferenceError")],
+      thrown: { message: expect.stringMatching(/^ReferenceError: missing is not defined/), frame: 0 },
     });
   });
 });
@@ -119,7 +119,7 @@ describe("differences", () => {
       "a stored value",
       "tone.start();",
       "tone.start(); localStorage.best = 1;",
-      /has 'stored \["best","1"\]'/,
+      /the result has localStorage\["best"\] '1' in frame 2/,
     ],
     ["a log line", "event.code", "event.keyCode", /console.log 'ArrowRight \d+' in frame 2.*'39 \d+'/],
   ])("in %s are caught", async (_name, right, wrong, message) => {
@@ -170,9 +170,9 @@ describe("differences", () => {
         { "dot.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><circle r="9"/></svg>` },
       );
     expect(await differenceOf(drawnAt(0), drawnAt(0))).toBeUndefined();
-    expect(await differenceOf(drawnAt(0), drawnAt(1))).toBe("The last frame looks different.");
+    expect(await differenceOf(drawnAt(0), drawnAt(1))).toMatch(/the window looks different/);
     // At no place nothing is drawn, so only the source's canvas is tainted.
-    expect(await differenceOf(drawnAt(0), drawnAt(Number.NaN))).toBe("The last frame looks different.");
+    expect(await differenceOf(drawnAt(0), drawnAt(Number.NaN))).toMatch(/the window looks different/);
   });
 });
 

@@ -1,6 +1,7 @@
 import type { Site } from "../targets/target.ts";
-import { Checker, type CheckSettings, type Outcome } from "./checker.ts";
-import { openSession, type Session } from "./session.ts";
+import { Checker, type Outcome } from "./checker.ts";
+import { type ReferenceSettings, References } from "./references.ts";
+import { openSession, PATIENCE, type Session } from "./session.ts";
 import {
   BROWSER_NAMES,
   type BrowserName,
@@ -9,27 +10,45 @@ import {
   type VerifierOptions,
 } from "./verdict.ts";
 
-export type VerifierSettings = CheckSettings & VerifierOptions;
+export interface VerifierSettings extends VerifierOptions, ReferenceSettings {
+  /** Real seconds without an answer after which a page counts as hung. */
+  patience?: number;
+}
+
+const USUAL_SECONDS = 30;
 
 interface Opened {
   session: Session;
+  references: References;
   checker: Checker;
 }
 
 /** A browser starts when it is first needed. */
 export function openVerifier(settings: VerifierSettings = {}): Verifier {
+  const { browsers: all = [...BROWSER_NAMES], seconds = USUAL_SECONDS } = settings;
   const opened = new Map<BrowserName, Promise<Opened>>();
 
   async function open(browser: BrowserName): Promise<Opened> {
     const session = await openSession(browser, settings.signal);
-    return { session, checker: new Checker(browser, session, settings) };
+    const rig = { session, seconds, patience: settings.patience ?? Math.max(PATIENCE, 2 * seconds) };
+    // Only Chromium can tell which code runs, so the others go the way that it found.
+    const isLed = browser !== "chromium" && all.includes("chromium");
+    const leader = isLed
+      ? async (source: Site) => (await (await opening("chromium")).references.of(source)).tour
+      : undefined;
+    const references = new References(browser, rig, settings, leader);
+    return { session, references, checker: new Checker(browser, rig, references, settings) };
+  }
+
+  function opening(browser: BrowserName): Promise<Opened> {
+    const started = opened.get(browser) ?? open(browser);
+    opened.set(browser, started);
+    return started;
   }
 
   async function check(browser: BrowserName, source: Site, result: Site): Promise<Outcome> {
-    const opening = opened.get(browser) ?? open(browser);
-    opened.set(browser, opening);
     try {
-      return await (await opening).checker.check(source, result);
+      return await (await opening(browser)).checker.check(source, result);
     } catch (error) {
       if (settings.signal?.aborted)
         return { kind: "unknown", reason: "interrupted. Run bytekiln verify to check it" };
@@ -39,12 +58,12 @@ export function openVerifier(settings: VerifierSettings = {}): Verifier {
   }
 
   return {
-    async verify(source, result, browsers = settings.browsers ?? [...BROWSER_NAMES]) {
+    async verify(source, result, browsers = all) {
       const outcomes = await Promise.all(browsers.map((browser) => check(browser, source, result)));
       return toVerdict(browsers, outcomes);
     },
     async close() {
-      await Promise.all([...opened.values()].map(async (opening) => (await opening).session.close()));
+      await Promise.all([...opened.values()].map(async (started) => (await started).session.close()));
       opened.clear();
     },
   };
@@ -65,6 +84,7 @@ function toVerdict(browsers: BrowserName[], outcomes: Outcome[]): Verdict {
     verdict.timings.push(outcome.timing);
     for (const notice of outcome.notices) notices.add(notice);
     if (outcome.scripts) verdict.scripts = outcome.scripts;
+    if (outcome.thrown && !verdict.thrown?.place) verdict.thrown = outcome.thrown;
     if (outcome.pictures) verdict.pictures = [...(verdict.pictures ?? []), outcome.pictures];
   }
   if (!verdict.difference) verdict.verified = verdict.timings.map(({ browser }) => browser);

@@ -3,20 +3,19 @@ import type { Browser, Page } from "puppeteer-core";
 import type { Site } from "../targets/target.ts";
 import type { Size } from "./film.ts";
 import { harnessScript } from "./generated/harness.ts";
-import { HARNESS_KEY, type Harness } from "./replay.ts";
-import type { BrowserName, ScriptRun } from "./verdict.ts";
+import { HARNESS_KEY, type Harness, type Setup } from "./replay.ts";
+import type { BrowserName } from "./verdict.ts";
 
 export interface VisitOptions {
   /** Real seconds without an answer after which the page counts as hung. */
   patience?: number;
   /** Of the window. */
   size?: Size;
-  /** How much of Web Audio's output can be had. */
-  soundSeconds?: number;
+  setup?: Setup;
   /** False leaves the page its real clock. */
   harness?: boolean;
-  /** Has Chromium note which code runs. */
-  coverage?: boolean;
+  /** Is given the page before it loads. */
+  onPage?(page: Page): Promise<void>;
 }
 
 /** A page that has begun to load. */
@@ -30,9 +29,15 @@ export interface Visit {
   /** The first line of each uncaught error and rejection so far. */
   errors: string[];
   /** The files beside the page that it has asked for and that the site lacks, by relative path. */
-  missing: Set<string>;
+  missing(): Promise<string[]>;
+  /** The addresses on other sites that it has asked for. */
+  outside: Set<string>;
   /** Lines for the author on what the replay could not give the page. */
   notices(): Promise<string[]>;
+  /** A PNG of the window. */
+  screenshot(): Promise<Uint8Array>;
+  /** Changes the patience, from now on. */
+  expectAnswersWithin(seconds: number): void;
 }
 
 /** The page ran on and on, or took its browser down with it. */
@@ -46,10 +51,10 @@ const MOST_TOLD = 3;
 export async function visitIn<Result>(
   name: BrowserName,
   browser: Browser,
-  trip: VisitOptions & { site: Site; address: string; onAnswer(): void },
+  trip: VisitOptions & { site: Site; address: string; onAnswer(): void } & Pick<Visit, "expectAnswersWithin">,
   use: (visit: Visit) => Promise<Result>,
 ): Promise<Result> {
-  const { site, address, size, soundSeconds, coverage, harness = true } = trip;
+  const { site, address, size, setup = {}, harness = true } = trip;
   const context = await browser.createBrowserContext();
   const page = await context.newPage();
   const crashed = new Promise<never>((_resolve, reject) => {
@@ -64,22 +69,28 @@ export async function visitIn<Result>(
     if (!(name === "firefox" && isRemark(error))) errors.push(message);
   });
   const outside = new Set<string>();
-  const missing = new Set<string>();
+  const asked = new Set<string>();
   page.on("request", (request) => {
     const path = pathBeside(address, request.url());
-    if (path && !Object.hasOwn(site.files, path)) missing.add(path);
-    const { protocol, origin } = new URL(request.url());
-    if (protocol.startsWith("http") && origin !== new URL(address).origin) outside.add(origin);
+    if (path && !Object.hasOwn(site.files, path)) asked.add(path);
+    const { protocol, origin, href } = new URL(request.url());
+    if (protocol.startsWith("http") && origin !== new URL(address).origin) outside.add(href);
   });
+  async function missing(): Promise<string[]> {
+    const found = await Promise.all([...asked].map((path) => site.beside?.(path).catch(() => undefined)));
+    return [...asked].filter((_, index) => !found[index]);
+  }
   const notices = async (): Promise<string[]> => [
     ...(await ask("notices")),
-    ...[...outside]
+    ...[...new Set([...outside].map((href) => new URL(href).origin))]
       .slice(0, MOST_TOLD)
       .map((origin) => `The demo asks for ${origin}, but a replay has no network.`),
-    ...[...missing]
+    ...(await missing())
       .slice(0, MOST_TOLD)
       .map((path) => `The demo asks for ${path}, which is not among its files.`),
   ];
+  const screenshot = (): Promise<Uint8Array> =>
+    page.screenshot({ captureBeyondViewport: false, ...(name === "chromium" && { optimizeForSpeed: true }) });
   const call = (method: keyof Harness, args: unknown[]): string =>
     `window["${HARNESS_KEY}"]?.("${method}", ${JSON.stringify(args)})`;
   const ask: Visit["ask"] = async (method, ...args) => {
@@ -89,17 +100,25 @@ export async function visitIn<Result>(
   };
   async function play(): Promise<Result> {
     if (size) await page.setViewport(size);
-    if (coverage)
-      await page.coverage.startJSCoverage({ resetOnNavigation: false, reportAnonymousScripts: true });
-    const setUp = soundSeconds ? call("keepSound", [soundSeconds]) : "";
-    if (harness) await page.evaluateOnNewDocument(`${harnessScript};${setUp}`);
+    await trip.onPage?.(page);
+    if (harness) await page.evaluateOnNewDocument(`${harnessScript};${call("prepare", [setup])}`);
     if (site.prelude) await page.evaluateOnNewDocument(firstScript(site.prelude));
     // The harness waits for the page itself: one that is rewritten while it loads never reports that it has.
     await page.goto(address, { waitUntil: harness ? [] : "load", timeout: 0 });
-    return use({ page, ask, errors, missing, notices });
+    return use({
+      page,
+      ask,
+      errors,
+      missing,
+      outside,
+      notices,
+      screenshot,
+      expectAnswersWithin: trip.expectAnswersWithin,
+    });
   }
   const result = await Promise.race([play(), crashed]);
-  await context.close();
+  // A browser that fails at this fails the next visit too, and is replaced then.
+  await context.close().catch(() => {});
   return result;
 }
 
@@ -108,7 +127,7 @@ function pathBeside(page: string, address: string): string | undefined {
   const folder = new URL(".", page).href;
   if (!address.startsWith(folder)) return undefined;
   const path = unescapePercents(address.slice(folder.length).split(/[?#]/)[0]);
-  return /\.\w+$/.test(path) && path !== "favicon.ico" ? path : undefined;
+  return path !== "" && path !== "favicon.ico" ? path : undefined;
 }
 
 /** Runs `text` as the page's first script element, since what a browser injects can't declare globals everywhere. */
@@ -124,12 +143,4 @@ function firstScript(text: string): string {
 /** Firefox reports its own remarks, on a guessed charset say, as errors. What is thrown begins with its kind. */
 function isRemark(error: unknown): boolean {
   return !/^Error: (uncaught exception|[\w$]+)(:|$)/.test(String(error));
-}
-
-/** What ran in a visit with `coverage`. */
-export async function scriptsOf(page: Page): Promise<ScriptRun[]> {
-  const scripts = await page.coverage.stopJSCoverage();
-  return scripts
-    .filter(({ text }) => !text.includes(HARNESS_KEY))
-    .map(({ text, ranges }) => ({ text, ranges }));
 }

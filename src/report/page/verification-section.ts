@@ -1,22 +1,20 @@
 import type { Element } from "hast";
 import { h } from "hastscript";
+import { relative } from "pathe";
 import type { Reach } from "../../build/reach.ts";
 import type { Built } from "../../build/result.ts";
 import type { BrowserName } from "../../verify/verdict.ts";
 import type { HeatMap } from "../heat-types.ts";
-import { reachSentence } from "../reach-sentence.ts";
+import { reachSentence, verdictSentences } from "../verdict-sentences.ts";
 import { lineLink } from "./code-view.ts";
 import { amount, pngImage } from "./document.ts";
 
 const BROWSERS: Record<BrowserName, string> = { chromium: "Chromium", firefox: "Firefox" };
 
 /** A card for each browser in which the file behaved like its source. */
-export function verificationSection(
-  { result: { timings, reach }, pictures }: Built,
-  map: HeatMap,
-  folder: string,
-): Element {
-  const cards = timings.map(({ browser, sourceFrame, resultFrame, unpack }) => {
+export function verificationSection({ result, pictures }: Built, map: HeatMap, folder: string): Element {
+  const { verified, timings, reach } = result;
+  const cards = timings.map(({ browser, frames, sourceFrame, resultFrame, unpack }) => {
     const taken = pictures.find((picture) => picture.browser === browser);
     const figure = (label: string, png: Uint8Array | undefined, frame: number): Element =>
       h("figure", [
@@ -27,7 +25,10 @@ export function verificationSection(
     return h(".card.replay", [
       h("p", [
         h("b.good", `✓ ${BROWSERS[browser]}`),
-        h("span.soft", ` Unpacking takes ${Math.max(0, Math.round(unpack))} ms.${moment}`),
+        h(
+          "span.soft",
+          ` ${frames} frames compared. Unpacking takes ${Math.max(0, Math.round(unpack))} ms.${moment}`,
+        ),
       ]),
       figure("The source", taken?.source, sourceFrame),
       figure("The packed file", taken?.result, resultFrame),
@@ -39,7 +40,9 @@ export function verificationSection(
   );
   return h("section", [
     h("h2", "Verification"),
-    ...(cards.length > 0 ? cards : [none]),
+    ...(cards.length > 0
+      ? [h("p", verdictSentences(verified, result, (file) => relative(folder, file)).join(" ")), ...cards]
+      : [none]),
     reach && reachCard(reach, map, folder),
   ]);
 }

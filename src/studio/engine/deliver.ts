@@ -1,11 +1,11 @@
 // What the buttons make of a revision's best file.
 import { basename } from "pathe";
 import { withValues } from "../../bend/edit.ts";
+import { accountOf } from "../../build/account.ts";
 import { DifferenceError } from "../../build/blame.ts";
 import { capture } from "../../build/capture.ts";
 import { check } from "../../build/check.ts";
 import type { Optimised, Workers } from "../../build/optimise-types.ts";
-import { reachOf } from "../../build/reach.ts";
 import type { BrowserName, Verdict } from "../../verify/verdict.ts";
 import type { Capture, CaptureFormat, Download, Verification } from "../backend.ts";
 import type { Revision } from "./revision.ts";
@@ -26,8 +26,9 @@ export async function downloadBest(delivery: Delivery): Promise<Download> {
 
 export async function verifyBest(delivery: Delivery): Promise<Verification> {
   const { project, source } = delivery.revision.inputs;
-  const { verified, notes, scripts } = await checkIn(project.options.browsers, delivery);
-  return { verified, notes, reach: reachOf(withValues(source, delivery.best.values ?? {}), scripts) };
+  const verdict = await checkIn(project.options.browsers, delivery);
+  const { verified, notes } = verdict;
+  return { verified, notes, ...accountOf(withValues(source, delivery.best.values ?? {}), verdict) };
 }
 
 export async function captureBest(
@@ -51,10 +52,11 @@ function checkIn(
   browsers: BrowserName[] | undefined,
   { revision, best, workers, signal }: Delivery,
 ): Promise<Verdict> {
-  const { input } = revision.inputs.project.options;
+  const { input, verifyTime: seconds } = revision.inputs.project.options;
   return check(revision.job(workers), revision.inputs.source, best, revision.platform, {
     browsers,
     input,
+    seconds,
     signal,
     onPhase: () => {},
   }).catch((error) => {

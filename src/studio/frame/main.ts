@@ -1,9 +1,10 @@
 // Runs in a demo's sandboxed frame. It writes the demo's page over its own, and plays a frame when it is told to.
 import { createBirpc } from "birpc";
+import { holdAnimations, installAnimations, playAnimations } from "../../verify/harness/animations.ts";
 import { installChance } from "../../verify/harness/chance.ts";
 import { advanceTo, clock, installClock } from "../../verify/harness/clock.ts";
 import { watchMedia } from "../../verify/harness/media.ts";
-import { holdAnimations, watchPage } from "../../verify/harness/page-facts.ts";
+import { watchPage } from "../../verify/harness/page-facts.ts";
 import { keepListeners, listen } from "../../verify/harness/patch.ts";
 import { installTracking, settle, trackImage } from "../../verify/harness/pending.ts";
 import { installPictures } from "../../verify/harness/pictures.ts";
@@ -26,6 +27,7 @@ async function load({ site, heardFrom, takesInput, patience }: Setup, app: Frame
   installTracking();
   installClock();
   installChance();
+  installAnimations();
   installPictures();
   installDrawing();
   installSpeakers();
@@ -79,7 +81,7 @@ function serve(port: MessagePort): void {
       const before = realNow();
       finishShading();
       clock.busy += realNow() - before;
-      holdAnimations();
+      await playAnimations();
       tune();
       return { busy: clock.busy, scope: readScope() };
     },

@@ -1,14 +1,18 @@
+import { EPOCH, installDate } from "./date.ts";
 import { wrapAccessor, wrapMethod } from "./patch.ts";
 import { settle } from "./pending.ts";
 import { realNow } from "./real-time.ts";
 
-const EPOCH = Date.UTC(2024, 5, 15, 10, 9, 8);
 const HEAP = { usedJSHeapSize: 2 ** 24, totalJSHeapSize: 2 ** 25, jsHeapSizeLimit: 2 ** 31 };
 
-/** How often a timer can fire in a frame. A browser, too, runs short timers only as fast as it can. */
-const TIMER_ROUNDS = 2;
+/** As HTML has it: past five timers that set each other, one waits at least 4 ms. */
+const FREE_DEPTH = 5;
+const SHORTEST_WAIT = 4;
 
-/** In a leap, the last round falls in these last milliseconds, so that a timer draws the time that was leapt to. */
+/** A step of more milliseconds than this is a leap. */
+const LONGEST_FRAME = 100;
+
+/** In a leap, a timer's second run falls in these last milliseconds, so that it draws the time that was leapt to. */
 const LAST_ROUND = 17;
 
 /** A callback that reads the clock more often than this is taken to wait for it, and sees it creep on. */
@@ -19,19 +23,27 @@ interface Timer {
   due: number;
   period?: number;
   run(): void;
+  /** How many timers led to it: in all, and within the frame that is being played. */
+  depth: number;
+  round: number;
 }
 
-const { reportError } = window;
+const { reportError, eval: evaluate } = window;
 const timers = new Map<number, Timer>();
 const frameCallbacks = new Map<number, FrameRequestCallback>();
 let lastTimer = 0;
 let lastFrameCallback = 0;
 let lastOwnTimer = 0;
+let running: Timer | undefined;
 let reads = 0;
 let creep = 0;
 
 /** `now` is in virtual milliseconds. `busy` counts the real ones that the program's callbacks took. */
-export const clock = { now: 0, frame: 0, busy: 0 };
+export const clock: { now: number; frame: number; busy: number; afterTask?(): void } = {
+  now: 0,
+  frame: 0,
+  busy: 0,
+};
 
 /** The time as the program sees it. */
 function readClock(): number {
@@ -41,7 +53,7 @@ function readClock(): number {
 
 /** A timer of the harness. Its id is negative, so that the program can't clear it by chance. */
 export function schedule(delay: number, run: () => void, period?: number): void {
-  timers.set(--lastOwnTimer, { due: clock.now + delay, period, run });
+  timers.set(--lastOwnTimer, { due: clock.now + delay, period, run, depth: 0, round: 0 });
 }
 
 /** Runs a callback of the program as a task of its own. */
@@ -55,20 +67,40 @@ export async function runTask(run: () => void): Promise<void> {
   }
   clock.busy += realNow() - start;
   await settle();
+  clock.afterTask?.();
 }
 
-/** Runs one frame: the timers that are due by `time`, and then the frame callbacks. */
-export async function advanceTo(time: number): Promise<void> {
-  for (let round = 0; round < TIMER_ROUNDS; round++) {
-    const due = [...timers].filter(([, timer]) => timer.due <= time);
-    for (const [id, timer] of due.sort(([, first], [, second]) => first.due - second.due)) {
-      if (!timers.has(id)) continue;
-      clock.now = Math.max(clock.now, timer.due, round === TIMER_ROUNDS - 1 ? time - LAST_ROUND : 0);
-      await fire(id, timer);
+/**
+ * Runs one frame: the timers that are due by `time`, and then the frame callbacks. In a leap, or unless `inFull`, a timer
+ * runs at most twice, as a browser too runs short ones only as fast as it can.
+ */
+export async function advanceTo(time: number, inFull = false): Promise<void> {
+  const rounds = inFull && time - clock.now < LONGEST_FRAME ? Number.POSITIVE_INFINITY : 2;
+  const timeOf = ({ due, round }: Timer): number =>
+    round === rounds - 1 ? Math.max(due, time - LAST_ROUND) : due;
+  for (const timer of timers.values()) timer.round = 0;
+  while (true) {
+    let next: [number, Timer] | undefined;
+    for (const entry of timers) {
+      const [, timer] = entry;
+      if (timer.due <= time && timer.round < rounds && (!next || timeOf(timer) < timeOf(next[1])))
+        next = entry;
     }
+    if (!next) break;
+    clock.now = Math.max(clock.now, timeOf(next[1]));
+    running = { ...next[1] };
+    await fire(...next);
+    running = undefined;
   }
   clock.now = time;
   await runFrameCallbacks();
+}
+
+/** When a timer is due that is set now. */
+function timing(wait: number): Pick<Timer, "due" | "depth" | "round"> {
+  const { depth = 0, round = -1 } = running ?? {};
+  const due = clock.now + (depth > FREE_DEPTH ? Math.max(wait, SHORTEST_WAIT) : wait);
+  return { due, depth: depth + 1, round: round + 1 };
 }
 
 export function hasLoneTurn(): boolean {
@@ -83,7 +115,7 @@ export async function runLoneTurn(): Promise<void> {
 
 function fire(id: number, timer: Timer): Promise<void> {
   if (timer.period === undefined) timers.delete(id);
-  else timer.due = clock.now + timer.period;
+  else Object.assign(timer, timing(timer.period));
   return runTask(timer.run);
 }
 
@@ -97,12 +129,14 @@ function addTimer([handler, delay, ...args]: unknown[], repeats: boolean): numbe
   const wait = Math.max(Number(delay) | 0, 0);
   const run =
     typeof handler === "function" ? () => Reflect.apply(handler, window, args) : scriptRunner(`${handler}`);
-  timers.set(++lastTimer, { due: clock.now + wait, period: repeats ? wait : undefined, run });
+  timers.set(++lastTimer, { ...timing(wait), period: repeats ? wait : undefined, run });
   return lastTimer;
 }
 
 /** A timer's string is a script of its own: unlike under `eval`, its top-level `const` outlives it. */
 function scriptRunner(text: string): () => void {
+  // A worker has no script elements.
+  if (!window.document) return () => evaluate(text);
   return () => {
     const script = Object.assign(document.createElement("script"), { text });
     (document.head ?? document.documentElement ?? document).appendChild(script).remove();
@@ -126,17 +160,11 @@ export function installClock(): void {
   });
   wrapMethod(window, "cancelAnimationFrame", (_self, [id]) => void frameCallbacks.delete(Number(id)));
 
-  const epochNow = () => EPOCH + Math.floor(readClock());
-  wrapMethod(Date, "now", epochNow);
-  window.Date = Date.prototype.constructor = new Proxy(Date, {
-    construct: (target, args, subclass) =>
-      Reflect.construct(target, args.length ? args : [epochNow()], subclass),
-    apply: () => new Date(epochNow()).toString(),
-  });
+  installDate(readClock);
   wrapMethod(Performance.prototype, "now", readClock);
   wrapAccessor(Performance.prototype, "timeOrigin", { get: () => EPOCH });
   // A decoder's tables would show in it.
   wrapAccessor(Performance.prototype, "memory", { get: () => HEAP });
   wrapAccessor(Event.prototype, "timeStamp", { get: readClock });
-  wrapAccessor(AnimationTimeline.prototype, "currentTime", { get: readClock });
+  wrapAccessor(window.AnimationTimeline?.prototype, "currentTime", { get: readClock });
 }

@@ -15,11 +15,17 @@ export function hashWords(words: ArrayLike<number>): string {
 
 const LONGEST_TEXT = 20_000;
 
+const FOLDER = window.location.href.replace(/[^/]*$/, "");
+
 /** Text that is the same in every run, and of bounded length. */
 export function steadyText(text: string): string {
-  const steady = text.replace(/blob:\S+?[\da-f-]{36}/g, "blob:").replaceAll(window.location.href, "(page)");
+  const steady = text.replace(/blob:\S+?[\da-f-]{36}/g, "blob:").replaceAll(FOLDER, "(folder)/");
   if (steady.length <= LONGEST_TEXT) return steady;
-  return `${steady.slice(0, 100)}... ${hashWords(new TextEncoder().encode(steady))}`;
+  return `${steady.slice(0, 100)}... ${hashText(steady)}`;
+}
+
+export function hashText(text: string): string {
+  return hashWords(new TextEncoder().encode(text));
 }
 
 export function toBase64({ buffer, byteOffset, byteLength }: ArrayBufferView): string {

@@ -1,11 +1,17 @@
-import { type Cue, type Key, VIEWPORT } from "../replay.ts";
+// Plays the user's part as synthetic events.
+import { type Cue, type Key, type Signal, VIEWPORT } from "../replay.ts";
 import { runTask } from "./clock.ts";
+import { noteOutcome, visit } from "./effects.ts";
+import { holdGamepad } from "./gamepad.ts";
 import { notices } from "./journal.ts";
-import { listen } from "./patch.ts";
+import { listen, wrapMethod } from "./patch.ts";
+import { untraced } from "./trace.ts";
 
 /** The real ones come at no fixed frame, and a desktop's pointer may lie over the window. */
 const REAL_EVENTS =
-  "mousemove mouseover mouseout mouseenter mouseleave pointermove pointerover pointerout pointerenter pointerleave focus blur resize visibilitychange";
+  "mousemove mouseover mouseout mouseenter mouseleave pointermove pointerover pointerout pointerenter pointerleave focus blur resize visibilitychange scroll scrollend selectionchange deviceorientation devicemotion";
+
+const FOCUSABLE = "input, textarea, select, [tabindex], [contenteditable]";
 
 const COMMON = { bubbles: true, cancelable: true, composed: true, view: window };
 const { innerWidth: width, innerHeight: height } = window;
@@ -17,12 +23,20 @@ export function muteRealInput(): void {
       if (event.isTrusted && !isProgramsOwn) event.stopImmediatePropagation();
     });
   }
+  // A synthetic pointer can't be captured.
+  for (const name of ["setPointerCapture", "releasePointerCapture"])
+    wrapMethod(Element.prototype, name, () => {});
 }
 
 let waiting: Cue[] = [];
 let pointer = [0, 0];
-let pressed = false;
+let buttons = 0;
+let hovered: Element | undefined;
+let touched: EventTarget = document;
 const held = new Set<string>();
+
+/** `leapt` is the seconds that the cues have added to the clock. */
+export const input = { leapt: 0 };
 
 export function setCues(cues: Cue[]): void {
   waiting = cues.toReversed();
@@ -38,17 +52,21 @@ export async function playInput(frame: number): Promise<void> {
   while (nextCue() <= frame) await play(waiting.pop() as Cue);
 }
 
+const placeOf = ({ x, y }: { x: number; y: number }): number[] => [
+  (x * width) / VIEWPORT.width,
+  (y * height) / VIEWPORT.height,
+];
+
 async function play(cue: Cue): Promise<void> {
   switch (cue.action) {
     case "move":
-      return sendPointer("move", [(cue.x * width) / VIEWPORT.width, (cue.y * height) / VIEWPORT.height]);
+      return moveTo(placeOf(cue));
     case "find":
-      return sendPointer("move", centreOf(cue.selector, cue.frame));
+      return moveTo(centreOf(cue.selector, cue.frame));
     case "down":
-      return sendPointer("down");
+      return press(cue.isRight ? 2 : 0);
     case "up":
-      await sendPointer("up");
-      return sendPointer("click");
+      return release(cue.isRight ? 2 : 0);
     case "keydown":
       held.add(cue.key[0]);
       await sendKey("keydown", cue.key);
@@ -57,7 +75,28 @@ async function play(cue: Cue): Promise<void> {
     case "keyup":
       held.delete(cue.key[0]);
       return sendKey("keyup", cue.key);
+    case "touchstart":
+    case "touchmove":
+    case "touchend":
+      return sendTouch(cue.action, placeOf(cue));
+    case "signal":
+      return sendSignal(cue.signal);
+    case "fill":
+      return fill(cue.text);
+    case "gamepad":
+      return runTask(() => holdGamepad(cue.axes, cue.buttons));
+    case "leap":
+      input.leapt += cue.seconds;
   }
+}
+
+function send(target: EventTarget, ...events: Event[]): Promise<void> {
+  return runTask(() => {
+    for (const event of events) {
+      target.dispatchEvent(event);
+      noteOutcome(event);
+    }
+  });
 }
 
 function centreOf(selector: string, frame: number): number[] {
@@ -73,47 +112,125 @@ function modifiers(): EventModifierInit {
   return { shiftKey: held.has("Shift"), ctrlKey: held.has("Control"), altKey: held.has("Alt") };
 }
 
-async function sendPointer(action: "move" | "down" | "up" | "click", place = pointer): Promise<void> {
-  const [x, y] = place.map(Math.round);
-  const [lastX, lastY] = pointer.some(Boolean) ? pointer : [x, y];
-  pointer = [x, y];
-  if (action !== "move") pressed = action === "down";
-  const init = {
+function elementAt([x, y]: number[]): Element | undefined {
+  return visit.pointerLock ?? document.elementFromPoint(x, y) ?? undefined;
+}
+
+function pointerInit(more: PointerEventInit = {}): PointerEventInit {
+  const [x, y] = pointer;
+  const place = { clientX: x, clientY: y, screenX: x, screenY: y };
+  return {
     ...COMMON,
     ...modifiers(),
-    clientX: x,
-    clientY: y,
-    screenX: x,
-    screenY: y,
-    movementX: x - lastX,
-    movementY: y - lastY,
-    buttons: Number(pressed),
-    detail: Number(action !== "move"),
+    ...place,
+    buttons,
     pointerId: 1,
     pointerType: "mouse",
     isPrimary: true,
+    ...more,
   };
-  const target = document.elementFromPoint(x, y) ?? document;
-  const events =
-    action === "click"
-      ? [new PointerEvent(action, init)]
-      : [new PointerEvent(`pointer${action}`, init), new MouseEvent(`mouse${action}`, init)];
-  await runTask(() => {
-    for (const event of events) target.dispatchEvent(event);
-  });
+}
+
+function mouseEvents(action: string, more?: PointerEventInit): Event[] {
+  const init = pointerInit(more);
+  return [new PointerEvent(`pointer${action}`, init), new MouseEvent(`mouse${action}`, init)];
+}
+
+async function moveTo(place: number[]): Promise<void> {
+  const [x, y] = place.map(Math.round);
+  const [lastX, lastY] = pointer.some(Boolean) ? pointer : [x, y];
+  pointer = [x, y];
+  const [left, entered] = [hovered, elementAt(pointer)];
+  hovered = entered;
+  if (left !== entered) {
+    await cross(left, entered, "out", "leave");
+    await cross(entered, left, "over", "enter");
+  }
+  await send(entered ?? document, ...mouseEvents("move", { movementX: x - lastX, movementY: y - lastY }));
+}
+
+/** The second kind of event goes to each ancestor that doesn't hold the other element too. */
+async function cross(
+  element: Element | undefined,
+  other: Element | undefined,
+  bubbling: string,
+  single: string,
+): Promise<void> {
+  if (!element?.isConnected) return;
+  await send(element, ...mouseEvents(bubbling, { relatedTarget: other }));
+  for (
+    let outer: Element | null = element;
+    outer && !outer.contains(other ?? null);
+    outer = outer.parentElement
+  )
+    await send(outer, ...mouseEvents(single, { bubbles: false, cancelable: false, relatedTarget: other }));
+}
+
+async function press(button: number): Promise<void> {
+  buttons = button || 1;
+  const target = elementAt(pointer);
+  await send(target ?? document, ...mouseEvents("down", { button, detail: 1 }));
+  if (button > 0) return send(target ?? document, new PointerEvent("contextmenu", pointerInit({ button })));
+  const field = target?.closest<HTMLElement>(FOCUSABLE);
+  if (field) await runTask(() => untraced(() => field.focus({ preventScroll: true })));
+}
+
+async function release(button: number): Promise<void> {
+  buttons = 0;
+  await send(elementAt(pointer) ?? document, ...mouseEvents("up", { button, detail: 1 }));
+  const click = new PointerEvent(button > 0 ? "auxclick" : "click", pointerInit({ button, detail: 1 }));
+  await send(elementAt(pointer) ?? document, click);
+}
+
+/** As a plain event with a touch's members, since a browser without a touch screen has no other. */
+function sendTouch(type: "touchstart" | "touchmove" | "touchend", [x, y]: number[]): Promise<void> {
+  if (type === "touchstart") touched = elementAt([x, y]) ?? document;
+  const touch = {
+    identifier: 0,
+    target: touched,
+    clientX: x,
+    clientY: y,
+    pageX: x,
+    pageY: y,
+    screenX: x,
+    screenY: y,
+  };
+  const listOf = (touches: object[]): object =>
+    Object.assign(touches, { item: (index: number) => touches[index] ?? null });
+  const touches = listOf(type === "touchend" ? [] : [touch]);
+  const members = { touches, targetTouches: touches, changedTouches: listOf([touch]) };
+  return send(touched, Object.assign(new UIEvent(type, COMMON), members));
+}
+
+function sendSignal(signal: Signal): Promise<void> {
+  const target = elementAt(pointer) ?? document;
+  if (signal === "dblclick") return send(target, new MouseEvent(signal, pointerInit({ detail: 2 })));
+  if (!signal.startsWith("wheel")) return send(window, new Event(signal));
+  return send(
+    target,
+    new WheelEvent("wheel", { ...pointerInit(), deltaY: signal === "wheelup" ? -120 : 120 }),
+  );
+}
+
+async function fill(text: string): Promise<void> {
+  const field = document.activeElement;
+  if (field instanceof HTMLSelectElement) field.selectedIndex = (field.selectedIndex + 1) % field.length;
+  else if (
+    field instanceof HTMLTextAreaElement ||
+    (field instanceof HTMLInputElement && field.type !== "file")
+  )
+    field.value = text;
+  else return;
+  await send(
+    field,
+    new InputEvent("input", { bubbles: true, data: text }),
+    new Event("change", { bubbles: true }),
+  );
 }
 
 function sendKey(type: string, [key, code, downCode]: Key): Promise<void> {
   const charCode = type !== "keypress" ? 0 : key.length === 1 ? key.charCodeAt(0) : downCode;
   const keyCode = charCode || downCode;
-  const event = new KeyboardEvent(type, {
-    ...COMMON,
-    ...modifiers(),
-    key,
-    code,
-    keyCode,
-    charCode,
-    which: keyCode,
-  });
-  return runTask(() => (document.activeElement ?? document).dispatchEvent(event));
+  const init = { ...COMMON, ...modifiers(), key, code, keyCode, charCode, which: keyCode };
+  return send(document.activeElement ?? document, new KeyboardEvent(type, init));
 }

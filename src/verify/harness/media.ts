@@ -2,8 +2,8 @@
 import { clock, schedule } from "./clock.ts";
 import { hashWords } from "./encoding.ts";
 import { journal, record } from "./journal.ts";
-import { wrapAccessor, wrapMethod } from "./patch.ts";
-import { trackUntil } from "./pending.ts";
+import { wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";
+import { track, trackUntil } from "./pending.ts";
 
 interface Playback {
   /** Seconds into the file at `since`. */
@@ -24,6 +24,10 @@ export interface Stretch {
   loop: boolean;
 }
 
+/** Milliseconds in which a letter is spoken. */
+const LETTER_TIME = 60;
+
+const { fetch } = window;
 const stretches = new Map<Playback, Stretch[]>();
 const playing = new Set<HTMLMediaElement>();
 const realPause = HTMLMediaElement.prototype.pause;
@@ -87,26 +91,28 @@ function seek(media: HTMLMediaElement, position: number, plays: boolean): void {
 function play(media: HTMLMediaElement): void {
   if (isPlaying(media)) return;
   seek(media, positionOf(media) >= media.duration ? 0 : positionOf(media), true);
-  const sound = record(journal.sounds, "play", []);
   // Settings count as they stand after the task, in whatever order the program made them.
   schedule(0, () => {
-    const address = media.currentSrc || media.src;
+    const sound = record(journal.sounds, "play", []);
     const settings = `loop ${media.loop}, volume ${media.muted ? 0 : media.volume}, rate ${media.playbackRate}`;
-    nameFile(address).then((name) => {
-      sound.text = `${name}, ${settings}`;
+    track(hashFile(media.src || media.currentSrc)).then((hash) => {
+      sound.text = `${hash}, ${settings}`;
     });
     for (const type of ["play", "playing"]) media.dispatchEvent(new Event(type));
   });
 }
 
-/** A file that the program made is known by its bytes, and one beside the page by its name. */
-async function nameFile(address: string): Promise<string> {
-  if (!/^(data|blob):/.test(address)) return address.slice(address.lastIndexOf("/") + 1);
-  try {
-    return hashWords(new Uint8Array(await (await window.fetch(address)).arrayBuffer()));
-  } catch {
-    return "an unreadable file";
-  }
+const fileHashes = new Map<string, Promise<string>>();
+
+/** A file is known by its bytes, since a build may move it into the page. */
+function hashFile(address: string): Promise<string> {
+  const hash =
+    fileHashes.get(address) ??
+    fetch(address)
+      .then(async (response) => hashWords(new Uint8Array(await response.arrayBuffer())))
+      .catch(() => "an unreadable file");
+  fileHashes.set(address, hash);
+  return hash;
 }
 
 /** Holds the clock while the element loads, and takes its autoplay over. */
@@ -162,15 +168,18 @@ export function installMedia(): void {
       watchMedia(media);
     },
   });
-  window.Audio = new Proxy(Audio, {
-    construct(target, args, subclass) {
-      const media = Reflect.construct(target, args, subclass);
-      watchMedia(media);
-      return media;
-    },
+  wrapConstructor<HTMLAudioElement>("Audio", (args, original) => {
+    const media = original(...args);
+    watchMedia(media);
+    return media;
   });
-  wrapMethod(window.SpeechSynthesis?.prototype ?? {}, "speak", (_self, [utterance]) => {
-    const { text, pitch, rate, lang } = utterance as SpeechSynthesisUtterance;
-    record(journal.sounds, "speak", [text, pitch, rate, lang]);
+  const speech = window.SpeechSynthesis?.prototype;
+  wrapMethod(speech, "speak", (_self, [given]) => {
+    const utterance = given as SpeechSynthesisUtterance;
+    const { text, pitch, rate, lang, volume } = utterance;
+    record(journal.sounds, "speak", [text, pitch, rate, lang, volume]);
+    schedule(0, () => utterance.dispatchEvent(new Event("start")));
+    schedule(text.length * LETTER_TIME, () => utterance.dispatchEvent(new Event("end")));
   });
+  wrapMethod(speech, "cancel", () => void record(journal.sounds, "cancel speech", []));
 }

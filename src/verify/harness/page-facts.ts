@@ -1,5 +1,4 @@
 import type { Fact } from "../replay.ts";
-import { clock } from "./clock.ts";
 import { steadyText } from "./encoding.ts";
 import { listen, wasReopened } from "./patch.ts";
 import { takePicture } from "./pictures.ts";
@@ -9,8 +8,19 @@ const getComputedStyle = window.getComputedStyle.bind(window);
 /** They carry code or styles, which a build may rewrite, or say how to read the file. Their effects are compared. */
 const CARRIERS = new Set(["script", "style", "link", "meta", "title"]);
 
-/** With an element's box, these show whether its styles survived. Each has only one computed spelling. */
-const LOOKS = ["display", "visibility", "opacity", "color", "background-color", "font-size", "font-weight"];
+/**
+ * With an element's box, these show whether its styles survived, also where a screenshot can't: how it takes the pointer, and how
+ * it will move. Each has only one computed spelling.
+ */
+const LOOKS = [
+  ..."display visibility opacity color background-color font-size font-weight".split(" "),
+  ..."cursor pointer-events touch-action user-select overflow-x overflow-y transition-duration animation-duration".split(
+    " ",
+  ),
+];
+
+/** A build may move a file into the page. What the file holds shows in other ways. */
+const FILE_ATTRIBUTES = /^(src|srcset|poster|data|background|(xlink:)?href)$/;
 
 /** Reading styles is slow, so in a large page only the first elements have theirs read. */
 const MOST_LOOKS = 300;
@@ -52,7 +62,7 @@ export function watchPage(onElement: (element: Element) => void): void {
 }
 
 /** The page in document order, as a flat list. */
-export function readFacts(): Fact[] {
+export function readFacts(inFull: boolean): Fact[] {
   const title = document.querySelector("title");
   const facts: Fact[] = title
     ? [{ text: `title ${document.title}`, depth: 0, optional: parsed.has(title) }]
@@ -74,7 +84,10 @@ export function readFacts(): Fact[] {
       facts.push({ text: `<${name} ${attribute}>`, depth, optional: born?.includes(attribute) ?? false });
     }
     if (node instanceof HTMLCanvasElement) {
-      facts.push({ text: "<canvas> pixels", depth, optional, picture: takePicture(node) });
+      facts.push({ text: "<canvas> pixels", depth, optional, picture: takePicture(node, inFull) });
+    }
+    if (node instanceof HTMLImageElement) {
+      facts.push({ text: `<img> of ${node.naturalWidth} x ${node.naturalHeight}`, depth, optional });
     }
     const box = name !== "head" && looks < MOST_LOOKS ? node.getBoundingClientRect() : undefined;
     if (box && (isRoot || box.width * box.height > 0)) {
@@ -85,30 +98,20 @@ export function readFacts(): Fact[] {
   }
 
   if (document.documentElement) visit(document.documentElement, 0);
-  const { localStorage } = window;
-  for (const key of Object.keys(localStorage).sort()) {
-    const text = `stored ${steadyText(JSON.stringify([key, localStorage.getItem(key)]))}`;
-    facts.push({ text, depth: 0, optional: false });
-  }
   return facts;
 }
 
-const animationStarts = new WeakMap<Animation, number>();
-
-/** Puts CSS animations and transitions on the virtual clock. */
-export function holdAnimations(): void {
-  for (const animation of document.getAnimations()) {
-    const start = animationStarts.get(animation) ?? clock.now;
-    animationStarts.set(animation, start);
-    animation.pause();
-    animation.currentTime = clock.now - start;
-  }
+export function withoutAddresses(text: string): string {
+  return text.replace(/\burl\((?!["']?#)(?:"(?:\\.|[^"\\])*"|'[^']*'|[^)]*)\)/g, "url()");
 }
 
 function looksOf(element: Element, box?: DOMRect): string {
   const style = getComputedStyle(element);
   const place = box ? [[box.x, box.y, box.width, box.height].map(Math.round).join()] : [];
-  return [...place, ...LOOKS.map((name) => withAlphaAsDrawn(style.getPropertyValue(name)))].join("; ");
+  return [
+    ...place,
+    ...LOOKS.map((name) => withAlphaAsDrawn(withoutAddresses(style.getPropertyValue(name)))),
+  ].join("; ");
 }
 
 /** Firefox keeps more of an alpha than the eight bits that it draws, and that a minified colour has. */
@@ -122,20 +125,35 @@ function textOf(text: Text): string {
 }
 
 function attributesOf(element: Element): string[] {
-  const pairs = [...element.attributes].map(({ name, value }) =>
-    // The browser's spelling of a style, not the program's.
-    name === "style" && element instanceof HTMLElement
-      ? [name, declarationsOf(element.style)]
-      : [name, value],
-  );
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+  const pairs = [...element.attributes].map(({ name }) => [name, attributeOf(element, name)]);
+  if (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  )
     pairs.push([".value", element.value], [".checked", String(element.matches(":checked"))]);
-  }
+  if (element === document.activeElement && element !== document.body) pairs.push([".focused", "true"]);
   return pairs.map(([name, value]) => `${name}=${steadyText(JSON.stringify(value))}`).sort();
 }
 
-function declarationsOf(style: CSSStyleDeclaration): string {
-  return style.cssText.replace(/;$/, "").split("; ").sort().join("; ");
+/** Without what a build may spell in another way. */
+export function attributeOf(element: Element, name: string): string {
+  if (name.startsWith("on")) return "(code)";
+  // The browser's spelling of a style, not the program's.
+  if (name === "style" && "style" in element)
+    return withoutAddresses((element.style as CSSStyleDeclaration).cssText)
+      .replace(/;$/, "")
+      .split("; ")
+      .sort()
+      .join("; ");
+  const value = element.getAttribute(name) ?? "(none)";
+  const namesFile = FILE_ATTRIBUTES.test(name) && !value.startsWith("#");
+  if (namesFile && (element.localName !== "a" || !/^https?:/.test(value))) return "(file)";
+  return value.toLowerCase() === name
+    ? ""
+    : withoutAddresses(value)
+        .replace(/[\s,]+/g, " ")
+        .trim();
 }
 
 function isShown(text: Text): boolean {

@@ -10,23 +10,53 @@ function intercept<Self>(original: (...args: unknown[]) => unknown, call: Call<S
 }
 
 /** Members that this browser lacks stay missing. */
-export function wrapMethod<Self extends object>(owner: Self, name: string, call: Call<Self>): void {
-  const original = Reflect.get(owner, name);
-  if (typeof original === "function") Reflect.set(owner, name, intercept(original as () => unknown, call));
+export function wrapMethod<Self extends object>(
+  owner: Self | undefined,
+  name: string,
+  call: Call<Self>,
+): void {
+  const original = owner && Reflect.get(owner, name);
+  if (owner && typeof original === "function")
+    Reflect.set(owner, name, intercept(original as () => unknown, call));
+}
+
+export function wrapConstructor<Made extends object>(
+  name: string,
+  construct: (args: unknown[], original: (...args: unknown[]) => Made) => Made,
+): void {
+  const original = Reflect.get(window, name);
+  if (typeof original !== "function") return;
+  const wrapped = new Proxy(original, {
+    construct: (target, args, subclass) =>
+      construct(args, (...given) => Reflect.construct(target, given, subclass)),
+  });
+  Reflect.set(window, name, wrapped);
+}
+
+/** The names of a prototype's own methods, and of its accessors that can be set. */
+export function membersOf(prototype: object = {}): { methods: string[]; settings: string[] } {
+  const members = Object.entries(Object.getOwnPropertyDescriptors(prototype));
+  return {
+    methods: members.flatMap(([name, { value }]) =>
+      typeof value === "function" && name !== "constructor" ? name : [],
+    ),
+    settings: members.flatMap(([name, { set }]) => (set ? name : [])),
+  };
 }
 
 export function wrapAccessor<Self extends object>(
-  owner: Self,
+  owner: Self | undefined,
   name: string,
   calls: { get?: Call<Self>; set?: Call<Self> },
 ): void {
-  const descriptor = Object.getOwnPropertyDescriptor(owner, name);
+  const descriptor = owner && Object.getOwnPropertyDescriptor(owner, name);
   if (descriptor?.get && calls.get) descriptor.get = intercept(descriptor.get, calls.get);
   if (descriptor?.set && calls.set) descriptor.set = intercept(descriptor.set, calls.set);
   if (descriptor) Object.defineProperty(owner, name, descriptor);
 }
 
-const { addEventListener } = EventTarget.prototype;
+/** The browser's own, whose listeners don't count as the program's. */
+export const { addEventListener } = EventTarget.prototype;
 const windowListeners: [string, (event: Event) => void][] = [];
 
 /** Listens on the window ahead of the program, and for good. */

@@ -1,6 +1,6 @@
 // Work that the browser does in real time. The virtual clock stands still until it is done, so a fetch, a
 // stream or an image takes no time at all, and a bootstrap made of them ends before the first frame.
-import { wrapAccessor, wrapMethod } from "./patch.ts";
+import { addEventListener, wrapAccessor, wrapMethod } from "./patch.ts";
 import { afterPaint, nextTask, sleep } from "./real-time.ts";
 
 /** Work may itself be waiting for the virtual clock, so it is given up after this many real milliseconds. */
@@ -19,7 +19,7 @@ export function trackUntil(target: EventTarget, ...types: string[]): void {
   track(
     new Promise((resolve) => {
       // Ahead of the element's own handler, which may write the page anew and so drop this listener.
-      for (const type of types) target.addEventListener(type, resolve, { once: true, capture: true });
+      for (const type of types) addEventListener.call(target, type, resolve, { once: true, capture: true });
     }),
   );
 }
@@ -43,6 +43,8 @@ export function installTracking(): void {
   const readers = ["arrayBuffer", "blob", "bytes", "json", "text"];
   const promising: [object | undefined, string[]][] = [
     [window, ["fetch", "createImageBitmap"]],
+    [window.Permissions?.prototype, ["query"]],
+    [window.MediaDevices?.prototype, ["getUserMedia", "enumerateDevices"]],
     [Response.prototype, readers],
     [Blob.prototype, readers],
     [ReadableStream.prototype, ["pipeTo"]],
@@ -51,14 +53,14 @@ export function installTracking(): void {
       Object.getPrototypeOf(Reflect.get(ReadableStream.prototype, "values").call(new ReadableStream())),
       ["next"],
     ],
-    [HTMLImageElement.prototype, ["decode"]],
+    [window.HTMLImageElement?.prototype, ["decode"]],
     [OffscreenCanvas.prototype, ["convertToBlob"]],
-    [BaseAudioContext.prototype, ["decodeAudioData"]],
-    [OfflineAudioContext.prototype, ["startRendering"]],
+    [window.BaseAudioContext?.prototype, ["decodeAudioData"]],
+    [window.OfflineAudioContext?.prototype, ["startRendering"]],
     [window.Worklet?.prototype, ["addModule"]],
     [window.SubtleCrypto?.prototype, ["digest"]],
     [FontFace.prototype, ["load"]],
-    [FontFaceSet.prototype, ["load"]],
+    [window.FontFaceSet?.prototype, ["load"]],
     [WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]],
   ];
   for (const [owner = {}, names] of promising) {
@@ -73,6 +75,20 @@ export function installTracking(): void {
   afterCall(FileReader.prototype, ["readAsArrayBuffer", "readAsDataURL", "readAsText"], (reader) =>
     trackUntil(reader, "loadend"),
   );
+  wrapMethod(IDBFactory.prototype, "open", (_self, args, original) => {
+    const request = original(...args) as IDBRequest;
+    trackUntil(request, "success", "error", "blocked");
+    return request;
+  });
+  wrapMethod(IDBDatabase.prototype, "transaction", (_self, args, original) => {
+    const transaction = original(...args) as IDBTransaction;
+    trackUntil(transaction, "complete", "abort");
+    return transaction;
+  });
+  if (window.document) trackElements();
+}
+
+function trackElements(): void {
   for (const observer of [ResizeObserver, IntersectionObserver]) {
     afterCall(observer.prototype, ["observe"], () => track(afterPaint()));
   }

@@ -1,9 +1,12 @@
 import type { Picture } from "../replay.ts";
 import { clock } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
-import { wrapMethod } from "./patch.ts";
+import { membersOf, wrapMethod } from "./patch.ts";
+import { untraced } from "./trace.ts";
 
-type Gl = WebGLRenderingContext;
+export type Gl = WebGLRenderingContext;
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
 interface GlState {
   /** The program did not ask for `preserveDrawingBuffer`, and so counts on a clear buffer each frame. */
@@ -11,41 +14,45 @@ interface GlState {
   lastDrawn?: number;
 }
 
-const DRAW_METHODS = [
-  "clear",
-  "drawArrays",
-  "drawElements",
-  "drawArraysInstanced",
-  "drawElementsInstanced",
-  "drawRangeElements",
-  "blitFramebuffer",
-];
+export const DRAW_METHODS = /^(clear$|clearBuffer|draw(Arrays|Elements|Range)|blitFramebuffer)/;
+
+/** The side of the squares whose means stand for a WebGL picture. Their sums just fit in 16 bits. */
+const SQUARE = 16;
 
 const OPAQUE_BLACK = 0xff << 24;
 
-const contexts = new WeakMap<HTMLCanvasElement, object>();
+const contexts = new WeakMap<Canvas, object>();
 const glStates = new WeakMap<object, GlState>();
 
-/** Base64 RGBA of the WebGL pictures taken so far, by hash. */
-export const pixels: Record<string, string> = {};
+const webglAnswers = new Set<boolean>();
 
-export function installPictures(): void {
-  wrapMethod(HTMLCanvasElement.prototype, "getContext", (canvas, args, original) => {
-    const isWebgl = String(args[0]).includes("webgl");
-    const options: WebGLContextAttributes = Object(args[1]);
-    // Otherwise the browser wipes the picture whenever it happens to paint.
-    const context = isWebgl
-      ? original(args[0], { ...options, preserveDrawingBuffer: true })
-      : original(...args);
-    if (context && !contexts.has(canvas)) {
-      contexts.set(canvas, context);
-      if (isWebgl) glStates.set(context, { clearsItself: !options.preserveDrawingBuffer });
-    }
-    return context;
-  });
+/** The program has asked for WebGL, and never got it. */
+export function lacksWebgl(): boolean {
+  return webglAnswers.size > 0 && !webglAnswers.has(true);
+}
+
+/** `onCanvas` is told of each that gets a context. */
+export function installPictures(onCanvas?: (canvas: Canvas) => void): void {
+  for (const owner of [window.HTMLCanvasElement, OffscreenCanvas]) {
+    wrapMethod<Canvas>(owner?.prototype, "getContext", (canvas, args, original) => {
+      const isWebgl = String(args[0]).includes("webgl");
+      const options: WebGLContextAttributes = Object(args[1]);
+      // Otherwise the browser wipes the picture whenever it happens to paint.
+      const context = isWebgl
+        ? original(args[0], { ...options, preserveDrawingBuffer: true })
+        : original(...args);
+      if (isWebgl && !contexts.has(canvas)) webglAnswers.add(Boolean(context));
+      if (context && !contexts.has(canvas)) {
+        contexts.set(canvas, context);
+        if (isWebgl) glStates.set(context, { clearsItself: !options.preserveDrawingBuffer });
+        onCanvas?.(canvas);
+      }
+      return context;
+    });
+  }
 
   for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
-    for (const name of DRAW_METHODS) {
+    for (const name of membersOf(prototype).methods.filter((method) => DRAW_METHODS.test(method))) {
       wrapMethod(prototype as Gl, name, (gl, args, original) => {
         beforeDrawing(gl);
         return original(...args);
@@ -87,29 +94,77 @@ export function finishDrawing(): void {
   for (const canvas of document.querySelectorAll("canvas")) {
     const context = contexts.get(canvas);
     if (context instanceof CanvasRenderingContext2D) readPixels(context, 1, 1);
-    else if (context && glStates.get(context)?.lastDrawn === clock.frame) {
-      const gl = context as Gl;
-      gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
-    }
+    else if (context && glStates.get(context)?.lastDrawn === clock.frame) readScreen(context as Gl, 1, 1);
   }
 }
 
-export function takePicture(canvas: HTMLCanvasElement): Picture {
-  const { width, height } = canvas;
-  const webgl = glStates.has(contexts.get(canvas) ?? canvas);
-  if (width === 0 || height === 0) return { hash: "", content: "blank" };
+/** Whichever framebuffer the program has bound. */
+export function readScreen(gl: Gl, width: number, height: number): Uint8Array {
+  const bytes = new Uint8Array(4 * width * height);
+  const [target, binding] =
+    gl instanceof WebGL2RenderingContext
+      ? [gl.READ_FRAMEBUFFER, gl.READ_FRAMEBUFFER_BINDING]
+      : [gl.FRAMEBUFFER, gl.FRAMEBUFFER_BINDING];
+  untraced(() => {
+    const bound = gl.getParameter(binding);
+    gl.bindFramebuffer(target, null);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    gl.bindFramebuffer(target, bound);
+  });
+  return bytes;
+}
 
-  const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-  copy?.drawImage(canvas, 0, 0);
-  const bytes = copy && readPixels(copy, width, height);
+/** Undefined for an image that is tainted, empty or too large to read. */
+export function pixelsOf(image: Canvas | HTMLImageElement | ImageBitmap): Uint8ClampedArray | undefined {
+  const [width, height] =
+    "naturalWidth" in image ? [image.naturalWidth, image.naturalHeight] : [image.width, image.height];
+  if (width * height === 0) return undefined;
+  return untraced(() => {
+    const own = contexts.get(image as Canvas);
+    if (own && "getImageData" in own) return readPixels(own as Context, width, height);
+    const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
+    copy?.drawImage(image, 0, 0);
+    return copy ? readPixels(copy, width, height) : undefined;
+  });
+}
+
+/** Unless `inFull`, a WebGL picture keeps only the means of its squares. */
+export function takePicture(canvas: Canvas, inFull: boolean): Picture {
+  const context = contexts.get(canvas);
+  // One that a worker draws on shows what it last got round to sending. The worker pictures it instead.
+  if (!context || canvas.width * canvas.height === 0) return { hash: "", content: "blank" };
+  const gl = glStates.has(context) ? (context as Gl) : undefined;
+  const bytes = gl && !inFull ? meansOf(gl) : pixelsOf(canvas);
   if (!bytes) return { hash: "", content: "unreadable" };
   const words = new Int32Array(bytes.buffer);
-  if (webgl) premultiply(bytes);
-  const hash = hashWords(words);
-  if (webgl) pixels[hash] ??= toBase64(bytes);
   // Black is all that a shader which failed to compile leaves.
-  const isBlank = words.every((word) => word === 0 || (webgl && word === OPAQUE_BLACK));
-  return { hash, content: isBlank ? "blank" : "drawn" };
+  const isBlank = words.every((word) => word === 0 || (gl && word === OPAQUE_BLACK));
+  if (gl && inFull) premultiply(bytes);
+  return { hash: hashWords(words), content: isBlank ? "blank" : "drawn", pixels: gl && toBase64(bytes) };
+}
+
+function meansOf(gl: Gl): Uint8ClampedArray {
+  const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+  const words = new Int32Array(readScreen(gl, width, height).buffer);
+  const means = new Uint8ClampedArray(4 * Math.ceil(width / SQUARE) * Math.ceil(height / SQUARE));
+  let at = 0;
+  for (let top = 0; top < height; top += SQUARE) {
+    for (let left = 0; left < width; left += SQUARE) {
+      const [right, bottom] = [Math.min(width, left + SQUARE), Math.min(height, top + SQUARE)];
+      // Two channels to a sum.
+      let redBlue = 0;
+      let greenAlpha = 0;
+      for (let y = top; y < bottom; y++) {
+        for (let index = y * width + left, end = y * width + right; index < end; index++) {
+          redBlue = (redBlue + (words[index] & 0xff00ff)) | 0;
+          greenAlpha = (greenAlpha + ((words[index] >> 8) & 0xff00ff)) | 0;
+        }
+      }
+      for (const sum of [redBlue & 0xffff, greenAlpha & 0xffff, redBlue >>> 16, greenAlpha >>> 16])
+        means[at++] = sum / ((right - left) * (bottom - top));
+    }
+  }
+  return means;
 }
 
 /** Reading divides by alpha, which would blow a difference of 1 in a faint pixel up past the tolerance. */

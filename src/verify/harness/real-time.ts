@@ -3,7 +3,7 @@
 export const realNow = window.performance.now.bind(window.performance);
 
 const realTimeout = window.setTimeout.bind(window);
-const realFrame = window.requestAnimationFrame.bind(window);
+const realFrame = window.requestAnimationFrame?.bind(window);
 
 export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => realTimeout(resolve, milliseconds));
@@ -14,11 +14,14 @@ export function afterPaint(): Promise<unknown> {
 }
 
 const channel = new MessageChannel();
+const waiting: (() => void)[] = [];
+channel.port1.onmessage = () => waiting.shift()?.();
+const { postMessage } = MessagePort.prototype;
 
 /** Resolves in a new task, so after every promise that is ready. Timers would be held to 4 ms each. */
-export function nextTask(): Promise<unknown> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
-    channel.port1.onmessage = resolve;
-    channel.port2.postMessage(0);
+    waiting.push(resolve);
+    postMessage.call(channel.port2, 0);
   });
 }

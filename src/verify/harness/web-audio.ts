@@ -1,6 +1,6 @@
 // A program's AudioContext is an offline one in disguise. Its time is the virtual clock's, what the program
 // does "now" is scheduled for that time, and the samples are rendered once the frames are over.
-import { FRAMES_PER_SECOND, FULL_FRAMES, SAMPLE_SCALE, type Track } from "../replay.ts";
+import { HEARD_SECONDS, SAMPLE_SCALE, type Track } from "../replay.ts";
 import { clock, schedule } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
 import { journal, record } from "./journal.ts";
@@ -9,7 +9,7 @@ import { wrapAccessor, wrapMethod } from "./patch.ts";
 /** Some programs make a context for every note. */
 const MOST_RENDERED = 6;
 
-let keptSeconds = FULL_FRAMES / FRAMES_PER_SECOND;
+let keptSeconds = HEARD_SECONDS;
 
 export function keepSound(seconds: number): void {
   keptSeconds = seconds;
@@ -21,22 +21,35 @@ const births = new WeakMap<BaseAudioContext, number>();
 class VirtualAudioContext extends OfflineAudioContext {
   constructor(options?: AudioContextOptions) {
     const sampleRate = options?.sampleRate ?? 44100;
-    super(2, Math.ceil(keptSeconds * sampleRate), sampleRate);
+    super(2, Math.max(1, Math.ceil((keptSeconds - clock.now / 1000) * sampleRate)), sampleRate);
     births.set(this, clock.now);
     contexts.push(this);
   }
+}
+
+const states = new WeakMap<BaseAudioContext, AudioContextState>();
+
+/** The rendered sound goes on, so it is the call that is compared. A browser may hold a context back until it is resumed. */
+function changingState(name: string, state: AudioContextState): (this: BaseAudioContext) => Promise<void> {
+  return async function () {
+    if (states.get(this) === state || states.get(this) === "closed") return;
+    states.set(this, state);
+    record(journal.sounds, name, []);
+  };
 }
 
 const virtualMembers = {
   get currentTime(): number {
     return (clock.now - (births.get(this as unknown as BaseAudioContext) ?? 0)) / 1000;
   },
-  state: "running",
+  get state(): AudioContextState {
+    return states.get(this as unknown as BaseAudioContext) ?? "running";
+  },
   baseLatency: 0,
   outputLatency: 0,
-  async resume(): Promise<void> {},
-  async suspend(): Promise<void> {},
-  async close(): Promise<void> {},
+  resume: changingState("resume", "running"),
+  suspend: changingState("suspend", "suspended"),
+  close: changingState("close", "closed"),
   getOutputTimestamp: () => ({ contextTime: contexts.at(-1)?.currentTime, performanceTime: clock.now }),
   createMediaElementSource(this: BaseAudioContext): AudioNode {
     return this.createGain();
@@ -91,6 +104,12 @@ export function installWebAudio(): void {
     original(notBeforeNow(node, when));
     if (births.has(node.context)) endAt(node, notBeforeNow(node, when));
   });
+  // Every node that is connected costs time throughout the rendering, even one that comes after its end.
+  wrapMethod(AudioNode.prototype, "connect", (node, args, original) => {
+    const isTooLate = births.has(node.context) && clock.now > 1000 * keptSeconds;
+    if (isTooLate && args[0] instanceof AudioNode) return args[0];
+    return original(...args);
+  });
   // Done for real, it would take the node's past out of the rendering as well.
   wrapMethod(AudioNode.prototype, "disconnect", (node, args, original) =>
     births.has(node.context) ? void record(journal.sounds, "disconnect", [node]) : original(...args),
@@ -135,7 +154,7 @@ function quantise(samples: Float32Array): Int16Array {
   return result;
 }
 
-function hashSamples(buffer: AudioBuffer): string {
+export function hashSamples(buffer: AudioBuffer): string {
   return channelsOf(buffer).map(quantise).map(hashWords).join();
 }
 
@@ -158,15 +177,20 @@ export async function* renderContexts(): AsyncGenerator<{ buffer: AudioBuffer; s
   }
 }
 
-/** The contexts' output, without the silence at its end. Contexts that stayed silent are left out. */
+/** The last seconds of the contexts' output, without the silence at its end. Contexts that stayed silent are left out. */
 export async function renderTracks(): Promise<Track[]> {
   const tracks: Track[] = [];
-  for (const context of contexts.slice(0, MOST_RENDERED)) {
+  const early = contexts.filter((context) => (births.get(context) ?? 0) < 1000 * keptSeconds);
+  for (const context of keptSeconds > HEARD_SECONDS
+    ? early.slice(-MOST_RENDERED)
+    : early.slice(0, MOST_RENDERED)) {
     const buffer = await render(context);
+    const { sampleRate, length } = buffer;
+    const first = Math.max(0, length - HEARD_SECONDS * sampleRate);
     const channels = channelsOf(buffer)
-      .map(quantise)
+      .map((samples) => quantise(samples.subarray(first)))
       .map((samples) => toBase64(samples.subarray(0, samples.findLastIndex((sample) => sample !== 0) + 1)));
-    if (channels.some(Boolean)) tracks.push({ sampleRate: buffer.sampleRate, channels });
+    if (channels.some(Boolean)) tracks.push({ sampleRate, start: first / sampleRate, channels });
   }
   return tracks;
 }

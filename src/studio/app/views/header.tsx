@@ -1,8 +1,9 @@
 import { effect, signal, useSignal } from "@preact/signals";
 import { Camera, Download, Keyboard, LayoutGrid, Link, ShieldCheck, SunMoon } from "lucide-preact";
+import { basename } from "pathe";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { reachSentence } from "../../../report/reach-sentence.ts";
+import { reachSentence, verdictSentences } from "../../../report/verdict-sentences.ts";
 import type { CaptureFormat, Download as Downloaded } from "../../backend.ts";
 import { CAPTURES, recordingText } from "../captures.ts";
 import { formatChange, toneOf } from "../format.ts";
@@ -54,10 +55,11 @@ export function Header({ studio, extras }: WithStudio & { extras: Extras }): JSX
       recordingText(format, 0),
     );
   async function verify(): Promise<string> {
-    const { verified, notes, reach } = await backend.verify();
+    const verification = await backend.verify();
+    const { verified, notes, reach } = verification;
     if (verified.length === 0) throw new Error(`Not verified. ${notes.join(" ")}`);
-    const verdict = `The file behaves like its source in ${verified.join(" and ")}.`;
-    return [verdict, ...(reach ? [reachSentence(reach)] : []), ...notes].join(" ");
+    const sentences = verdictSentences(verified, verification, basename);
+    return [...sentences, ...(reach ? [reachSentence(reach)] : []), ...notes].join(" ");
   }
 
   return (

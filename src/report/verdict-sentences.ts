@@ -1,0 +1,37 @@
+// What the command line, the report and the studio say of a verification that found no difference.
+import type { Account, SourceThrow } from "../build/account.ts";
+import type { Reach, Share } from "../build/reach.ts";
+
+/** An error within the first two seconds has most likely kept the program from starting. */
+const EARLY_FRAMES = 120;
+
+/** The first says "Verified" only if that means something. `nameOf` shortens a file's path. */
+export function verdictSentences(
+  browsers: string[],
+  { reach, thrown }: Account,
+  nameOf: (file: string) => string,
+): string[] {
+  const names = browsers.join(" and ");
+  const error = thrown && errorOf(thrown, nameOf);
+  const sofar = `As far as it ran, the result is the same in ${names}.`;
+  if (thrown && thrown.frame <= EARLY_FRAMES)
+    return [`The source throws as it starts, so little may have been checked: ${error}`, sofar];
+  const later = thrown ? [`The source throws by frame ${thrown.frame}, as does the result: ${error}`] : [];
+  if (reach && 2 * reach.reached < reach.tokens)
+    return [`Only ${shareOf(reach)} of the source ran, so most of it was not checked.`, sofar, ...later];
+  return [`Verified in ${names}.`, ...later];
+}
+
+function errorOf({ message, file, line }: SourceThrow, nameOf: (file: string) => string): string {
+  return file ? `${nameOf(file)}:${line}: ${message}` : message;
+}
+
+export function reachSentence(reach: Reach): string {
+  const packages = reach.packages ? `, and ${shareOf(reach.packages)} of its packages' code` : "";
+  return `The replay ran ${shareOf(reach)} of the source${packages}.`;
+}
+
+/** Rounded down, so that nearly all is never 100%. */
+function shareOf({ reached, tokens }: Share): string {
+  return reached === tokens ? "all" : `${Math.floor((100 * reached) / tokens)}%`;
+}

@@ -1,0 +1,53 @@
+import type { Site } from "../targets/target.ts";
+import { compileInput, USUAL_INPUT } from "./input-script.ts";
+import { Recorder } from "./recorder.ts";
+import { FULL_FRAMES, type Replay, type Setup } from "./replay.ts";
+import type { Session } from "./session.ts";
+
+export interface PlainOptions extends Pick<Setup, "soundSeconds"> {
+  frames?: number;
+  /** Real milliseconds after which a slow program gets no more frames. */
+  budget?: number;
+  /** Real seconds without an answer after which the page counts as hung. */
+  patience?: number;
+  /** The steps of an input script, in place of the usual roaming. */
+  input?: string[];
+  /** How many timers belong to a bootstrap. */
+  startTurns?: number;
+  screenshot?: boolean;
+}
+
+export interface PlainReplay extends Replay {
+  /** A PNG of the last frame, where asked for. */
+  screenshot?: Uint8Array;
+}
+
+/** Enough for the first click and key. */
+const FEWEST_FRAMES = 2;
+
+/** A replay with no tracing to slow it, and no frame left undrawn. */
+export function playPlainly(
+  session: Pick<Session, "visit">,
+  site: Site,
+  options: PlainOptions,
+): Promise<PlainReplay> {
+  const {
+    frames = FULL_FRAMES,
+    budget,
+    patience,
+    input = USUAL_INPUT,
+    soundSeconds,
+    screenshot = false,
+  } = options;
+  const { cues } = compileInput(input);
+  const setup = { soundSeconds };
+  return session.visit(site, { patience, setup }, async (visit) => {
+    const recorder = await Recorder.begin(visit, setup, options.startTurns);
+    const deadline = performance.now() + (budget ?? Number.POSITIVE_INFINITY);
+    await recorder.play({ to: Math.min(frames, FEWEST_FRAMES), cues });
+    await recorder.play({ to: frames, cues, deadline });
+    await recorder.play({ to: recorder.frame, cues, look: { inFull: true, hasScreenshot: screenshot } });
+    const replay = await recorder.finish();
+    return { ...replay, screenshot: replay.moments[0].screenshot };
+  });
+}
