@@ -105,7 +105,7 @@ test("verify finds the values of a build that had no lock", async () => {
 
 test("a page that loads a file of its own by a computed name is refused until the file is listed", async () => {
   const page =
-    '<p>Loading<script>for (const name of ["é 1", "absent"]) new Image().src = "art/*.png".replace("*", name)</script>';
+    '<p>Loading<script>for (const name of ["é 1", "absent"]) new Image()["sr" + "c"] = "art/*.png".replace("*", name)</script>';
   const folder = folderWith({ "index.html": page, "art/é 1.png": "" });
   const options = { entry: join(folder, "index.html"), target: "js13k", frozen: true, ...IN_CHROMIUM };
   await expect(build(options, oneThread)).rejects.toThrow(

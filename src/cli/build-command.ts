@@ -25,7 +25,7 @@ export async function buildCommand(given: BuildOptions, platform: Platform): Pro
     watcher.wantsNewFiles = status === Status.badInput;
     status = await buildOnce({
       signal: changed,
-      onInputs: (paths) => watcher.follow(paths),
+      onInputs: (paths, awaited) => watcher.follow(paths, awaited),
       onEvent() {
         watcher.wantsNewFiles = false;
       },

@@ -2,6 +2,8 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "pathe";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../../../test/support/folder.ts";
+import { readInputs } from "../../build/inputs.ts";
+import { nodePlatform } from "./index.ts";
 import { Watcher } from "./watcher.ts";
 
 test("a file is still followed after its folder was replaced", async () => {
@@ -29,5 +31,17 @@ test("a file is followed in whichever letter case an import names it", async () 
   const changed = watcher.nextChange();
   watcher.follow([join(folder, "sky.ts")]);
   writeFileSync(join(folder, "Sky.ts"), "saved");
+  await expect.poll(() => changed.aborted, { timeout: 20_000 }).toBe(true);
+});
+
+test("a new file that a computed name would take is a change", async () => {
+  const folder = folderWith({ "main.js": 'image.src = "img/" + name + ".png"', "img/notes.txt": "" });
+  const watcher = new Watcher();
+  onTestFinished(() => watcher.close());
+  await readInputs({ entry: join(folder, "main.js"), target: "html" }, nodePlatform(), {
+    onInputs: (paths, awaited) => watcher.follow(paths, awaited),
+  });
+  const changed = watcher.nextChange();
+  writeFileSync(join(folder, "img/new.png"), "");
   await expect.poll(() => changed.aborted, { timeout: 20_000 }).toBe(true);
 });

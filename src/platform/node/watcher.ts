@@ -1,6 +1,7 @@
 import { existsSync, type FSWatcher, watch } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "pathe";
 import { foldCase } from "../../build/fold-case.ts";
+import type { AwaitedFiles } from "../../source/reader.ts";
 
 /** An editor's save is several events. */
 const SETTLE_MILLISECONDS = 40;
@@ -11,10 +12,15 @@ export class Watcher {
   wantsNewFiles = false;
   private readonly folders = new Map<string, FSWatcher>();
   private readonly paths = new Set<string>();
+  private awaited: AwaitedFiles[] = [];
   private change = new AbortController();
   private timer: NodeJS.Timeout | undefined;
 
-  follow(paths: string[]): void {
+  /** `awaited` takes the place of what an earlier build waited for. */
+  follow(paths: string[], awaited?: AwaitedFiles[]): void {
+    this.awaited = awaited ?? this.awaited;
+    for (const { folder } of this.awaited)
+      if (!this.folders.has(folder) && existsSync(folder)) this.watch(folder);
     for (const path of paths) {
       this.paths.add(foldCase(path));
       const folder = dirname(path);
@@ -46,7 +52,9 @@ export class Watcher {
       // Windows tells of that by the folder's whole path, or by an error.
       if (event === "rename" && (name === basename(folder) || isAbsolute(name))) return onGone();
       const isNew = event === "rename" && !name.startsWith(".");
-      if (this.paths.has(foldCase(join(folder, name))) || (isNew && this.wantsNewFiles)) this.touch();
+      const isAwaited = this.awaited.some((files) => files.folder === folder && files.isWanted(name));
+      if (this.paths.has(foldCase(join(folder, name))) || (isNew && (this.wantsNewFiles || isAwaited)))
+        this.touch();
     });
     this.folders.set(folder, watcher.on("error", onGone));
   }

@@ -7,6 +7,7 @@ import { Pool } from "../../platform/node/pool.ts";
 import { Watcher } from "../../platform/node/watcher.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { InputError } from "../../source/input-error.ts";
+import type { AwaitedFiles } from "../../source/reader.ts";
 import { Engine, type EngineOptions } from "../engine/engine.ts";
 import { asText, serveOver } from "../remote.ts";
 import { type StudioServer, serve } from "./server.ts";
@@ -69,8 +70,8 @@ async function firstInputs(given: { entry: string; target?: string }, platform: 
 
 function attend(socket: WebSocket, options: EngineOptions): void {
   const watcher = new Watcher();
-  const onInputs = (paths: string[]): void => {
-    if (socket.readyState === socket.OPEN) watcher.follow(paths);
+  const onInputs = (paths: string[], awaited?: AwaitedFiles[]): void => {
+    if (socket.readyState === socket.OPEN) watcher.follow(paths, awaited);
   };
   const engine = serveOver(
     {
