@@ -5,7 +5,8 @@ import { optimise } from "../src/build/optimise.ts";
 import { runTask, type Task } from "../src/build/task.ts";
 import { build } from "../src/index.ts";
 import { NO_NEEDS } from "../src/packers/packer.ts";
-import { inComment, refetched } from "../src/packers/page/mix-stacks.ts";
+import { inComment, inUnits, refetched } from "../src/packers/page/mix-stacks.ts";
+import { ONE_BYTE_CHARSET } from "../src/packers/page/page-packers.ts";
 import { nodeCodecs as codecs } from "../src/platform/node/codecs.ts";
 import { nodePlatform } from "../src/platform/node/index.ts";
 import { Random } from "../src/search/random.ts";
@@ -24,22 +25,28 @@ const TARGETS = [html, intro, brotli, js13k];
 const SHIM_CASES = ["context-members", "code-in-host-arguments", "shim-globals"];
 
 /** Every way to pack. The intro target's synchronous packers are the html target's. */
-const WAYS = TARGETS.flatMap((target) => target.packers.map(({ name, id }) => ({ target, name, id }))).filter(
-  ({ id }, index, all) => all.findIndex((other) => other.id === id) === index,
-);
+const WAYS = TARGETS.flatMap((target) =>
+  target.packers.map(({ id, fragile }) => ({ target, id, fragile })),
+).filter(({ id }, index, all) => all.findIndex((other) => other.id === id) === index);
 
-/** Builds the first of the files without searching, and gives it and its source in their hosts. */
+/** Builds the first of the files without searching, by the packer of this id if that can, and gives it and its source in their hosts. */
 async function built(
   files: Contents,
   target: Target,
   packer: string,
-): Promise<{ result: Site; source: Site }> {
+): Promise<{ result: Site; source: Site; id: string }> {
   const entry = join(folderWith(files), Object.keys(files)[0]);
   const program = await loadSource(entry, nodePlatform(), { target: target.name });
-  const settings = { rewrite: true, keep: [], allow: [], disable: [], seed: 1, starts: [], packer };
+  const starts = [{ packer, decisions: {}, tuning: null }];
+  const settings = { rewrite: true, keep: [], allow: [ONE_BYTE_CHARSET], disable: [], seed: 1, starts };
   const workers = { run: async (task: unknown) => runTask(task as Task, codecs) };
-  const { packed } = await optimise(program, target, { ...settings, effort: "replay" }, { workers, codecs });
-  return { result: target.hostFile(packed.file), source: target.hostSource(program) };
+  const { packed, solution } = await optimise(
+    program,
+    target,
+    { ...settings, effort: "replay" },
+    { workers, codecs },
+  );
+  return { result: target.hostFile(packed.file), source: target.hostSource(program), id: solution.packer };
 }
 
 const DOT = Buffer.from("R0lGODlhAgABAIAAAP8AAAAAACwAAAAAAgABAAACAgQKADs=", "base64");
@@ -95,6 +102,18 @@ const LOOKERS: [file: string, text: string, log: string][] = [
   ["a.html", "<p id=f><script>console.log(document.currentScript.parentNode.id)</script>", "f"],
 ];
 
+const DEFERRED: Contents = {
+  "index.html": `<!doctype html><script>var order = [], note = (name) => order.push(name + " " + document.readyState)</script>
+    <script defer src="first.js"></script>
+    <script type="module">
+      note("module " + last.id + " " + document.currentScript + " " + shared);
+      document.addEventListener("DOMContentLoaded", () => console.log(order.join()));
+    </script>
+    <body><script>note("classic")</script><p id="last"></p>`,
+  "first.js": 'const shared = 1; note("defer"); Promise.resolve().then(() => note("promise"))',
+};
+const DEFERRED_LOG = "classic loading,defer interactive,promise interactive,module last null 1 interactive";
+
 test("the page written beside a Brotli stream opens from disk", async () => {
   const folder = folderWith({ "demo.js": "console.log(1)" });
   const page = join(folder, "page.html");
@@ -115,40 +134,43 @@ describe.each(BROWSER_NAMES)("in %s", (browser) => {
   }
 
   test("the page that results are compared with runs as it was written", async () => {
-    await expectLogs((await built(GAME, js13k, "deflate")).source, [GAME_LOG]);
+    await expectLogs((await built(GAME, js13k, "deflate-zip")).source, [GAME_LOG]);
   });
 
-  test.each(WAYS)("$id keeps a page's order, events, names, styles and assets", async ({ target, name }) => {
-    await expectLogs((await built(GAME, target, name)).result, [GAME_LOG]);
+  test.each(WAYS)("$id keeps a page's order, events, names, styles and assets", async ({ target, id }) => {
+    await expectLogs((await built(GAME, target, id)).result, [GAME_LOG]);
   });
 
   // Chromium has the cases for this.
-  test.each(browser === "firefox" ? WAYS : [])(
-    "$id gives a script an empty body",
-    async ({ target, name }) => {
-      await expectLogs((await built({ "sketch.js": SKETCH }, target, name)).result, [
-        '["BackCompat","",true] 8 8 é😀',
-      ]);
-    },
-  );
+  test.each(browser === "firefox" ? WAYS : [])("$id gives a script an empty body", async ({ target, id }) => {
+    await expectLogs((await built({ "sketch.js": SKETCH }, target, id)).result, [
+      '["BackCompat","",true] 8 8 é😀',
+    ]);
+  });
 
   // The others have no nodes of their own, or share these ways to hide them.
   test.each(
-    browser === "chromium" ? WAYS.filter(({ id }) => /linked|self-reading|mix-comment|mix-zip/.test(id)) : [],
-  )("$id hides its own nodes from a program that looks", async ({ target, name }) => {
+    browser === "chromium"
+      ? WAYS.filter(({ id }) => /linked|self-reading|mix-comment|mix-zip|utf-16/.test(id))
+      : [],
+  )("$id hides its own nodes from a program that looks", async ({ target, id }) => {
     for (const [file, text, log] of LOOKERS)
-      await expectLogs((await built({ [file]: text }, target, name)).result, [log]);
+      await expectLogs((await built({ [file]: text }, target, id)).result, [log]);
   });
 
-  test.each([html, intro])("a little markup stands unpacked in $name", async (target) => {
+  test.each([
+    [html, "deflate-linked"],
+    [intro, "deflate-self-reading"],
+  ])("a little markup stands unpacked under $1", async (target, id) => {
     const script = "console.log(document.compatMode, c.getBoundingClientRect().y, document.body.innerText)";
     const files = { "index.html": `<!doctype html><canvas id=c></canvas><script>${script}</script>` };
-    const { result } = await built(files, target, "deflate");
+    const { result } = await built(files, target, id);
     expect(Buffer.from(result.files["index.html"].bytes).includes("<canvas id=c><")).toBe(true);
     await expectLogs(result, ["CSS1Compat 8 "]);
   });
 
   test.each<[string, typeof refetched, Target, number[]]>([
+    ["every digit of a pair", inUnits, html, [...Array(251).keys(), 250, 250, 0, 0, 75, 219, 76, 219, 7]],
     ["every digit of a comment", inComment, html, [...Array(250).keys(), 45]],
     ["digits that would end the comment", inComment, html, [45, 45, 62]],
     ["bytes that would end a comment", refetched, intro, [...Array(256).keys(), 42, 47, 45, 45, 62]],
@@ -161,6 +183,43 @@ describe.each(BROWSER_NAMES)("in %s", (browser) => {
     const { script, array = [] } = stack.unwrap(file);
     expect([script, [...array].slice(start, start + values.length)]).toEqual([head, values]);
     await expectLogs(target.hostFile(file), [values.slice(-300).join()]);
+  });
+
+  const served = ({ files }: Site, type: string): Site => {
+    const { bytes, headers } = files["index.html"];
+    return {
+      via: "http",
+      files: { ...files, "index.html": { bytes, headers: { ...headers, "content-type": type } } },
+    };
+  };
+  const logsOf = async (site: Site): Promise<string[]> => (await session.replay(site, { frames: 1 })).logs;
+  const EXACT = WAYS.filter(({ fragile }) => !fragile);
+
+  test.each(EXACT)("$id runs when a server says UTF-8, and keeps addresses so", async ({ target, id }) => {
+    const text = `const link = document.createElement("a");
+      link.href = "https://share.invalid/?text=" + String.fromCodePoint(243, 127881);
+      console.log(link.search)`;
+    const { result } = await built({ "share.js": text }, target, id);
+    for (const site of [result, served(result, "text/html"), served(result, "text/html; charset=utf-8")])
+      expect(await logsOf(site)).toEqual(["?text=%C3%B3%F0%9F%8E%89"]);
+  });
+
+  test.each(WAYS)("$id, or one in its place, is UTF-8 to a program that asks", async ({ target, id }) => {
+    const text = `const script = document.createElement("script");
+      script.src = URL.createObjectURL(new Blob([decodeURI("console.log(document.characterSet,'%C3%A9')")]));
+      document.head.append(script)`;
+    const { result } = await built({ "load.js": text }, target, id);
+    expect(await logsOf(served(result, "text/html"))).toEqual(["UTF-8 é"]);
+  });
+
+  test.each(WAYS)("$id runs modules and deferred scripts in their turn", async ({ target, id }) => {
+    await expectLogs((await built(DEFERRED, target, id)).result, [DEFERRED_LOG]);
+    const module = { "main.mjs": "console.log(document.readyState, this)" };
+    await expectLogs((await built(module, target, id)).result, ["interactive undefined"]);
+  });
+
+  test("the source of those runs so too", async () => {
+    await expectLogs((await built(DEFERRED, js13k, "deflate-zip")).source, [DEFERRED_LOG]);
   });
 
   test("an intro runs whatever charset its bytes are taken for", async () => {
@@ -181,7 +240,7 @@ describe.each(BROWSER_NAMES)("in %s", (browser) => {
     test.each(cases.filter(({ name }) => !SHIM_CASES.includes(name)))(
       "$name: $kind",
       async ({ input, logs }) => {
-        await expectLogs((await built({ "case.js": input }, target, target.packers[0].name)).result, logs, 5);
+        await expectLogs((await built({ "case.js": input }, target, target.packers[0].id)).result, logs, 5);
       },
     );
   });

@@ -82,15 +82,24 @@ async function openCandidates(
 ): Promise<Candidate[]> {
   const ids = target.packers
     .filter(({ name }) => !settings.packer || name === settings.packer)
+    .filter(({ fragile }) => !fragile || settings.allow.includes(fragile))
     .map(({ id }) => id);
+  /** A lock may name a packer that now has to be allowed. Its tuning suits the others of the same name. */
+  const heirsOf = (id: string): string[] => {
+    if (ids.includes(id)) return [id];
+    const name = target.packers.find((packer) => packer.id === id)?.name;
+    return target.packers
+      .filter((heir) => heir.name === name && ids.includes(heir.id))
+      .map((heir) => heir.id);
+  };
   const usable = (groups: Candidate[][]): Candidate[] =>
     groups.flat().filter(({ size }) => Number.isFinite(size));
   const resumed = usable(
     await Promise.all(
       settings.starts
-        .filter(({ packer }) => ids.includes(packer))
+        .filter(({ packer }) => heirsOf(packer).length > 0)
         .map(({ decisions, tuning, packer }) =>
-          run("open", { decisions, tuning, packers: [packer], ifSuited: false }),
+          run("open", { decisions, tuning, packers: heirsOf(packer), ifSuited: false }),
         ),
     ),
   );

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { fragileNames } from "../js/rewrites/index.ts";
 import { targets } from "../targets/index.ts";
 import type { HostValue } from "../targets/target.ts";
 import { faultIn } from "../verify/input-script.ts";
 import { BROWSER_NAMES } from "../verify/verdict.ts";
 import { allRewriteNames } from "./compiler.ts";
+import { fragileTricks } from "./fragile.ts";
 import { unknownName } from "./suggest.ts";
 
 const MAX_JOBS = 256;
@@ -86,7 +86,7 @@ export const optionsSchema = z
       .refine(isPattern, "Expected a regular expression.")
       .describe("A regular expression for properties that are the program's own."),
     allow: z
-      .array(z.string().pipe(oneOf("fragile trick", fragileNames)))
+      .array(z.string().pipe(oneOf("fragile trick", fragileTricks)))
       .describe("Fragile tricks to allow."),
     fit: z.boolean().describe("When over budget, nudge unmarked constants, the least visible first."),
     fitFloor: z

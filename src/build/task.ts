@@ -2,11 +2,12 @@ import { Bender } from "../bend/bender.ts";
 import { BentWriter } from "../bend/bent-writer.ts";
 import { measureNudges, type Nudge, type NudgeOrder } from "../bend/nudges.ts";
 import type { Host } from "../js/script.ts";
-import type { Codecs, Packer, PackJob } from "../packers/packer.ts";
+import type { Codecs, Packer, PackJob, PageNeeds, ReadPage } from "../packers/packer.ts";
 import { Annealer, type Leg, type LegResult } from "../search/anneal.ts";
 import type { Contender } from "../search/chains.ts";
 import type { Decisions, Scorer } from "../search/contract.ts";
 import { Random } from "../search/random.ts";
+import { pageNeedsOf } from "../source/html/page-needs.ts";
 import type { Program } from "../source/source.ts";
 import { findTarget } from "../targets/index.ts";
 import { BEYOND_MINIFYING, type Compiler, compilerFor, type Writer, type Written } from "./compiler.ts";
@@ -66,7 +67,8 @@ let latest: { key: string; code: string; bench: Workbench } | undefined;
 export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
   const { setup } = task;
   const { code, page, ...rest } = setup.program;
-  const key = JSON.stringify({ ...setup, program: rest, handlers: page?.handlers, ids: page?.ids });
+  const { handlers, ids, needs }: Partial<ReadPage> = page ?? {};
+  const key = JSON.stringify({ ...setup, program: rest, handlers, ids, needs });
   if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
   const { bench } = latest;
   bench.context = { page, codecs };
@@ -88,6 +90,7 @@ class Workbench implements Steps {
   private readonly program: Program;
   private readonly rewrites: boolean;
   private readonly packers: Packer[];
+  private readonly pageNeeds: PageNeeds;
   private subject: Writer | undefined;
 
   constructor({ program, target, host, settings }: Setup) {
@@ -95,6 +98,7 @@ class Workbench implements Steps {
     this.program = program;
     this.rewrites = settings.rewrite;
     this.packers = findTarget(target)?.packers ?? [];
+    this.pageNeeds = findTarget(target)?.takesPages ? pageNeedsOf(program, settings.keep) : {};
   }
 
   open({ decisions, tuning, packers, ifSuited, isQuick }: Order<"open">): Candidate[] {
@@ -158,6 +162,11 @@ class Workbench implements Steps {
   }
 
   private load(decisions: Decisions): Written {
+    const written = this.write(decisions);
+    return { ...written, needs: { ...written.needs, ...this.pageNeeds } };
+  }
+
+  private write(decisions: Decisions): Written {
     const { compiler } = this;
     if (!this.rewrites) {
       const { text, offset, length, needs } = compiler.asGiven;

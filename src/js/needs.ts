@@ -8,7 +8,6 @@ import { hostNameOf, keyName, stringOf } from "./queries.ts";
 import type { Resolved } from "./resolve.ts";
 import type { Host } from "./script.ts";
 import type * as T from "./tree.ts";
-import { makeByAssignment } from "./vars.ts";
 import { contains, storesOf, walk } from "./walk.ts";
 import { isHostName } from "./window-names.ts";
 
@@ -79,35 +78,4 @@ export function makeRealGlobals(
     return make.statement(make.assign(item.target, item.value ?? make.literal(undefined, item.at)));
   });
   return remains;
-}
-
-/** Where the host runs the text inside a function, a `var` or a function that other code names would be hidden too. */
-export function escapeHostFunction(
-  root: T.FunctionNode,
-  { top }: Resolved,
-  exposure: Exposure,
-  host: Host,
-): void {
-  // A direct `eval` sees them where they are.
-  if (root.useStrict || root.isAsync || exposure.hasEval) return;
-  const scopes = new Scopes(root);
-  const isMovable = (binding: T.Binding): boolean => {
-    const { kind, scope, reads, writes } = scopes.variable(binding);
-    const isInBlock = (store: T.Store): boolean => {
-      const parent = scopes.parentOf(store);
-      return (
-        parent?.type === "Declare" && parent.kind === "function" && scopes.parentOf(parent) !== root.body
-      );
-    };
-    return (
-      (kind === "var" || kind === "function") &&
-      scope === root &&
-      !isHostName(binding.name, host) &&
-      !writes.some(isInBlock) &&
-      ![...reads, ...writes].some((use) => scopes.barrierOf(use))
-    );
-  };
-  const bindings = [...exposure.exposed].filter(isMovable);
-  makeByAssignment(root, bindings);
-  for (const { name } of bindings) top.delete(name);
 }

@@ -13,7 +13,20 @@ export interface Needs {
   loadEvents: boolean;
   /** It uses `document.write`, `currentScript` or `readyState`, so it has to run while the page is parsed. */
   parser: boolean;
+  /** What it is, if it waits for its page to be parsed and could tell if it ran sooner. */
+  deferred?: "module" | "script";
+  /**
+   * How far it could tell that its page is not UTF-8. UTF-16 encodes `addresses` and forms as UTF-8 does, but has
+   * another name, and garbles the scripts and styles that it loads.
+   */
+  encoding?: "addresses" | "utf-8";
 }
+
+/** What only a whole page has to provide. */
+export type PageNeeds = Pick<Needs, "deferred" | "encoding">;
+
+/** A page as it was read, which knows what its markup and all its scripts need. */
+export type ReadPage = Page & { needs?: PageNeeds };
 
 export const NO_NEEDS: Needs = {
   reserved: [],
@@ -76,6 +89,8 @@ export interface Packer {
   suits(length: number): boolean;
   /** Its file is unreadable, so it is chosen only if the others' results are over the target's budget. */
   onlyIfNeeded?: true;
+  /** The fragile trick that `--allow` has to name for it. */
+  fragile?: string;
   /** Undefined if it can't meet the job's needs. `tuning` comes from a lock, so may be stale or damaged. */
   open(job: PackJob, tuning?: Json): Scorer | undefined;
   /** Gives the size that a scorer's `exact()` promised for the same job and tuning. */
@@ -85,4 +100,4 @@ export interface Packer {
 }
 
 /** How a target lists a packer. */
-export type PackerListing = Pick<Packer, "name" | "id" | "suits">;
+export type PackerListing = Pick<Packer, "name" | "id" | "suits" | "fragile">;

@@ -8,4 +8,9 @@ export const html = pageTarget({
   extension: ".html",
   via: "disk",
   packers: htmlPackers,
+  // A browser goes by the byte order mark. A host that decodes the page itself, as the studio does, goes by this.
+  filesOf: (bytes) => ({
+    "index.html":
+      bytes[0] === 0xff ? { bytes, headers: { "content-type": "text/html; charset=utf-16le" } } : { bytes },
+  }),
 });

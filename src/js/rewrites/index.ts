@@ -174,5 +174,5 @@ const all = [
 
 /** What `--disable` takes. */
 export const rewriteNames: string[] = [...all.map(({ name }) => name), ORDER, "share-names"];
-/** What `--allow` takes. */
+/** Those that wait for `--allow`. */
 export const fragileNames: string[] = all.filter(({ fragile }) => fragile).map(({ name }) => name);

@@ -27,6 +27,8 @@ export class Way implements CountingSink {
   /** The bits charged for unwanted bytes. */
   fine = 0;
   private pending = 0;
+  /** The next byte completes a pair. */
+  private isSecond = false;
   private readonly fines: Fines;
   private readonly before: Way | undefined;
   private readonly step: Step;
@@ -39,6 +41,7 @@ export class Way implements CountingSink {
       this.bits = before.bits;
       this.fine = before.fine;
       this.pending = before.pending;
+      this.isSecond = before.isSecond;
     }
     step(this);
   }
@@ -50,14 +53,23 @@ export class Way implements CountingSink {
   /** Ways with the same key have the same future. */
   get key(): number {
     const marker = 1 << (this.bits & 7);
-    return this.fines.risky[marker | this.pending] ? marker | this.pending : -marker;
+    return (
+      2 * (this.fines.risky[marker | this.pending] ? marker | this.pending : -marker) + Number(this.isSecond)
+    );
   }
 
   write(value: number, bits: number): void {
     let held = (this.bits & 7) + bits;
     this.pending |= value << (this.bits & 7);
     this.bits += bits;
-    for (; held >= 8; held -= 8, this.pending >>= 8) this.fine += this.fines.ofByte[this.pending & 255];
+    const { ofByte, ofFirst } = this.fines;
+    for (; held >= 8; held -= 8, this.pending >>= 8) {
+      this.fine += ofByte[this.pending & 255];
+      if (!ofFirst) continue;
+      const alone = this.isSecond ? 0 : ofFirst[this.pending & 255];
+      this.fine += alone;
+      this.isSecond = !this.isSecond && alone === 0;
+    }
   }
 
   after(step: Step): Way {
@@ -79,9 +91,14 @@ export class Fines {
   /** Whether an unfinished byte, under a leading one bit, could become an unwanted one. */
   readonly risky = new Uint8Array(256);
 
-  constructor(bytes: Iterable<number>, fine: number) {
-    for (const byte of bytes) {
-      this.ofByte[byte] = fine;
+  /** Where bytes are held in pairs: the fine for each that can't be the first of one, and so stands alone. */
+  readonly ofFirst: Float64Array | undefined;
+
+  constructor(bytes: Iterable<number>, fine: number, ofFirst?: Float64Array) {
+    this.ofFirst = ofFirst;
+    for (const byte of bytes) this.ofByte[byte] = fine;
+    for (let byte = 0; byte < 256; byte++) {
+      if (!this.ofByte[byte] && !ofFirst?.[byte]) continue;
       for (let marker = 1; marker < 256; marker *= 2) this.risky[marker | (byte & (marker - 1))] = 1;
     }
   }

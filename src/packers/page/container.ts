@@ -12,6 +12,8 @@ export interface Sealed {
 
 /** A kind of file that holds a script or a page. */
 export interface Container {
+  /** False if the program could tell the file's charset from UTF-8. */
+  carries?(job: PackJob): boolean;
   /** Turns the job's text into the content. */
   layers(job: PackJob): Layer[];
   /** About how much larger the file is than the deflated content. */
@@ -38,12 +40,14 @@ export function unpackFrom(container: Container, file: Uint8Array, job: PackJob)
 export function containerPacker(container: Container, about: PackerListing): Packer {
   return {
     ...about,
-    open: (job) =>
-      new DeflateScorer(job.text, {
+    open(job) {
+      if (container.carries?.(job) === false) return undefined;
+      return new DeflateScorer(job.text, {
         bytesOf: (text) => contentOf(container, { ...job, text }),
         overhead: container.overhead(job),
         exact: (text) => packInto(container, { ...job, text }).file.length,
-      }),
+      });
+    },
     pack: (job) => packInto(container, job),
     unpack: (file, job) => unpackFrom(container, file, job),
   };

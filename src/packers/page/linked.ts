@@ -41,6 +41,7 @@ function escaped(stream: Uint8Array): Uint8Array {
 /** The charset must have a character for every byte. */
 export function linkedIn(charset: string): Container {
   return {
+    carries: ({ needs }) => !needs.encoding,
     layers: (job) => splitOffMarkup(job, meetsLink).layers,
     // Steering costs a little for each unwanted byte.
     overhead: (job) => headOf(job, charset).length + TAIL.length + job.text.length / 600,

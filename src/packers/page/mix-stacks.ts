@@ -11,19 +11,26 @@ import { COMMENT_RADIX, commentOf, digitsOfComment, readComment } from "./digit-
 import { around, type Layer, unwrap, wrap } from "./layers.ts";
 import { linkedIn, linkOf } from "./linked.ts";
 import { frameOf } from "./script-stack.ts";
-import { RAW_START, scriptAfterPayload, selfReading, withRawPayload } from "./self-reading.ts";
+import { rawStart, scriptAfterPayload, selfReading, withRawPayload } from "./self-reading.ts";
 import type { Coder } from "./staged.ts";
 import { decoderPage } from "./staging.ts";
+import { utf16 } from "./utf-16.ts";
+import { digitsOfUnits, READ_UNITS, UNIT_RADIX, unitsComment } from "./utf-16-digits.ts";
 
 /** A carrier, and the way back from its file to the decoder and to the array that the decoder reads. */
-interface Stack extends Carrier {
+interface Stack extends Carrier, Pick<Container, "carries"> {
   unwrap(file: Uint8Array): { script: string; array?: Uint8Array };
 }
 
 /** Mix as the coder of a staged packer. */
 export function mixIn(stackFor: (job: PackJob) => Stack): Coder {
   return {
-    open: (job, tuning) => openMix(job.text, job.needs, stackFor(job), tuning, job.hasty),
+    open(job, tuning) {
+      const stack = stackFor(job);
+      return stack.carries?.(job) === false
+        ? undefined
+        : openMix(job.text, job.needs, stack, tuning, job.hasty);
+    },
     pack: (job, tuning) => packMix(job.text, job.needs, stackFor(job), tuning),
     unpack(file, job) {
       const stack = stackFor(job);
@@ -38,7 +45,8 @@ const PAYLOAD_HEADER = 22;
 
 /** A page that runs the decoder as it is parsed, with the payload in a string of 64 characters. */
 export function inString(container: Container, job: PackJob): Stack {
-  const outer = (text: string): PackJob => ({ ...job, text, needs: NO_NEEDS, page: decoderPage(job) });
+  const needs: Needs = { ...NO_NEEDS, encoding: job.needs.encoding };
+  const outer = (text: string): PackJob => ({ ...job, text, needs, page: decoderPage(job) });
   let overhead: number | undefined;
   return {
     form: { kind: "sixBit" },
@@ -60,7 +68,8 @@ const withArray = (array: string): Layer => around(`eval((${ARRAY}=>{`, `})(${ar
 
 /** The job of running a decoder after the page has loaded. All that the program needs is inside the payload. */
 function lateJob(job: PackJob, text: string): PackJob {
-  const needs: Needs = { ...NO_NEEDS, reserved: job.needs.reserved, anyGlobal: job.needs.anyGlobal };
+  const { reserved, anyGlobal, encoding } = job.needs;
+  const needs: Needs = { ...NO_NEEDS, reserved, anyGlobal, encoding };
   return { ...job, text, needs, page: undefined, isDecoder: true };
 }
 
@@ -80,25 +89,26 @@ function outOfBase64(script: string): ReturnType<Stack["unwrap"]> {
 
 const REFETCH = around(`${FETCH_SELF}.then(t=>t.bytes()).then(${ARRAY}=>{`, "}).then(eval)");
 /** What `REFETCH` saves by copying from the bootstrap, less the stored block and its comment. */
-const RAW_OVERHEAD = RAW_START - 18;
+const RAW_SAVING = 18;
 
 /** A payload that would end its comment is stored with some bits flipped. */
 const unmasking = (mask: number): Layer => around(mask ? `${ARRAY}=${ARRAY}.map(t=>t^${mask});` : "");
 
 /** A self-reading page whose decoder fetches the file once more, for the raw payload in it. */
 export function refetched(job: PackJob): Stack {
+  const start = rawStart(job);
   return {
-    form: { kind: "bytes", array: ARRAY, start: RAW_START },
+    form: { kind: "bytes", array: ARRAY, start },
     run: (expression) => `return ${expression}`,
     wrap({ head, payload, tail }) {
       for (let mask = 0; mask < 256; mask++) {
         const masked = payload.map((byte) => byte ^ mask);
-        const file = withRawPayload(masked, wrap(head + tail, [unmasking(mask), REFETCH]));
+        const file = withRawPayload(masked, wrap(head + tail, [unmasking(mask), REFETCH]), job);
         if (file) return file;
       }
-      return inBase64(selfReading, job, head + tail, joinBytes(new Uint8Array(RAW_START), payload));
+      return inBase64(selfReading, job, head + tail, joinBytes(new Uint8Array(start), payload));
     },
-    weigh: (decoder) => estimateDeflate(toUtf8(wrap(decoder, [REFETCH]))).size + RAW_OVERHEAD,
+    weigh: (decoder) => estimateDeflate(toUtf8(wrap(decoder, [REFETCH]))).size + start - RAW_SAVING,
     unwrap(file) {
       const script = scriptAfterPayload(file);
       if (script === undefined) return outOfBase64(fromUtf8(inflateSync(file)));
@@ -116,6 +126,7 @@ export function inComment(job: PackJob): Stack {
   const outer = (decoder: string): PackJob => lateJob(job, wrap(decoder, [layer]));
   return {
     form: { kind: "bytes", array: ARRAY, start: 0, radix: COMMENT_RADIX },
+    carries: cyrillic.carries,
     run: (expression) => `return ${expression}`,
     wrap({ head, payload, tail }) {
       const comment = commentOf(payload);
@@ -129,5 +140,24 @@ export function inComment(job: PackJob): Stack {
       if (!script.endsWith(layer.after)) return outOfBase64(script);
       return { script: unwrap(script, [layer]), array: digitsOfComment(file) };
     },
+  };
+}
+
+/** A page in UTF-16: the decoder in its bootstrap, and the payload in a comment after that. */
+export function inUnits(job: PackJob): Stack {
+  const layer = withArray(READ_UNITS);
+  const outer = (decoder: string): PackJob => lateJob(job, wrap(decoder, [layer]));
+  return {
+    form: { kind: "bytes", array: ARRAY, start: 0, radix: UNIT_RADIX },
+    carries: utf16.carries,
+    run: (expression) => `return ${expression}`,
+    wrap: ({ head, payload, tail }) =>
+      joinBytes(packInto(utf16, outer(head + tail)).file, unitsComment(payload)),
+    weigh: (decoder) =>
+      estimateDeflate(contentOf(utf16, outer(decoder))).size + utf16.overhead(outer(decoder)),
+    unwrap: (file) => ({
+      script: unwrap(unpackFrom(utf16, file, outer("")), [layer]),
+      array: digitsOfUnits(file),
+    }),
   };
 }

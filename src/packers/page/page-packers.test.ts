@@ -28,8 +28,12 @@ const jobOf = (text: string, needs: Needs = NO_NEEDS, page?: Page): PackJob => (
 });
 const byId = (id: string): Packer => PACKERS.filter((packer) => packer.id === id)[0];
 
-function expectRoundTrip(packer: Packer, job: PackJob): void {
+function expectRoundTrip(packer: Packer, given: PackJob): void {
+  // It stands in for another only where that can't be used.
+  const job: PackJob =
+    packer.id === "mix-utf-8" ? { ...given, needs: { ...given.needs, encoding: "utf-8" } } : given;
   const scorer = packer.open(job);
+  if (!scorer && job.needs.encoding && (packer.fragile || packer.id.endsWith("utf-16"))) return;
   if (!scorer) throw new Error(`${packer.id} declined`);
   const { file, costs, overhead } = packer.pack(job, scorer.save());
   expect(packer.unpack(file, job)).toBe(job.text);
@@ -66,13 +70,15 @@ const needs = fc.record<Needs>({
   ownScript: fc.boolean(),
   loadEvents: fc.boolean(),
   parser: fc.boolean(),
+  deferred: fc.constantFrom(undefined, "module", "script"),
+  encoding: fc.constantFrom(undefined, undefined, "addresses", "utf-8"),
 });
 const pages = fc.option(
   fc
     .record({
       doctype: fc.constantFrom("", "<!doctypehtml>"),
       markup: fc.constantFrom("", "<p id=e></p>", "<p id=e>é`'\"\\"),
-      markupAfter: fc.constantFrom("", "<p>${"),
+      markupAfter: fc.constantFrom("", " ", "<p>${"),
       handlers: fc.constantFrom<string[]>([], ["go()"]),
     })
     .map((parts): Page => ({ ...BARE_PAGE, ...parts })),

@@ -2,17 +2,21 @@
 
 import { brotli } from "../brotli/brotli.ts";
 import { crush } from "../crush/crush.ts";
+import { mixScript } from "../mix/script.ts";
 import type { Packer, PackerListing } from "../packer.ts";
 import { png } from "../png/png.ts";
+import { vote } from "../vote/vote.ts";
 import { zip } from "../zip/zip.ts";
 import { plainPage } from "./bare.ts";
+import { base64 } from "./base64.ts";
 import { containerPacker } from "./container.ts";
 import { linked, meetsLink } from "./linked.ts";
-import { inComment, inString, mixIn, refetched } from "./mix-stacks.ts";
+import { inComment, inString, inUnits, mixIn, refetched } from "./mix-stacks.ts";
 import { pastedInPage, voteInPage } from "./script-stack.ts";
-import { selfReading } from "./self-reading.ts";
+import { meetsCharsetTag, selfReading } from "./self-reading.ts";
 import { staged } from "./staged.ts";
 import { earlyLayers, lateLayers } from "./staging.ts";
+import { utf16 } from "./utf-16.ts";
 
 const about = (name: string, id: string, shortest = 0, longest = Infinity): PackerListing => ({
   name,
@@ -23,27 +27,49 @@ const about = (name: string, id: string, shortest = 0, longest = Infinity): Pack
 /** Past this length, mix takes too long to build and to unpack. */
 const LONGEST_MIXED = 1_000_000;
 
-const crushPage = staged(about("crush", "crush", 200, 900), earlyLayers, pastedInPage(crush));
-const votePage = staged(about("vote", "vote", Infinity), earlyLayers, voteInPage);
+/** The page declares a charset with a character for each byte, which a server's header overrides. */
+export const ONE_BYTE_CHARSET = "one-byte-charset";
+
+const oneByte = (listing: PackerListing): PackerListing => ({ ...listing, fragile: ONE_BYTE_CHARSET });
+
+const crushPage = staged(about("crush", "crush", 200, 1600), earlyLayers, pastedInPage(crush));
+const votePage = staged(about("vote", "vote-utf-8", 800, 6000), earlyLayers, pastedInPage(vote));
+const oneByteVotePage = staged(oneByte(about("vote", "vote", Infinity)), earlyLayers, voteInPage);
+
+/** For a packer that is slow, and larger than its like in UTF-16 wherever that will do. */
+const standIn = (packer: Packer): Packer => ({
+  ...packer,
+  open: (job, tuning) => (utf16.carries?.(job) ? undefined : packer.open(job, tuning)),
+});
 
 export const htmlPackers: Packer[] = [
-  containerPacker(linked, about("deflate", "deflate-linked")),
+  containerPacker(utf16, about("deflate", "deflate-utf-16")),
+  containerPacker(base64, about("deflate", "deflate-base64")),
+  containerPacker(linked, oneByte(about("deflate", "deflate-linked"))),
+  staged(about("mix", "mix-utf-16", 3500, LONGEST_MIXED), lateLayers, mixIn(inUnits)),
+  standIn(staged(about("mix", "mix-utf-8", 3500, LONGEST_MIXED), earlyLayers, pastedInPage(mixScript))),
   staged(
-    about("mix", "mix-comment", 3500, LONGEST_MIXED),
+    oneByte(about("mix", "mix-comment", 3500, LONGEST_MIXED)),
     (job) => lateLayers(job, meetsLink),
     mixIn(inComment),
   ),
   votePage,
+  oneByteVotePage,
   crushPage,
   plainPage,
 ];
 
 export const introPackers: Packer[] = [
   containerPacker(selfReading, about("deflate", "deflate-self-reading")),
-  staged(about("mix", "mix-refetched", 3000, LONGEST_MIXED), lateLayers, mixIn(refetched)),
+  staged(
+    about("mix", "mix-refetched", 3000, LONGEST_MIXED),
+    (job) => lateLayers(job, meetsCharsetTag),
+    mixIn(refetched),
+  ),
   containerPacker(png, about("png", "png", Infinity)),
-  votePage,
-  crushPage,
+  { ...votePage, suits: () => false },
+  oneByteVotePage,
+  { ...crushPage, ...about("crush", "crush", 200, 900) },
   plainPage,
 ];
 

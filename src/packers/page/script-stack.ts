@@ -10,8 +10,8 @@ import { charsetLayers, decoderPage } from "./staging.ts";
 
 /** What stands around a decoder that runs as its page is parsed. */
 export function frameOf(job: PackJob, meta = ""): { before: string; after: string } {
-  const { doctype, markup } = decoderPage(job);
-  return { before: `${doctype}${meta}${markup}<script>`, after: "</script>" };
+  const { doctype, markup, markupAfter } = decoderPage(job);
+  return { before: `${doctype}${meta}${markup}<script>`, after: `</script>${markupAfter}` };
 }
 
 /** A script target's packer, with its result pasted into a page. */
@@ -20,7 +20,7 @@ export function pastedInPage(packer: Packer): Coder {
     const { file, costs, phrases } = packer.pack(job, tuning);
     const { before, after } = frameOf(job);
     const page = before + fromUtf8(file) + after;
-    return { ...packedFile(toUtf8(wrap(page, charsetLayers(page))), costs), phrases };
+    return { ...packedFile(toUtf8(wrap(page, charsetLayers(page, job))), costs), phrases };
   }
   return {
     open(job, tuning) {
@@ -39,7 +39,7 @@ const voteFor = (job: PackJob): Packer =>
 
 /** Vote in a page whose charset has a character for each byte, which gives it nearly 8 bits a byte. */
 export const voteInPage: Coder = {
-  open: (job, tuning) => (findsMeta(job) ? undefined : voteFor(job).open(job, tuning)),
+  open: (job, tuning) => (findsMeta(job) || job.needs.encoding ? undefined : voteFor(job).open(job, tuning)),
   pack: (job, tuning) => voteFor(job).pack(job, tuning),
   unpack: (file, job) => voteFor(job).unpack(file, job),
 };

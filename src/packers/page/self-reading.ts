@@ -20,7 +20,8 @@ import { FETCH_SELF, inflatingTag } from "./bootstrap.ts";
 import type { Container, Sealed } from "./container.ts";
 import { wrap } from "./layers.ts";
 import { CLOSING, withNoiseTail } from "./noise-tail.ts";
-import { labelLayers, splitOffMarkup } from "./staging.ts";
+import { findsMeta } from "./sight.ts";
+import { charsetTag, labelLayers, type MeetsBootstrap, splitOffMarkup } from "./staging.ts";
 
 /**
  * The file starts with a line feed and `<?`, which opens a comment that lasts to the first `>`. As deflate,
@@ -121,16 +122,16 @@ function bootstrapFirst(content: Uint8Array, markup: string): Sealed {
   throw new Error("The packed code can't be hidden in the page.");
 }
 
-const RAW_HEAD = `:/*${bootstrapAfter("")}${HIDERS[0].opener}`;
+const rawHead = (job: PackJob): string => `:/*${bootstrapAfter(charsetTag(job))}${HIDERS[0].opener}`;
 
 /** Where the payload of `withRawPayload` starts in the file. */
-export const RAW_START = STORED_START + RAW_HEAD.length;
+export const rawStart = (job: PackJob): number => STORED_START + rawHead(job).length;
 
 /** A page that runs the script and holds raw bytes for it to fetch. Undefined if they would end a comment. */
-export function withRawPayload(payload: Uint8Array, script: string): Uint8Array | undefined {
+export function withRawPayload(payload: Uint8Array, script: string, job: PackJob): Uint8Array | undefined {
   if (toLatin1(payload).includes("*/")) return undefined;
   const endedBy = (end: string): Sealed | undefined =>
-    storedThenDeflated(RAW_HEAD, joinBytes(payload, end), toUtf8(script), HIDERS[0].end);
+    storedThenDeflated(rawHead(job), joinBytes(payload, end), toUtf8(script), HIDERS[0].end);
   // The space changes a length that would read as `>`.
   return (endedBy("*/") ?? endedBy(" */"))?.file;
 }
@@ -140,20 +141,24 @@ export function scriptAfterPayload(file: Uint8Array): string | undefined {
   return /^[^:]*:\/\*.*?\*\/(.*)/s.exec(fromUtf8(inflateSync(file)))?.[1];
 }
 
+export const meetsCharsetTag: MeetsBootstrap = (job) => charsetTag(job) !== "" && findsMeta(job);
+
 function markupOf(job: PackJob): string {
-  const { doctype, markup } = splitOffMarkup(job);
-  return doctype + markup;
+  const { doctype, markup } = splitOffMarkup(job, meetsCharsetTag);
+  return doctype + charsetTag(job) + markup;
 }
 
 export const selfReading: Container = {
   layers(job) {
-    const { layers } = splitOffMarkup(job);
+    const { layers } = splitOffMarkup(job, meetsCharsetTag);
     return [...layers, ...labelLayers(wrap(job.text, layers))];
   },
   overhead: (job) => bootstrapAfter(markupOf(job)).length + 8,
   seal(content, job) {
     const markup = markupOf(job);
-    const last = content.length < LONGEST_STEERED ? bootstrapLast(content, markup) : undefined;
+    // A charset has to be declared near the start.
+    const mayEnd = content.length < LONGEST_STEERED && !job.needs.encoding;
+    const last = mayEnd ? bootstrapLast(content, markup) : undefined;
     if (last && content.length < LONGEST_RETRIED) return last;
     const first = bootstrapFirst(content, markup);
     return last && last.file.length <= first.file.length ? last : first;

@@ -7,7 +7,7 @@ import { planDeflate } from "../deflate/plan.ts";
 import { byteCosts, writePlan } from "../deflate/writer.ts";
 import type { PackJob } from "../packer.ts";
 import type { Container } from "../page/container.ts";
-import { freeNames, pageLayers } from "../page/staging.ts";
+import { charsetTag, closesItself, freeNames, writtenLayers } from "../page/staging.ts";
 
 const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
 /** Eight bits of grey, with the standard's only compression and filtering, not interlaced. */
@@ -30,9 +30,10 @@ function bootstrapOf(job: PackJob, size: number, width: number, ascii: boolean):
   const append = `${text}+=String.fromCharCode(getImageData(0,0,1,1).data[0])`;
   const loop = `for(${text}=${offset}='';${size}+${offset};${append})drawImage(this,${place})`;
   // In a handler, `write` and `close` are the document's.
-  const code = `with(C.getContext\`2d\`)${loop};close(write(${ascii ? text : `decodeURIComponent(escape(${text}))`}))`;
+  const write = `write(${ascii ? text : `decodeURIComponent(escape(${text}))`})`;
+  const code = `with(C.getContext\`2d\`)${loop};${closesItself(job) ? write : `close(${write})`}`;
   // The image and the packed bytes are the canvas's fallback content, which isn't shown.
-  return `<canvas id=C><img src=# onload=${names ? code : `"var ${text},${offset};${code}"`}>`;
+  return `${charsetTag(job)}<canvas id=C><img src=# onload=${names ? code : `"var ${text},${offset};${code}"`}>`;
 }
 
 /** The signature and header, for the least width at which they don't open a tag. */
@@ -46,7 +47,7 @@ function headOf(size: number): { head: Uint8Array; width: number; height: number
 }
 
 export const png: Container = {
-  layers: pageLayers,
+  layers: writtenLayers,
   overhead: (job) => BOOTSTRAP_AT + 18 + bootstrapOf(job, 999, 999, true).length,
   seal(content, job) {
     const { head, width, height } = headOf(content.length);

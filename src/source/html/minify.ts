@@ -1,90 +1,85 @@
-import type { Element, Nodes, Parents, Root } from "hast";
-import { minifyWhitespace } from "hast-util-minify-whitespace";
-import { toHtml } from "hast-util-to-html";
-import { childrenOf, elementsOf } from "./tree.ts";
+// Drops the comments and white space that neither the eye nor the page's scripts can find.
+import type { Element, Parents, Root, RootContent, Text } from "hast";
+import { childrenOf, textOf } from "./tree.ts";
+import type { View } from "./view.ts";
 
-/** Never in parsed text. Put beside white space, it keeps the minifier from taking that for padding. */
-const GUARD = "\0";
+/** Elements that start a line of their own, unless a style says otherwise. */
+const BLOCK =
+  /^(?:html|body|address|article|aside|blockquote|center|d[dlt]|details|dialog|dir|div|fieldset|figcaption|figure|footer|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|p|pre|section|summary|table|caption|col|colgroup|t(?:head|body|foot|[rdh]))$/;
+const UNSHOWN = /^(?:script|style|link|meta|base|title|template|noscript)$/;
+/** Their white space shows, is a value, or is no markup's. */
+const AS_WRITTEN =
+  /^(?:pre|listing|plaintext|xmp|textarea|output|script|style|title|desc|noscript|noembed|noframes|iframe|math|text)$/;
 
-/** Styles or code under which white space shows, or is read, just as it was written. */
-const SPACE_MATTERS =
-  /white-?space(-?collapse)?\W+(pre|break)|\b(childNodes|(first|last)Child|(next|previous)Sibling|TreeWalker|NodeIterator)\b|\.(textContent|innerHTML|outerHTML)\b(?!\s*\+?=[^=])/i;
-/** Those under which the space between two blocks may show. */
-const BLOCKS_MAY_FLOW = /display\W+(inline|contents)|\.write(ln)?\(/;
+const isBlank = (text: string): boolean => /^[ \t\n\r]*$/.test(text);
+const isTag = (node: RootContent, kind: RegExp): boolean =>
+  node.type === "element" && kind.test(node.tagName);
 
-function eachParent(node: Parents, visit: (parent: Parents) => void): void {
-  for (const parent of [node, ...elementsOf(node).map(({ element }) => childrenOf(element))]) visit(parent);
+function mayBeOnLine(node: RootContent): boolean {
+  if (node.type === "text") return !isBlank(node.value);
+  return !isTag(node, BLOCK) && !isTag(node, UNSHOWN);
 }
 
-function editTexts(node: Parents, edit: (text: string) => string): void {
-  eachParent(node, ({ children }) => {
-    for (const child of children) if (child.type === "text") child.value = edit(child.value);
-  });
+function dropComments(parent: Parents): void {
+  const kept: RootContent[] = [];
+  for (const node of parent.children) {
+    const last = kept.at(-1);
+    if (node.type === "text" && last?.type === "text") last.value += node.value;
+    else if (node.type !== "comment") kept.push(node);
+    if (node.type === "element") dropComments(childrenOf(node));
+  }
+  parent.children = kept;
 }
 
-/** Drops comments and indentation, as far as the page's styles and code can't tell. */
-export function dropPadding(root: Root, head: Element, body: Element, stylesAndCode: string): void {
-  const [html] = elementsOf(root);
-  html.element.children = [head, body];
-  head.children = head.children.filter(({ type }) => type === "element");
-  root.children = [html.element];
-  if (SPACE_MATTERS.test(stylesAndCode)) return;
+class Spaces {
+  private readonly view: View;
+  /** Between two characters of Chinese or Japanese a line break shows nothing, where a space would. */
+  private readonly keepsBreaks: boolean;
 
-  const keepsGaps = BLOCKS_MAY_FLOW.test(stylesAndCode);
-  eachParent(body, (parent) => {
-    const children: Nodes[] = parent.children;
-    children.splice(0, children.length, ...children.filter(({ type }) => type !== "comment"));
-    // A script may fill an empty element, as in `Score: <b></b>`.
-    if (children.length === 0) children.push({ type: "text", value: GUARD });
-  });
-  editTexts(body, (text) => {
-    if (keepsGaps) return GUARD + text + GUARD;
-    // A space on the line of its word was meant, and a script may add to the text.
-    return text.replace(/^(?= +\S)/, GUARD).replace(/\S +$/, `$&${GUARD}`);
-  });
-  minifyWhitespace(root);
-  editTexts(body, (text) => text.replaceAll(GUARD, ""));
-  eachParent(body, (parent) => {
-    const children: Nodes[] = parent.children;
-    children.splice(
-      0,
-      children.length,
-      ...children.filter((child) => child.type !== "text" || child.value !== ""),
-    );
-  });
-}
+  constructor(view: View, body: Element) {
+    this.view = view;
+    const hasWideText = (element: Element): boolean =>
+      !UNSHOWN.test(element.tagName) &&
+      (/[\u200b\u2e80-\uffff]/.test(textOf(element)) ||
+        element.children.some((child) => child.type === "element" && hasWideText(child)));
+    this.keepsBreaks = hasWideText(body);
+  }
 
-/** The parser drops a line feed at the start of these, so one that was kept needs another before it. */
-export function restoreLineFeeds(root: Root): void {
-  for (const { element } of elementsOf(root)) {
-    const [first] = element.children;
-    if (/^(pre|textarea|listing)$/.test(element.tagName) && first?.type === "text")
-      first.value = first.value.replace(/^\n/, "\n\n");
+  shorten(element: Element, inSvg: boolean): void {
+    if (AS_WRITTEN.test(element.tagName)) return;
+    const isDrawing = element.tagName === "svg" || (inSvg && element.tagName !== "foreignObject");
+    const parent = childrenOf(element);
+    const children: RootContent[] = parent.children;
+    const hasEdges = BLOCK.test(element.tagName) && !this.view.restyles && !this.view.inserts;
+    const first = children.findIndex(mayBeOnLine);
+    const last = children.findLastIndex(mayBeOnLine);
+    /** A script may have put something on the line by the time that the parser goes on. */
+    let mayFollowScript = false;
+    for (const [index, node] of children.entries()) {
+      if (node.type === "element") this.shorten(node, isDrawing);
+      mayFollowScript ||= this.view.appends && isTag(node, /^script$/);
+      if (node.type !== "text") continue;
+      const startsLine = (first < 0 || index <= first) && !mayFollowScript;
+      const endsLine = index >= last && !this.view.appends;
+      this.collapse(node, isDrawing || (hasEdges && startsLine), isDrawing || (hasEdges && endsLine));
+    }
+    parent.children = children.filter((node) => node.type !== "text" || node.value !== "");
+  }
+
+  private collapse(text: Text, startsLine: boolean, endsLine: boolean): void {
+    text.value = text.value.replace(/[ \t\n]+/g, (run: string, at: number, whole: string) => {
+      if ((startsLine && at === 0) || (endsLine && at + run.length === whole.length)) return "";
+      return this.keepsBreaks && run.includes("\n") ? "\n" : " ";
+    });
   }
 }
 
-export function shortestMarkup(root: Root): string {
-  // With the closing tag before it left out, white space would move into that element.
-  editTexts(root, (text) => (text.trim() === "" ? text + GUARD : text));
-  const markup = toHtml(root, {
-    omitOptionalTags: true,
-    preferUnquoted: true,
-    quoteSmart: true,
-    tightAttributes: true,
-    tightSelfClosing: true,
-    tightCommaSeparatedLists: true,
-    closeEmptyElements: true,
-    collapseEmptyAttributes: true,
-    allowParseErrors: true,
-    characterReferences: { useShortestReferences: true, omitOptionalSemicolons: true },
-  }).replaceAll(GUARD, "");
-  // The end of the file closes what is open, but a script has to be closed to run.
-  let end = markup.length;
-  for (
-    let tag = markup.lastIndexOf("<");
-    /^<\/(?!script)\w+>$/.test(markup.slice(tag, end));
-    tag = markup.lastIndexOf("<", end - 1)
-  )
-    end = tag;
-  return markup.slice(0, end);
+/** `view` takes in what the page's styles do, as well as its scripts. */
+export function dropPadding(root: Root, html: Element, head: Element, body: Element, view: View): void {
+  if (view.nodes) return;
+  dropComments(root);
+  if (view.text && view.sheetTexts) return;
+  html.children = [head, body];
+  head.children = head.children.filter(({ type }) => type === "element");
+  if (!view.text && !view.showsSpace) new Spaces(view, body).shorten(body, false);
 }

@@ -1,9 +1,10 @@
 import type { Element, ElementContent, RootContent } from "hast";
+import type { Needs } from "../../packers/packer.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { EVIDENT_HOLDER, findsScripts } from "../../packers/page/sight.ts";
 import { fitsInPage } from "../../packers/pasted/literal.ts";
 import { translate } from "../esbuild.ts";
-import { type Code, sliceOf, stitch } from "./code.ts";
+import { type Code, stitch } from "./code.ts";
 import { asClassic, canMerge, merged } from "./merge.ts";
 import type { PageFile } from "./page-file.ts";
 import type { Script } from "./scripts.ts";
@@ -38,12 +39,6 @@ function scriptElement(code: string, properties: Element["properties"]): Element
   });
 }
 
-/** A script as it stands in the page that the result is compared with: in its own place, at its own time. */
-export function referenceElement({ element, compiled, deferred }: Script): Element {
-  const timing = compiled.kind === "module" ? { type: "module" } : { defer: deferred };
-  return scriptElement(compiled.code, { ...ownAttributes(element), ...timing });
-}
-
 /** Scripts that run as one. */
 interface Run {
   compiled: Code;
@@ -65,7 +60,7 @@ function adjoin(earlier: Script, later: Script): boolean {
 
 const hasAttributes = ({ element }: Script): boolean => Object.keys(ownAttributes(element)).length > 0;
 
-function runsOf(scripts: Script[]): Run[] {
+function runsOf(scripts: Script[], follows: typeof adjoin = adjoin): Run[] {
   const runs: Run[] = [];
   for (const script of scripts) {
     const run = runs.at(-1);
@@ -73,7 +68,7 @@ function runsOf(scripts: Script[]): Run[] {
     if (
       run &&
       last &&
-      adjoin(last, script) &&
+      follows(last, script) &&
       ![last, script].some(hasAttributes) &&
       canMerge(run.compiled, script.compiled)
     ) {
@@ -95,66 +90,74 @@ async function minified({ code }: Code, keepsNames: boolean, page: PageFile): Pr
 const COUNTS_IN_BODY =
   /(?:\bbody\s*>[^{,]{0,80}|[{},]\s*(?:canvas|div|\*)?):(?:first|last|only|nth|nth-last)-child/;
 
-/** For a script that runs at the end of the body, while an empty one keeps its place. */
-function removingItself(compiled: Code): Code {
-  const start = /^\s*(["'])use strict\1/.exec(compiled.code)?.[0].length ?? 0;
-  return stitch(compiled.kind, [
-    sliceOf(compiled, 0, start),
-    ";document.body.lastChild.remove();",
-    sliceOf(compiled, start),
-  ]);
+/** Whether the page could tell that a script has left its place. */
+export function seesPlaces(scripts: Script[], styles: string[]): boolean {
+  const text = scripts.map(({ compiled }) => compiled.code).join("\n");
+  return findsScripts({ text }, EVIDENT_HOLDER) || COUNTS_IN_BODY.test(`}${styles.join("")}`);
+}
+
+export const standIn = (): Element => elementWith("script", "");
+
+export interface Placing {
+  /** An empty script stands wherever one has gone. */
+  keepsPlaces: boolean;
+  /** Deferred scripts stay so. Otherwise nothing can tell that they run at the end of the body. */
+  keepsTimes: boolean;
+}
+
+const isModule = ({ scripts }: Run): boolean => scripts.every(({ compiled }) => compiled.kind === "module");
+
+/** The element for a run that is not the program. */
+async function otherScript(
+  run: Run,
+  waits: boolean,
+  keepsNames: boolean,
+  page: PageFile,
+): Promise<[Element, string]> {
+  const staysModule = waits && run.compiled.kind === "module";
+  const code = await minified(staysModule ? run.compiled : asClassic(run.compiled), keepsNames, page);
+  const timing = staysModule ? { type: "module" } : { defer: waits };
+  return [scriptElement(code, { ...ownAttributes(run.scripts[0].element), ...timing }), code];
 }
 
 /**
- * Moves deferred scripts to the end of the body, and merges neighbours. The longest run becomes the program and
- * leaves `SLOT` in its place. The others stay where they are, minified. Where the page could tell that a script
- * has left its place, an empty one stands there.
+ * Merges scripts that can run as one. The longest run becomes the program and leaves `SLOT` in its place. The
+ * others stay in the markup, minified.
  */
 export async function placeScripts(
   scripts: Script[],
   body: Element,
-  styles: string[],
+  { keepsPlaces, keepsTimes }: Placing,
   page: PageFile,
-): Promise<{ program: Code; others: string[] }> {
-  const text = scripts.map(({ compiled }) => compiled.code).join("\n");
-  const keepsPlaces = findsScripts({ text }, EVIDENT_HOLDER) || COUNTS_IN_BODY.test(`}${styles.join("")}`);
-  const standIns = (): Element[] => (keepsPlaces ? [elementWith("script", "")] : []);
-  const late = scripts.filter(({ deferred }) => deferred);
-  const last = body.children.filter((node) => !isPadding(node)).slice(-late.length);
-  const areLast = late.every(({ element }, index) => element === last[index]);
-  const moved = late.map((script) => {
-    const leaves = keepsPlaces && !areLast && !hasAttributes(script);
-    replace(script.parent, script.element, ...(leaves ? standIns() : []));
-    body.children.push(script.element);
-    return { ...script, parent: body, compiled: leaves ? removingItself(script.compiled) : script.compiled };
-  });
+): Promise<{ program: Code; others: string[]; deferred: Needs["deferred"] }> {
   const early = scripts.filter(({ deferred }) => !deferred);
-  // Each that removes itself needs an element of its own.
-  const runs =
-    keepsPlaces && !areLast
-      ? [early, ...moved.map((script) => [script])].flatMap(runsOf)
-      : runsOf([...early, ...moved]);
+  const late = scripts.filter(({ deferred }) => deferred);
+  const moved = (): Script[] =>
+    late.map((script) => {
+      replace(script.parent, script.element);
+      body.children.push(script.element);
+      return { ...script, parent: body };
+    });
+  const runs = keepsTimes ? [...runsOf(early), ...runsOf(late, () => true)] : runsOf([...early, ...moved()]);
+  const waits = (run: Run): boolean => keepsTimes && run.scripts[0].deferred;
   const [main] = runs
     .filter((run) => !hasAttributes(run.scripts[0]))
     .sort((one, other) => other.compiled.code.length - one.compiled.code.length);
   const slot: ElementContent = elementWith("script", SLOT);
   if (!main) body.children.push(slot);
 
+  const keepsNames = scripts.some(({ compiled }) => /\.name\b/.test(compiled.code));
   const others: string[] = [];
   for (const run of runs) {
     const [first, ...rest] = run.scripts;
-    for (const { parent, element } of rest) replace(parent, element, ...standIns());
-    const code =
-      run === main ? undefined : await minified(asClassic(run.compiled), /\.name\b/.test(text), page);
+    for (const { parent, element } of rest) replace(parent, element, ...(keepsPlaces ? [standIn()] : []));
+    const [element, code] = run === main ? [slot, ""] : await otherScript(run, waits(run), keepsNames, page);
     if (code) others.push(code);
-    replace(
-      first.parent,
-      first.element,
-      code === undefined ? slot : scriptElement(code, ownAttributes(first.element)),
-    );
+    replace(first.parent, first.element, element);
   }
   const program = main?.compiled ?? stitch("script", []);
   // What other code names becomes a global, but another script's names are never a module's.
   const isPrivate = others.length > 0 && page.context.keep.length === 0;
-  return { program: isPrivate ? asClassic(program) : program, others };
+  const deferred = main && waits(main) ? (isModule(main) ? "module" : "script") : undefined;
+  return { program: isPrivate ? asClassic(program) : program, others, deferred };
 }

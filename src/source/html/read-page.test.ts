@@ -62,14 +62,6 @@ describe("markup", () => {
     expect((await read(doctype)).page.doctype).toBe(doctype);
   });
 
-  test("spells a list as the page that it is compared with does", async () => {
-    const { page } = await read('<input accept="a, b">');
-    expect([page.markup, page.reference]).toEqual([
-      "<input accept=a,b>",
-      expect.stringContaining('accept="a,b"'),
-    ]);
-  });
-
   test("tells the ids, names and handlers", async () => {
     const { page } = await read(
       '<a id=one href="javascript:go(%22a%22)" onclick="hit()"></a><input name=two>',

@@ -1,74 +1,127 @@
 import type { Element, Root } from "hast";
-import { fromHtml } from "hast-util-from-html";
-import { toHtml } from "hast-util-to-html";
 import { join } from "pathe";
+import type { Needs, ReadPage } from "../../packers/packer.ts";
 import { InputError } from "../input-error.ts";
 import type { SourceContext } from "../script.ts";
 import type { Translated } from "../source.ts";
 import { positionIn, type TextFile } from "../text-file.ts";
 import { Assets } from "./assets.ts";
 import { isImportMap } from "./import-map.ts";
-import { dropPadding, restoreLineFeeds, shortestMarkup } from "./minify.ts";
+import { dropPadding } from "./minify.ts";
 import { decodePercents, PageFile } from "./page-file.ts";
-import { placeScripts, referenceElement, SLOT } from "./place-scripts.ts";
+import { parseMarkup } from "./parse-markup.ts";
+import { placeScripts, SLOT, seesPlaces, standIn } from "./place-scripts.ts";
 import { compileScripts, kindOf, liftScriptsFromSvg, type Script } from "./scripts.ts";
-import { bundleDeclarations, bundleStyles } from "./styles.ts";
+import { type Seen, Styles } from "./styles.ts";
 import { attribute, elementsOf, elementWith, type Placed, replace, textOf } from "./tree.ts";
+import { type View, viewOf, withStyles } from "./view.ts";
+import { shortestMarkup } from "./write-markup.ts";
+
+/** What taking in an element needs to know. */
+interface Intake {
+  page: PageFile;
+  assets: Assets;
+  styles: Styles;
+  view: View;
+  head: Element;
+}
 
 /** Reads an HTML entry, with its scripts, styles and assets, into a program and the page around it. */
 export async function readPage(path: string, context: SourceContext): Promise<Translated> {
   const page = new PageFile(await context.reader.text(path), { ...context, inPage: true });
   const assets = new Assets(page, context.target === "js13k");
   assets.vocabulary.learnText(page.file.text);
-  const root = parsePage(page.file);
-  const doctype = takeDoctype(root, page.file);
-  restoreLineFeeds(root);
+  const { root, doctype } = parsePage(page.file);
   liftScriptsFromSvg(root);
 
   // Scripts first, since what they do with an image decides where it goes.
   const scripts = await compileScripts(elementsOf(root), page, assets);
-  const [head, body] = elementsOf(root)
-    .filter(({ parent }) => parent.type === "element" && parent.tagName === "html")
-    .map(({ element }) => element);
+  const [{ element: html }] = elementsOf(root);
+  const [head, body] = html.children.filter((node) => node.type === "element");
   for (const href of assets.importedSheets)
     head.children.push(elementWith("link", "", { rel: ["stylesheet"], href }));
-  const sheets = new Map<Element, string>();
-  for (const placed of elementsOf(root)) {
-    await page.at(placed.element, () => takeIn(placed, page, assets, sheets));
-  }
-  for (const asset of context.assets ?? []) await assets.include(asset);
-  const elements = elementsOf(root);
-  for (const placed of elements) {
-    const stays = scripts.some(({ element }) => element === placed.element);
-    if (kindOf(placed) && !stays) replace(placed.parent, placed.element);
-  }
-  const reference = doctype + referenceOf(root, scripts);
-
-  for (const [style, minified] of sheets) style.children = [{ type: "text", value: minified }];
-  const { program, others } = await placeScripts(scripts, body, [...sheets.values()], page);
-  const handlers = [...elements.flatMap(({ element }) => handlersOf(element)), ...others];
-  if (assets.zipped && scripts.length + handlers.length === 0) await refuseTemplate(page);
-  const styles = [...sheets.values(), ...elements.map(({ element }) => attribute(element, "style") ?? "")];
-  dropPadding(root, head, body, [...styles, program.code, ...handlers].join("\n"));
-  const [markup, markupAfter] = shortestMarkup(root).split(`<script>${SLOT}</script>`);
-  const ids = new Set(
-    elements.flatMap(({ element }) =>
-      [attribute(element, "id") || [], attribute(element, "name") || []].flat(),
-    ),
+  const written = elementsOf(root);
+  const ids = [...new Set(written.flatMap(({ element }) => namesOf(element)))];
+  const inline = written.flatMap(({ element }) => handlersOf(element));
+  const view = viewOf(
+    [
+      ...scripts.map(({ compiled }) => compiled),
+      ...inline.map((code) => ({ code, kind: "script" as const })),
+    ],
+    ids,
+    context.keep.length > 0 || written.some(runsOtherCode),
   );
-  return {
-    ...program,
-    page: {
-      doctype,
-      markup,
-      markupAfter,
-      reference,
-      scripts: scripts.map(({ compiled }) => compiled.code),
-      handlers,
-      ids: [...ids],
-      assets: assets.files,
-    },
-  };
+  const styles = new Styles(page, assets);
+  for (const placed of written)
+    await page.at(placed.element, () => takeIn(placed, { page, assets, styles, view, head }));
+  for (const asset of context.assets ?? []) await assets.include(asset);
+
+  const keepsPlaces = seesPlaces(scripts, sheetsIn(root));
+  dropBundled(root, scripts, keepsPlaces);
+  const placing = { keepsPlaces, keepsTimes: keepsPlaces || view.parsing };
+  const { program, others, deferred } = await placeScripts(scripts, body, placing, page);
+  const handlers = [...written.flatMap(({ element }) => handlersOf(element)), ...others];
+  if (assets.zipped && scripts.length + handlers.length === 0) await refuseTemplate(page);
+  const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element))];
+  dropPadding(root, html, head, body, withStyles(view, styles.hasOutsideSheets ? undefined : styleTexts));
+  const [markup, markupAfter] = markupOf(root, doctype, page.file).split(`<script>${SLOT}</script>`);
+  const needs = { deferred, encoding: encodingOf(root, view, styles) };
+  const read: ReadPage = { doctype, markup, markupAfter, handlers, ids, assets: assets.files, needs };
+  return { ...program, page: read };
+}
+
+const namesOf = (element: Element): string[] =>
+  ["id", "name"].flatMap((key) => attribute(element, key) || []);
+
+/** A frame's page may reach into this one, and a template's script runs when it is copied. */
+function runsOtherCode(placed: Placed): boolean {
+  return (
+    /^(?:iframe|object|embed)$/.test(placed.element.tagName) ||
+    (placed.inert && kindOf({ ...placed, inert: false }) !== undefined)
+  );
+}
+
+function sheetsIn(root: Root): string[] {
+  return elementsOf(root).flatMap(({ element }) => (element.tagName === "style" ? [textOf(element)] : []));
+}
+
+/** What else in the markup may style it: an editor's mode, and styles that a script is to take out and use. */
+function stylingOf(element: Element): string[] {
+  const holdsData =
+    element.tagName === "script" && /html|template|css/i.test(attribute(element, "type") ?? "");
+  return [attribute(element, "contentEditable") ?? "", holdsData ? textOf(element) : ""];
+}
+
+/** The first module stands for them all. */
+function dropBundled(root: Root, scripts: Script[], keepsPlaces: boolean): void {
+  for (const placed of elementsOf(root)) {
+    if (!kindOf(placed) || scripts.some(({ element }) => element === placed.element)) continue;
+    replace(placed.parent, placed.element, ...(keepsPlaces ? [standIn()] : []));
+  }
+}
+
+function encodingOf(root: Root, view: View, styles: Styles): Needs["encoding"] {
+  const elements = elementsOf(root).map(({ element }) => element);
+  const loadsText = ({ tagName, properties }: Element): boolean =>
+    tagName === "script" && properties.src !== undefined;
+  if (view.encoding === "utf-8" || styles.loadsSheets || elements.some(loadsText)) return "utf-8";
+  const values = [
+    ...styles.texts,
+    ...elements.flatMap(({ properties }) => Object.values(properties).map(String)),
+  ];
+  const hasAddress =
+    elements.some(({ tagName }) => tagName === "form") ||
+    values.some((text) => /\?[^?\n]*[^\0-~]/.test(text));
+  return hasAddress ? "addresses" : view.encoding;
+}
+
+function markupOf(root: Root, doctype: string, file: TextFile): string {
+  const markup = shortestMarkup(root, doctype);
+  if (markup !== undefined) return markup;
+  throw new InputError(
+    "This page has misnested tags, such as a form in a form or a link in a link, whose repair can't be packed. Mend them.",
+    positionIn(file, 0),
+  );
 }
 
 /** Another bundler adds the script to such a page. Without it, the zip would hold no game. */
@@ -80,10 +133,10 @@ async function refuseTemplate(page: PageFile): Promise<void> {
   }
 }
 
-function parsePage(file: TextFile): Root {
+function parsePage(file: TextFile): ReturnType<typeof parseMarkup> {
   try {
-    const root = fromHtml(file.text);
-    if (elementsOf(root).every(({ element }) => element.tagName !== "frameset")) return root;
+    const parsed = parseMarkup(file.text);
+    if (elementsOf(parsed.root).every(({ element }) => element.tagName !== "frameset")) return parsed;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new InputError("This page's elements are nested too deeply.", positionIn(file, 0));
@@ -94,61 +147,66 @@ function parsePage(file: TextFile): Root {
   );
 }
 
-/** The shortest doctype that gives the same rendering mode. */
-function takeDoctype(root: Root, { text }: TextFile): string {
-  const doctype = root.children.find(({ type }) => type === "doctype");
-  if (!doctype) return "";
-  replace(root, doctype);
-  return root.data?.quirksMode
-    ? text.slice(doctype.position?.start.offset, doctype.position?.end.offset)
-    : "<!doctypehtml>";
-}
-
-/** Puts into the page what an element loads. `sheets` gets each style element's minified text. */
-async function takeIn(
-  { element, parent }: Placed,
-  page: PageFile,
-  assets: Assets,
-  sheets: Map<Element, string>,
-): Promise<void> {
+/** Puts into the page what an element loads. */
+async function takeIn(placed: Placed, intake: Intake): Promise<void> {
+  const { element, parent } = placed;
   const { tagName, properties } = element;
-  const relation = tagName === "link" ? attribute(element, "rel")?.toLowerCase() : undefined;
+  const { assets, styles, view } = intake;
+  const relations = tagName === "link" ? (attribute(element, "rel")?.toLowerCase().split(/\s+/) ?? []) : [];
   // The container settles the charset, and modules are in the page by now.
   const setsCharset =
     tagName === "meta" &&
     (properties.charSet || attribute(element, "httpEquiv")?.toLowerCase() === "content-type");
-  if (setsCharset || relation === "modulepreload" || isImportMap(element) || properties.noModule)
+  const isFallback = tagName === "script" && properties.noModule;
+  if (
+    (setsCharset && !view.headElements) ||
+    relations.includes("modulepreload") ||
+    isImportMap(element) ||
+    isFallback
+  )
     return replace(parent, element);
 
+  const isSheet = relations.includes("stylesheet");
   await assets.rewrite(element);
-  if (typeof properties.style === "string")
-    properties.style = await bundleDeclarations(properties.style, page, assets);
-
-  const address = relation === "stylesheet" ? attribute(element, "href") : undefined;
-  const path = address && !properties.onLoad && !properties.disabled ? await page.find(address) : undefined;
-  if (address && !path) properties.href = await assets.addressFor(address);
-  if (!path && (tagName !== "style" || !/^(text\/css)?$/i.test(attribute(element, "type") ?? ""))) return;
-  const sheet = path
-    ? await page.context.reader.text(path)
-    : page.inside(textOf(element), element.children[0]?.position?.start.offset ?? 0, "css");
-  const { id, className, media, title } = properties;
-  const style = elementWith(
-    "style",
-    await bundleStyles(sheet, page, assets, false),
-    path ? { id, className, media, title } : { ...properties, type: undefined },
-  );
-  sheets.set(style, await bundleStyles(sheet, page, assets, true));
-  replace(parent, element, style);
+  if (tagName === "link" && attribute(element, "as") === "style") styles.noteUnread();
+  if (typeof properties.style === "string") {
+    const isSeen = view.styleAttributes || styles.texts.some((text) => /\[\s*style/i.test(text));
+    properties.style = await styles.inAttribute(properties.style, isSeen);
+  }
+  if (isSheet) await takeInLink(placed, intake);
+  if (tagName === "style" && /^(text\/css)?$/i.test(attribute(element, "type") ?? ""))
+    await takeInStyle(placed, intake);
 }
 
-/** The markup with each script by itself in its place. */
-function referenceOf(root: Root, scripts: Script[]): string {
-  const elements = scripts.map(referenceElement);
-  for (const [index, { parent, element }] of scripts.entries()) replace(parent, element, elements[index]);
-  // The parser has split such lists, and a replay compares their text.
-  const markup = toHtml(root, { tightCommaSeparatedLists: true });
-  for (const [index, { parent, element }] of scripts.entries()) replace(parent, elements[index], element);
-  return markup;
+const rulesSeenIn = (view: View): Seen => (view.rules ? "rules" : "nothing");
+
+async function takeInStyle({ element, parent }: Placed, { page, styles, view, head }: Intake): Promise<void> {
+  const { id, className } = element.properties;
+  const isFound = view.sheetTexts || parent !== head || id || className;
+  const text = textOf(element);
+  const sheet = page.inside(text, element.children[0]?.position?.start.offset ?? 0, "css");
+  const seen = view.text && isFound ? "text" : rulesSeenIn(view);
+  element.children = [
+    { type: "text", value: await styles.inElement(sheet, seen, sheet.text.length - text.length) },
+  ];
+  if (!view.headElements && !id && !className) element.properties.type = undefined;
+}
+
+/** A link becomes a `style` element, unless a script could tell or it is not simply in force. */
+async function takeInLink({ element, parent }: Placed, { page, styles, view, head }: Intake): Promise<void> {
+  const { href, rel, type, media, title, crossOrigin, integrity, ...others } = element.properties;
+  const address = attribute(element, "href");
+  if (!address) return;
+  const path = await page.find(address);
+  const isPlain = Object.keys(others).length === 0 && String(rel).trim().toLowerCase() === "stylesheet";
+  if (!path || !isPlain || view.headElements || (view.text && parent !== head)) {
+    element.properties.href = await styles.addressFor(address, rulesSeenIn(view));
+    // The sheet is no longer the file that the digest was of.
+    if (path) element.properties.integrity = undefined;
+    return;
+  }
+  const css = await styles.inElement(await page.context.reader.text(path), rulesSeenIn(view));
+  replace(parent, element, elementWith("style", css, { media, title }));
 }
 
 function handlersOf({ properties }: Element): string[] {
