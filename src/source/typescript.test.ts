@@ -313,9 +313,8 @@ test("each script of a page follows its config, and sees the enums of the others
     },
     { target: "html" },
   );
-  expect(
-    logsOf(...(source.page?.scripts ?? []).map((code, index) => (index < 2 ? code : `{${code}}`))),
-  ).toEqual(["3", "1", "3", "undefined"]);
+  const scripts = source.original?.().scripts ?? [];
+  expect(logsOf(...scripts.map(asScript))).toEqual(["3", "1", "3", "undefined"]);
 });
 
 test("a file with a config of its own keeps its positions, and each config is watched", async () => {
