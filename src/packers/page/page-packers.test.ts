@@ -2,12 +2,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
 import fc from "fast-check";
-import { fromHtml } from "hast-util-from-html";
 import { join } from "pathe";
 import { describe, expect, test } from "vitest";
 import { folderWith } from "../../../test/support/folder.ts";
 import { nodeCodecs } from "../../platform/node/codecs.ts";
 import { Random } from "../../search/random.ts";
+import { parseMarkup } from "../../source/html/parse-markup.ts";
 import { elementsOf, textOf } from "../../source/html/tree.ts";
 import type { Page } from "../../source/source.ts";
 import { deflate } from "../deflate/deflate.ts";
@@ -113,7 +113,7 @@ describe("a self-reading page", () => {
       };
       expect(engine.bytesWritten).toBe(file.length);
       expect(buffer.toString().replace(/\/\/>.*\n/, "")).toContain(`Q\u03d0:${text}`);
-      const elements = elementsOf(fromHtml(Buffer.from(file).toString("latin1"))).map(
+      const elements = elementsOf(parseMarkup(Buffer.from(file).toString("latin1")).root).map(
         ({ element }) => element,
       );
       expect(elements.map((element) => element.tagName + textOf(element))).toEqual(["html", "head", "body"]);

@@ -54,6 +54,12 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const styles = new Styles(page, assets);
   for (const placed of written)
     await page.at(placed.element, () => takeIn(placed, { page, assets, styles, view, head }));
+  const seesAttributes = view.styleAttributes || styles.texts.some((text) => /\[\s*style/i.test(text));
+  for (const { element } of written) {
+    const { style } = element.properties;
+    if (typeof style === "string")
+      element.properties.style = await page.at(element, () => styles.inAttribute(style, seesAttributes));
+  }
   for (const asset of context.assets ?? []) await assets.include(asset);
 
   const keepsPlaces = seesPlaces(scripts, sheetsIn(root));
@@ -62,7 +68,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const { program, others, deferred } = await placeScripts(scripts, body, placing, page);
   const handlers = [...written.flatMap(({ element }) => handlersOf(element)), ...others];
   if (assets.zipped && scripts.length + handlers.length === 0) await refuseTemplate(page);
-  const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element))];
+  const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element, view))];
   dropPadding(root, html, head, body, withStyles(view, styles.hasOutsideSheets ? undefined : styleTexts));
   const [markup, markupAfter] = markupOf(root, doctype, page.file).split(`<script>${SLOT}</script>`);
   const needs = { deferred, encoding: encodingOf(root, view, styles) };
@@ -85,18 +91,22 @@ function sheetsIn(root: Root): string[] {
   return elementsOf(root).flatMap(({ element }) => (element.tagName === "style" ? [textOf(element)] : []));
 }
 
-/** What else in the markup may style it: an editor's mode, and styles that a script is to take out and use. */
-function stylingOf(element: Element): string[] {
+/** What else in the markup may style it: an editor's mode, styles that a script is to take out, and a `pre` that it may fill. */
+function stylingOf(element: Element, { appends, inserts }: View): string[] {
+  if (element.tagName === "pre" && (appends || inserts)) return ["white-space:pre"];
   const holdsData =
     element.tagName === "script" && /html|template|css/i.test(attribute(element, "type") ?? "");
   return [attribute(element, "contentEditable") ?? "", holdsData ? textOf(element) : ""];
 }
 
-/** The first module stands for them all. */
+/** The first module stands for them all, and for their import maps and their fallbacks. */
 function dropBundled(root: Root, scripts: Script[], keepsPlaces: boolean): void {
   for (const placed of elementsOf(root)) {
-    if (!kindOf(placed) || scripts.some(({ element }) => element === placed.element)) continue;
-    replace(placed.parent, placed.element, ...(keepsPlaces ? [standIn()] : []));
+    const { element } = placed;
+    const isCode =
+      kindOf(placed) || isImportMap(element) || (element.tagName === "script" && element.properties.noModule);
+    if (!isCode || scripts.some((script) => script.element === element)) continue;
+    replace(placed.parent, element, ...(keepsPlaces ? [standIn()] : []));
   }
 }
 
@@ -157,22 +167,13 @@ async function takeIn(placed: Placed, intake: Intake): Promise<void> {
   const setsCharset =
     tagName === "meta" &&
     (properties.charSet || attribute(element, "httpEquiv")?.toLowerCase() === "content-type");
-  const isFallback = tagName === "script" && properties.noModule;
-  if (
-    (setsCharset && !view.headElements) ||
-    relations.includes("modulepreload") ||
-    isImportMap(element) ||
-    isFallback
-  )
+  if ((setsCharset && !view.headElements) || relations.includes("modulepreload"))
     return replace(parent, element);
+  if (tagName === "script" && properties.noModule) return;
 
   const isSheet = relations.includes("stylesheet");
   await assets.rewrite(element);
   if (tagName === "link" && attribute(element, "as") === "style") styles.noteUnread();
-  if (typeof properties.style === "string") {
-    const isSeen = view.styleAttributes || styles.texts.some((text) => /\[\s*style/i.test(text));
-    properties.style = await styles.inAttribute(properties.style, isSeen);
-  }
   if (isSheet) await takeInLink(placed, intake);
   if (tagName === "style" && /^(text\/css)?$/i.test(attribute(element, "type") ?? ""))
     await takeInStyle(placed, intake);

@@ -96,8 +96,9 @@ export class Uses {
     const unread = new Set<AnyNode>();
     const called = new Set<AnyNode>();
     for (const node of nodes) {
-      const text = node.type === "TemplateLiteral" || labels.has(node) ? undefined : plainText(node);
-      if (text !== undefined) this.noteString(text);
+      const text = node.type === "TemplateLiteral" ? undefined : plainText(node);
+      if (text !== undefined) this.strings.push(text);
+      if (text !== undefined && !labels.has(node)) this.noteWords(text);
       if (node.type === "AssignmentExpression") {
         const name = nameOf(node.left) ?? "";
         // Markup that is written back as it was read is not looked at.
@@ -106,7 +107,11 @@ export class Uses {
         this.addsToMarkup ||= addsToMarkup;
         append(this.stored, name, node.right);
       }
-      if (node.type === "Property") append(this.stored, keyOf(node) ?? "", node.value);
+      if (node.type === "Property") {
+        // As in `Object.assign(element, { … })`.
+        this.note(keyOf(node), false, false);
+        append(this.stored, keyOf(node) ?? "", node.value);
+      }
       if (node.type === "CallExpression" || node.type === "NewExpression") {
         append(this.passed, nameOf(node.callee) ?? "", node.arguments);
         called.add(node.callee);
@@ -200,8 +205,7 @@ export class Uses {
   }
 
   /** A string may be a key, or code for a timer or a handler. */
-  private noteString(text: string): void {
-    this.strings.push(text);
+  private noteWords(text: string): void {
     for (const [word] of text.matchAll(/(?<=^|[.(="'])[a-zA-Z]+\b|\b[a-z]+[A-Z]\w+/g))
       this.note(word, true, false);
   }

@@ -39,7 +39,9 @@ const NODES =
 const MARKUP = names("innerHTML outerHTML getHTML XMLSerializer");
 const TEXT = names("textContent innerText outerText");
 const ATTRIBUTES = names("getAttribute getAttributeNS getAttributeNode getAttributeNodeNS");
-const RULES = names("styleSheets cssRules getComputedStyle computedStyleMap");
+const RULES = names(
+  "styleSheets cssRules insertRule deleteRule getAnimations getComputedStyle computedStyleMap",
+);
 const LOOKUPS = names(
   "querySelector querySelectorAll getElementsByTagName getElementsByTagNameNS matches closest",
 );
@@ -115,6 +117,10 @@ export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boo
   const hasUnreadStyles =
     loadsStyles(uses) ||
     (uses.touches(["fetch", "XMLHttpRequest"]) && (uses.makes(["style"]) || uses.touches(["CSSStyleSheet"])));
+  const appends = uses.touches(APPENDS) || uses.addsToMarkup;
+  const inserts = uses.touches(INSERTS) || uses.readsOfNode(["prepend", "before", "after"]);
+  // An element may be moved into one that shows its white space.
+  const hasPre = (appends || inserts) && uses.makes(["pre"]);
   return {
     nodes,
     text,
@@ -127,10 +133,13 @@ export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boo
       uses.reads(["ownerNode"]) ||
       (walksHead && (nodes || uses.readsOfNode(names("children firstElementChild lastElementChild")))),
     showsSpace:
-      hasUnreadStyles || uses.touches(["whiteSpace", "whiteSpaceCollapse"]) || uses.spells(SHOWS_SPACE),
+      hasPre ||
+      hasUnreadStyles ||
+      uses.touches(["whiteSpace", "whiteSpaceCollapse"]) ||
+      uses.spells(SHOWS_SPACE),
     restyles: uses.spells(RESTYLES),
-    appends: uses.touches(APPENDS) || uses.addsToMarkup,
-    inserts: uses.touches(INSERTS) || uses.readsOfNode(["prepend", "before", "after"]),
+    appends,
+    inserts,
     parsing:
       uses.reads(["readyState", "currentScript"]) ||
       uses.touches(["readystatechange", "onreadystatechange"]) ||
