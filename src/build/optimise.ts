@@ -63,12 +63,12 @@ export async function optimise(
 
 export function setupFor(program: Program, target: Target, settings: OptimiseSettings): Setup {
   const { rewrite, keep, mangleProps, allow, disable } = settings;
-  const { globals, runs, inHandlerIf, evalsAfterLoad } = target;
+  const { globals, runs } = target;
   const data = Object.entries(program).filter(([, value]) => typeof value !== "function");
   return {
     program: Object.fromEntries(data) as Program,
     target: target.name,
-    host: { globals, runs, inHandlerIf, evalsAfterLoad },
+    host: { globals, runs },
     settings: { rewrite, keep, mangleProps, allow, disable },
   };
 }

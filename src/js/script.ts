@@ -17,7 +17,7 @@ import { dropRedeclarations } from "./vars.ts";
 import { rewriteExpressions, walk } from "./walk.ts";
 import { isHostName } from "./window-names.ts";
 
-export type Host = Pick<Target, "globals" | "runs" | "inHandlerIf" | "evalsAfterLoad">;
+export type Host = Pick<Target, "globals" | "runs">;
 
 /** A program made ready for rewriting: a classic script, in which every name that matters is pinned. */
 export interface Script {

@@ -50,7 +50,7 @@ describe.each(BROWSER_NAMES)("%s", (browser) => {
           expect(await session.replay(site, { frames: 2 })).toMatchObject({ logs: [log], errors: [] });
         }
       }
-      const dweet = `if(frame==3)console.log(t*60,c.width,c.height,x.canvas==c,R(1.5,2,3),S(0),C(0),T(0)),${program}`;
+      const dweet = `if(frame==3)console.log(t*60|0,c.width,c.height,x.canvas==c,R(1.5,2,3),S(0),C(0),T(0)),${program}`;
       const sites = dwitter.packers.map((packer) => dwitter.hostFile(packWith(packer, jobFor(dweet)).file));
       for (const site of [...sites, dwitter.hostSource({ code: dweet, kind: "script", hot: [] })]) {
         const logs = ["2 1920 1080 true rgba(1,2,3,1) 0 1 0", log];

@@ -40,9 +40,7 @@ export interface Target {
   globals: Record<string, HostValue>;
   /** `frame` is Dwitter's way: the text is the body of a function of `t`, run again for each frame. */
   runs: "once" | "frame";
-  /** Words that make the real host wait for a click, and then run the entry inside a button's handler. */
-  inHandlerIf?: string[];
-  /** The real host runs the entry with `eval` inside a function, once the page has loaded. */
+  /** The host runs the entry with a global `eval`, once the page has loaded. */
   evalsAfterLoad?: boolean;
   /** Whether an HTML entry can be built. */
   takesPages: boolean;

@@ -37,15 +37,9 @@ test.each(dweetPackers)("under $name the body sees t, and may return early", (pa
   }
 });
 
-test.each([
-  ["if(t)for(;i--;)S(i);else C(t)", true],
-  ["if(t)with(x)while(i--){fill()}else C(t)", true],
-  ["if(t){for(;i--;)S(i)}else C(t)", false],
-  ["if(t)return;else for(;i--;)S(i)", false],
-])("%s is hidden from Dwitter's loop guard: %s", (body, isHidden) => {
-  const { file } = packWith(plain, jobFor(body));
-  expect(fromUtf8(file) !== body).toBe(isHidden);
-  expect(plain.unpack(file, jobFor(body))).toBe(body);
+test("a loop before an else is left as it is, since Dwitter's loop guard keeps it valid", () => {
+  const body = "if(t)for(;i--;)S(i);else C(t)";
+  expect(fromUtf8(packWith(plain, jobFor(body)).file)).toBe(body);
 });
 
 test("a body that overwrites what the decoder calls is not paired", () => {

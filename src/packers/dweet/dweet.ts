@@ -4,7 +4,6 @@ import type { Packer } from "../packer.ts";
 import { packedFile } from "../packer.ts";
 import { fitsInPage, shortestLiteral } from "../pasted/literal.ts";
 import { LengthScorer } from "../plain/length-scorer.ts";
-import { breaksUnderLoopGuard } from "./loop-guard.ts";
 import { isPairable, pairedExpression } from "./pairs.ts";
 
 export function countCodePoints(text: string): number {
@@ -47,12 +46,8 @@ function unitCosts(text: string, share: number): Float64Array {
   );
 }
 
-function runsAsItIs(text: string): boolean {
-  return fitsInPage(text) && !breaksUnderLoopGuard(text);
-}
-
 function plainDweet(text: string): string {
-  return runsAsItIs(text) ? text : runBody(shortestLiteral(text), text);
+  return fitsInPage(text) ? text : runBody(shortestLiteral(text), text);
 }
 
 function pairedDweet(text: string): string | undefined {
@@ -76,7 +71,7 @@ const plain: Packer = {
     const dweet = plainDweet(text);
     return packedFile(toUtf8(dweet), unitCosts(text, 1), countCodePoints(dweet));
   },
-  unpack: (file, { text }) => (runsAsItIs(text) ? fromUtf8(file) : bodyOf(file)),
+  unpack: (file, { text }) => (fitsInPage(text) ? fromUtf8(file) : bodyOf(file)),
 };
 
 const pairs: Packer = {

@@ -19,6 +19,8 @@ test.each([
   ['document.querySelectorAll("body>*")', "scripts"],
   ['document.querySelector("p,:not(b)")', "scripts"],
   ['f=s=>document.querySelector(s);f("script")', "scripts"],
+  ['s.display=innerWidth>300?"grid":"block"', "link"],
+  ['m="flex";s.setProperty("display",m)', "link"],
   ['b.innerHTML="<style>canvas:first-child{top:0}</style>"', "siblings"],
   ['b.innerHTML="<style>p+p{top:0}</style>"', "siblings"],
   ['document.querySelector("meta").content=1', "meta"],

@@ -33,8 +33,8 @@ const RULE = /(?<=^|[{}>"'`;])([^{}"'`;<]{1,200})\{([^{}]*)/g;
 /** Declarations under which an empty inline element takes room or shows. */
 const SHOWS =
   /\b(?:display|content|position|float|outline|box-shadow|(?:margin|padding|border)[\w-]*)\s*:(?!\s*(?:0|none)\s*(?:$|[;"'`<]))/;
-/** In such a parent even an empty element has a cell. */
-const HAS_CELLS = /display\W+(?:inline-)?(?:flex|grid|table)/;
+/** In such a parent even an empty element has a cell. The value may be chosen anywhere in the code. */
+const HAS_CELLS = [/display/, /\b(?:flex|grid|table)\b/];
 const COMPUTED_ID = /\bid=(?:\\?["'])?(?:\$\{|["'`]\+)|\.id=(?!=|(["'`])[\w-]+\1)|["'`]id["'`],/;
 
 const allOf = ({ text, page }: Seer): string => (page ? `${page.markup}${page.markupAfter}\n${text}` : text);
@@ -90,7 +90,7 @@ export function findsLink(job: Seer, id: string | undefined): boolean {
   const code = allOf(job);
   const selectors = selectorsIn(code);
   if (/\.links\b|\blinks\[/.test(code) || selectors.some((selector) => LINK.test(selector))) return true;
-  if (HAS_CELLS.test(code)) return true;
+  if (HAS_CELLS.every((word) => word.test(code))) return true;
 
   const byId = new RegExp(`#${id?.replace("$", "\\$")}(?![\\w-])`);
   const rules = MAKES_STYLES.test(code) ? [...code.matchAll(RULE)] : [];

@@ -46,8 +46,6 @@ async function load({ site, heardFrom, takesInput, patience }: Setup, app: Frame
   const loaded = new Promise((resolve) => listen("load", resolve));
   document.open();
   document.write(page);
-  // Pressed while the page is open, so that it waits for a module as it loads.
-  press(document.querySelector(START_BUTTON));
   document.close();
   await loaded;
   while (await settle());
