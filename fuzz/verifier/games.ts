@@ -12,7 +12,7 @@ const median = (values: number[]): number => {
 };
 
 /** Each game is a folder with an `index.html`. Says whether none differed. */
-export async function tryGames(games: string[], browser: BrowserName): Promise<boolean> {
+export async function tryGames(games: string[], browser: BrowserName, verifyTime?: number): Promise<boolean> {
   // With no cache, so that each time is that of a first verification.
   const platform: Platform = { ...nodePlatform(), openVerifier: async (options) => openVerifier(options) };
   const rows: { outcome: string; reach: number; seconds: number }[] = [];
@@ -28,7 +28,7 @@ export async function tryGames(games: string[], browser: BrowserName): Promise<b
     }
     const start = performance.now();
     const { verified, difference, notes, timings, reach } = await verify(
-      { ...given, built: out, browsers: [browser] },
+      { ...given, built: out, browsers: [browser], verifyTime },
       platform,
     );
     const outcome = difference ? "different" : verified.length > 0 ? "same" : "no answer";

@@ -11,9 +11,12 @@ program
   .description("build finished games, and verify each against its own files")
   .argument("<folders...>", "each holds an index.html")
   .addOption(new Option("--browser <name>").choices(BROWSER_NAMES).default("chromium"))
-  .action(async (folders: string[], { browser }: { browser: BrowserName }) => {
-    if (!(await tryGames(folders, browser))) process.exitCode = 1;
-  });
+  .option("--verify-time <seconds>", "as for a build", wholeNumber)
+  .action(
+    async (folders: string[], { browser, verifyTime }: { browser: BrowserName; verifyTime?: number }) => {
+      if (!(await tryGames(folders, browser, verifyTime))) process.exitCode = 1;
+    },
+  );
 
 program
   .command("mutants")

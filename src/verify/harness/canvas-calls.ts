@@ -1,7 +1,7 @@
 // Traces what is drawn on 2D canvases. A canvas that is drawn anew in every frame is left alone in the frames that nobody
 // pictures, which makes them many times quicker.
 import { clock } from "./clock.ts";
-import { noteShape, passSpots } from "./drawn-spots.ts";
+import { noteShape, passSpots, spotting } from "./drawn-spots.ts";
 import { membersOf, wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";
 import { type Canvas, type Context, pixelsOf } from "./pictures.ts";
 import {
@@ -30,6 +30,8 @@ interface Surface {
   settings: Settings;
   saved: Settings[];
   path: number;
+  /** A hash of all that has been drawn on it. */
+  content: number;
   lastDrawn: number;
   /** For how many frames in a row. */
   streak: number;
@@ -43,6 +45,7 @@ const PAINTING = "fill stroke fillRect strokeRect clearRect fillText strokeText 
 const TRANSFORMS = "translate rotate scale transform setTransform resetTransform".split(" ");
 const QUESTIONS = /^(get|is|measure)/;
 const LONGEST_STREAK = 3;
+const MOST_SPELLINGS = 10_000;
 
 /** Where the angles stand among the arguments. */
 const ANGLES: Record<string, number | undefined> = { arc: 3, ellipse: 5 };
@@ -53,11 +56,14 @@ function blank(): Pick<Surface, "settings" | "saved" | "path"> {
   return { settings: { values: [], transform: 0, clip: 0 }, saved: [], path: 0 };
 }
 
+const sizeOf = ({ width, height }: Canvas): number => mix(mix(0, width), height);
+
 function surfaceOf(context: Context): Surface {
   let surface = surfaces.get(context);
   if (!surface) {
-    surface = { ...blank(), canvas: context.canvas, lastDrawn: -2, streak: 0, isRead: false };
-    surfaces.set(context, surface).set(context.canvas, surface);
+    const { canvas } = context;
+    surface = { ...blank(), canvas, content: sizeOf(canvas), lastDrawn: -2, streak: 0, isRead: false };
+    surfaces.set(context, surface).set(canvas, surface);
   }
   return surface;
 }
@@ -80,35 +86,50 @@ function withWholeTurn(name: string, args: unknown[]): unknown[] {
   return isWhole ? args.slice(0, at + 1) : significant(args);
 }
 
-/** Says whether the call can be left out. */
-function notePainting(context: Context, name: string, call: number, args: unknown[]): boolean {
-  const surface = surfaceOf(context);
-  const usesPath = name === "fill" || name === "stroke";
-  if (name.endsWith("Text") && args.length > 0) args[0] = `${args[0]}`;
-  const given = name.endsWith("Text") ? mixText(call, args[0] as string) : call;
-  const hash = mixValues(mixSettings(usesPath ? mix(given, surface.path) : given, surface.settings), args);
-  trace.drawing = mix(trace.drawing, hash);
-  digests.set(surface.canvas, mix(digests.get(surface.canvas) ?? 0, hash));
+/** What a method adds to the trace, before it is carried out. It says whether the method can be left out. */
+type Painter = (context: Context, args: unknown[]) => boolean;
 
-  if (surface.lastDrawn !== clock.frame) {
-    surface.streak = surface.lastDrawn === clock.frame - 1 ? surface.streak + 1 : 0;
-    surface.lastDrawn = clock.frame;
-  }
-  noteShape(context, name, args, surface.streak);
-  if (name === "drawImage") {
-    const image = args[0] as HTMLImageElement | undefined;
-    // A call that would throw has to.
-    if (!image?.width || !image.height || image.naturalWidth === 0 || ![3, 5, 9].includes(args.length))
-      return false;
-    if (surface.isRead) markRead(image);
-    if (surfaces.has(image)) passSpots(context, args);
-  }
-  return (
-    !frame.isPainted &&
-    !surface.isRead &&
-    surface.streak > LONGEST_STREAK &&
-    args.length >= (usesPath ? 0 : 3)
-  );
+function painterOf(name: string): Painter {
+  const call = mixText(0, name);
+  const usesPath = name === "fill" || name === "stroke";
+  const isText = name.endsWith("Text");
+  const isImage = name === "drawImage";
+  return (context, args) => {
+    const surface = surfaceOf(context);
+    let hash = mixSettings(usesPath ? mix(call, surface.path) : call, surface.settings);
+    if (isText && args.length > 0) {
+      args[0] = `${args[0]}`;
+      hash = mixText(hash, args[0] as string);
+    }
+    hash = mixValues(hash, args);
+    trace.drawing = mix(trace.drawing, hash);
+    surface.content = mix(surface.content, hash);
+
+    if (surface.lastDrawn !== clock.frame) {
+      surface.streak = surface.lastDrawn === clock.frame - 1 ? surface.streak + 1 : 0;
+      surface.lastDrawn = clock.frame;
+    }
+    if (isSpotting(surface)) noteShape(context, name, args);
+    if (isImage && !noteImage(context, surface, args)) return false;
+    return (
+      !frame.isPainted && !surface.isRead && surface.streak > LONGEST_STREAK && (usesPath || args.length >= 3)
+    );
+  };
+}
+
+/** A canvas that is drawn seldom may not be drawn again before somebody asks. */
+function isSpotting({ streak }: Surface): boolean {
+  return spotting.isOn || streak === 0;
+}
+
+/** False for a call that may throw, which it then has to. */
+function noteImage(context: Context, surface: Surface, args: unknown[]): boolean {
+  const image = args[0] as HTMLImageElement | undefined;
+  if (!image?.width || !image.height || image.naturalWidth === 0 || ![3, 5, 9].includes(args.length))
+    return false;
+  if (surface.isRead) markRead(image);
+  if (spotting.isOn && surfaces.has(image)) passSpots(context, args);
+  return true;
 }
 
 function markRead(canvas: object): void {
@@ -116,58 +137,86 @@ function markRead(canvas: object): void {
   if (surface) surface.isRead = true;
 }
 
-function noteCall(context: Context, name: string, call: number, args: unknown[], result: unknown): void {
-  const surface = surfaceOf(context);
-  const { settings } = surface;
-  if (name === "save") surface.saved.push({ ...settings, values: settings.values.slice() });
-  else if (name === "restore") surface.settings = surface.saved.pop() ?? settings;
-  else if (name === "beginPath") surface.path = 0;
-  else if (name === "reset") clear(surface.canvas);
-  else if (name === "clip")
-    settings.clip = mixValues(mix(mix(settings.clip, surface.path), settings.transform), args);
-  else if (name === "setLineDash") settings.values[0] = mixValues(call, args);
-  else if (name.startsWith("create")) {
-    if (result instanceof CanvasGradient || result instanceof CanvasPattern)
-      digests.set(result, mixValues(call, args));
-  } else if (TRANSFORMS.includes(name)) {
-    settings.transform = mixValues(
-      name.includes("setTransform") ? call : mix(settings.transform, call),
-      args,
-    );
-  } else {
-    surface.path = mixValues(mix(mix(surface.path, call), settings.transform), withWholeTurn(name, args));
-    noteShape(context, name, args, surface.streak);
+/** What any other method changes, once it has been carried out. */
+type Change = (surface: Surface, args: unknown[], result: unknown, context: Context) => void;
+
+const CHANGES: Record<string, Change | undefined> = {
+  save: ({ saved, settings }) => void saved.push({ ...settings, values: settings.values.slice() }),
+  restore(surface) {
+    surface.settings = surface.saved.pop() ?? surface.settings;
+  },
+  beginPath(surface) {
+    surface.path = 0;
+  },
+  reset: ({ canvas }) => clear(canvas),
+  clip({ settings, path }, args) {
+    settings.clip = mixValues(mix(mix(settings.clip, path), settings.transform), args);
+  },
+  setLineDash({ settings }, args) {
+    settings.values[0] = mixValues(0, args);
+  },
+};
+
+function changeOf(name: string): Change {
+  const call = mixText(0, name);
+  if (name.startsWith("create")) {
+    return (_surface, args, result) => {
+      if (result instanceof CanvasGradient || result instanceof CanvasPattern)
+        digests.set(result, mixValues(call, args));
+    };
   }
+  if (TRANSFORMS.includes(name)) {
+    const startsAfresh = name.includes("setTransform");
+    return ({ settings }, args) => {
+      settings.transform = mixValues(startsAfresh ? call : mix(settings.transform, call), args);
+    };
+  }
+  const addToPath: Change = (surface, args, _result, context) => {
+    surface.path = mixValues(
+      mix(mix(surface.path, call), surface.settings.transform),
+      withWholeTurn(name, args),
+    );
+    if (isSpotting(surface)) noteShape(context, name, args);
+  };
+  return CHANGES[name] ?? addToPath;
 }
 
 function clear(canvas: Canvas): void {
-  Object.assign(surfaces.get(canvas) ?? {}, blank());
-  const size = mix(mix(0, canvas.width), canvas.height);
-  digests.set(canvas, size);
-  trace.drawing = mix(trace.drawing, size);
+  const content = sizeOf(canvas);
+  Object.assign(surfaces.get(canvas) ?? {}, blank(), { content });
+  trace.drawing = mix(trace.drawing, content);
 }
 
+function hashOfSetting(value: unknown): number | object {
+  return typeof value === "object" && value !== null ? value : mixValue(0, value);
+}
+
+/** With plain functions, where the rest of the harness has proxies: a game calls these thousands of times a frame. */
 function traceContexts(prototype: Context): void {
   const { methods, settings } = membersOf(prototype);
   for (const name of methods.filter((method) => !QUESTIONS.test(method))) {
-    const call = mixText(0, name);
-    const paints = PAINTING.includes(name);
-    wrapMethod(prototype, name, (context, args, original) => {
-      if (trace.isPaused) return original(...args);
-      if (paints) return notePainting(context, name, call, args) ? undefined : original(...args);
-      const result = original(...args);
-      noteCall(context, name, call, args, result);
+    const original: (...args: unknown[]) => unknown = Reflect.get(prototype, name);
+    const [paint, change] = PAINTING.includes(name) ? [painterOf(name)] : [undefined, changeOf(name)];
+    Reflect.set(prototype, name, function (this: Context, ...args: unknown[]): unknown {
+      if (trace.isPaused) return original.apply(this, args);
+      if (paint?.(this, args)) return undefined;
+      const result = original.apply(this, args);
+      change?.(surfaceOf(this), args, result, this);
       return result;
     });
   }
   for (const [index, name] of settings.entries()) {
-    wrapAccessor(prototype, name, {
-      set(context, [value], original) {
-        original(value);
-        if (trace.isPaused) return;
-        // Read back, since the browser has one spelling for each colour and font.
-        const kept = Reflect.get(context, name);
-        surfaceOf(context).settings.values[index + 1] = typeof kept === "object" ? kept : mixValue(0, kept);
+    const { get, set } = Object.getOwnPropertyDescriptor(prototype, name) ?? {};
+    const hashes = new Map<unknown, number | object>();
+    Object.defineProperty(prototype, name, {
+      set(this: Context, value: unknown) {
+        set?.call(this, value);
+        const { values } = surfaceOf(this).settings;
+        // Read back, since the browser has one spelling for each colour and font, and ignores a faulty one.
+        const hash = hashes.get(value) ?? hashOfSetting(get?.call(this));
+        const hasTaken = values[index + 1] !== undefined && hash !== values[index + 1];
+        if (hasTaken && typeof value === "string" && hashes.size < MOST_SPELLINGS) hashes.set(value, hash);
+        values[index + 1] = hash;
       },
     });
   }
@@ -204,9 +253,10 @@ function traceParts(): void {
 
 /** An image is its pixels, since a build may move it into the page. */
 function digestOf(value: object): number | undefined {
+  if (value instanceof HTMLCanvasElement || value instanceof OffscreenCanvas)
+    return surfaces.get(value)?.content ?? 0;
   if (value instanceof ImageData) return mixBytes(value.width, value.data);
   if (value instanceof DOMMatrixReadOnly) return mixBytes(0, value.toFloat32Array());
-  if (value instanceof HTMLCanvasElement || value instanceof OffscreenCanvas) return 0;
   if (!(value instanceof HTMLImageElement || value instanceof ImageBitmap)) return undefined;
   if (value instanceof HTMLImageElement && !(value.complete && value.naturalWidth)) return 0;
   const digest = mixBytes(0, pixelsOf(value) ?? new Uint8Array());

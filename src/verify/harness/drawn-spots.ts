@@ -39,9 +39,7 @@ function destinationOf(args: unknown[]): number[] {
   return args.length === 3 ? [...numbersOf(args.slice(1)), width, height] : numbersOf(args.slice(-4));
 }
 
-/** `streak` is for how many frames in a row the canvas has been drawn. One that is drawn seldom is always noted. */
-export function noteShape(context: Context, name: string, args: unknown[], streak: number): void {
-  if (!spotting.isOn && streak > 0) return;
+export function noteShape(context: Context, name: string, args: unknown[]): void {
   if (name.endsWith("Text")) {
     const [, x, y] = numbersOf(args);
     const box = context.measureText(args[0] as string);
@@ -68,7 +66,7 @@ export function noteShape(context: Context, name: string, args: unknown[], strea
 export function passSpots(context: Context, args: unknown[]): void {
   const source = args[0] as Canvas;
   const own = drawn.get(source);
-  if (!spotting.isOn || own?.frame !== clock.frame || source === context.canvas) return;
+  if (own?.frame !== clock.frame || source === context.canvas) return;
   const [left, top, width, height] = destinationOf(args);
   for (const { kind, label, x, y } of [...own.text, ...own.shape]) {
     const place = [left + (x * width) / source.width, top + (y * height) / source.height] as const;
