@@ -1,31 +1,24 @@
 import type { Site } from "../targets/target.ts";
-import { findMismatch, type Sense, secondsAt, showsSomething } from "./compare.ts";
+import { secondsAt, showsSomething } from "./compare.ts";
 import { cutAt } from "./doubts.ts";
-import { Judge, ResultFailure } from "./judge.ts";
-import type { PlainOptions, PlainReplay } from "./plain-replay.ts";
+import { type Finding, Judge, ResultFailure, SlowResult } from "./judge.ts";
+import { quote } from "./quote.ts";
 import type { Reference, References } from "./references.ts";
-import { breaches, partialDrawing } from "./remarks.ts";
+import { breaches, partialDrawing, unseenFrames } from "./remarks.ts";
 import { FULL_FRAMES, type Replay } from "./replay.ts";
 import { type Rig, retrace } from "./retrace.ts";
-import type { BrowserName, Difference, Pictures, Timing, Verdict, VerifierOptions } from "./verdict.ts";
+import { type StartSettings, Starts } from "./starts.ts";
+import type { Tour } from "./tour.ts";
+import type { BrowserName, Difference, Pictures, Thrown, Timing, Verdict } from "./verdict.ts";
 import { PageFailure } from "./visit.ts";
 
-type Same = { kind: "same"; timing: Timing; notices: string[]; pictures?: Pictures } & Pick<
-  Verdict,
-  "scripts" | "thrown"
->;
-
-export type Outcome = Pick<Verdict, "missing"> &
-  (Same | ({ kind: "different" } & Omit<Difference, "browser">) | { kind: "unknown"; reason: string });
-
-type CheckSettings = Pick<VerifierOptions, "input" | "pictures"> & Pick<PlainOptions, "frames">;
-
-/** How much of each is played to time its frames, or for a picture that is worth showing. */
-const FOR_TIMING = { frames: 120, budget: 300 };
-const FOR_PICTURES = { frames: FULL_FRAMES, budget: 1500 };
-
-/** From disk a page can't read its sound files back, and has other storage. */
-const UNLIKE_FROM_DISK: Sense[] = ["effects", "sounds", "tracks", "screenshots"];
+export type Outcome =
+  | ({ kind: "same"; timing: Timing; notices: string[]; pictures?: Pictures } & Pick<
+      Verdict,
+      "scripts" | "thrown"
+    >)
+  | ({ kind: "different" } & Omit<Difference, "browser"> & Pick<Verdict, "missing">)
+  | { kind: "unknown"; reason: string };
 
 /** What the visits of a result have shown so far. */
 interface Passed {
@@ -39,14 +32,15 @@ export class Checker {
   private readonly browser: BrowserName;
   private readonly rig: Rig;
   private readonly references: Pick<References, "of">;
-  private readonly settings: CheckSettings;
-  private readonly timed = new WeakMap<object, Promise<PlainReplay | undefined>>();
+  private readonly starts: Starts;
+  private readonly wantsPictures: boolean;
 
-  constructor(browser: BrowserName, rig: Rig, references: Pick<References, "of">, settings: CheckSettings) {
+  constructor(browser: BrowserName, rig: Rig, references: Pick<References, "of">, settings: StartSettings) {
     this.browser = browser;
     this.rig = rig;
     this.references = references;
-    this.settings = settings;
+    this.starts = new Starts(rig, settings);
+    this.wantsPictures = settings.pictures ?? false;
   }
 
   async check(source: Site, result: Site): Promise<Outcome> {
@@ -54,6 +48,8 @@ export class Checker {
       return await this.compare(source, result, await this.references.of(source));
     } catch (error) {
       if (error instanceof ResultFailure) return { kind: "different", message: error.message };
+      if (error instanceof SlowResult)
+        return unknown("the result is too slow to replay in time. --verify-time allows more");
       if (!(error instanceof PageFailure)) throw error;
       return unknown(
         `the source ${error.message}. Look for an endless loop, or allow more with --verify-time`,
@@ -70,52 +66,44 @@ export class Checker {
         "the demo needs WebGL, which the browser does not have here. On Linux, install Xvfb and Mesa",
       );
     const judge = new Judge(this.rig, source, result);
-    const lacking = (replays: Replay[]): string[] => [
-      ...new Set(
-        replays.flatMap(({ missing }) =>
-          missing.filter((path) => reference.served.get(path) ?? source.files[path]),
-        ),
-      ),
-    ];
     const passed: Passed = { replays: [], unseen: 0, notices: [] };
-    for (const whole of visits) {
-      let finding = await judge.judge(whole);
+    for (const visit of visits) {
+      let finding = await judge.judge(visit);
       // A stored replay may be that of another version of the browser.
       if (finding.kind === "unsteady" && reference.isFromDisk)
         return this.compare(source, result, await this.references.of(source, true));
-      if (finding.kind === "unsteady") {
+      if (finding.kind === "unsteady" && finding.side === "source") {
         const { frame } = finding.mismatch;
-        const end = whole.course.looks.findLast((look) => look.frame < frame)?.frame ?? 0;
+        const end = visit.course.looks.findLast((look) => look.frame < frame)?.frame ?? 0;
+        const seconds = secondsAt(visit, frame).toFixed(0);
         passed.notices.push(
-          `The program differs from itself between runs ${secondsAt(whole, frame).toFixed(0)} s into a visit, so the rest of that was not compared.`,
+          `The source differs from itself between runs, ${seconds} s into a visit. The rest of that visit was not compared.`,
         );
-        if (whole !== visits[0]) continue;
-        if (end >= FULL_FRAMES)
-          finding = await judge.judge(await retrace(this.rig, source, cutAt(whole.course, end)));
+        if (end >= FULL_FRAMES || visit !== visits[0])
+          finding = await judge.judge(await retrace(this.rig, source, cutAt(visit.course, end)));
       }
-      if (finding.kind === "unsteady")
-        return unknown(
-          `the program differs from itself between runs, so check the result by eye. ${finding.mismatch.message.slice(0, -1).replaceAll("the source", "one run").replaceAll("the result", "another")}`,
-        );
+      if (finding.kind === "unsteady") return unsteady(finding);
+
+      const missing = finding.result.missing.filter(
+        (path) => reference.served.get(path) ?? source.files[path],
+      );
       if (finding.kind === "different") {
         const throwsMore = finding.source.errors.length > finding.result.errors.length;
         const sourceError = throwsMore ? finding.source.firstError : undefined;
+        return { kind: "different", message: finding.mismatch.message, sourceError, missing };
+      }
+      if (missing.length > 0)
         return {
           kind: "different",
-          message: finding.mismatch.message,
-          sourceError,
-          missing: lacking([finding.result]),
+          message: `The result asks for ${quote(missing[0])}, which it lacks.`,
+          missing,
         };
-      }
-      passed.replays.push(finding.replay);
+      passed.replays.push(finding.result);
       passed.unseen += finding.unseen;
     }
     if (judge.ignored.length > 0)
       passed.notices.push("The page's screenshots differ from run to run, so they were not compared.");
-    return {
-      ...(await this.approve(source, result, reference, passed, judge.startTurns)),
-      missing: lacking(passed.replays),
-    };
+    return nothingShown(reference.tour) ?? this.approve(source, result, reference, passed, judge.startTurns);
   }
 
   private async approve(
@@ -125,77 +113,30 @@ export class Checker {
     passed: Passed,
     startTurns: number,
   ): Promise<Outcome> {
-    const { visits, scripts, firstThrow } = reference.tour;
-    const notices = [...new Set(visits.flatMap((visit) => visit.notices))];
-    const throwing = visits.find(({ firstError }) => firstError !== undefined);
-    if (!visits.some(showsSomething)) {
-      const reason = throwing
-        ? `the source shows nothing but an error (${JSON.stringify(throwing.firstError)}). Mend it, or check the target`
-        : "the source draws, plays and logs nothing, so there is nothing to compare. Check the target, or log something";
-      return unknown([reason, ...notices.map((notice) => notice.slice(0, -1))].join(". "));
-    }
-    const partial = partialDrawing(visits);
-    notices.push(...passed.notices, ...partial, ...breaches(result, passed.replays));
-    if (passed.unseen > 0)
-      notices.push(
-        `In ${passed.unseen} frames the result makes other calls than the source, and there was no time to see what came of them. --verify-time allows more.`,
-      );
-
-    // Such a shader would take too long to draw whole even once.
-    const before = partial.length > 0 ? undefined : await this.timeSource(source, reference);
-    const options = { ...this.plainOptions(), frames: before?.frames, budget: undefined, startTurns };
-    const after =
-      before &&
-      (await this.replayPlainly(result.alsoFromDisk ? { ...result, via: "disk" } : result, options));
-    const fromDisk =
-      before && result.alsoFromDisk && (after ? unlikeFromDisk(before, after) : "The result hangs.");
-    if (before && fromDisk) {
-      const control = await this.replayPlainly(onDisk(source, reference), { ...options, startTurns: 0 });
-      if (control && !unlikeFromDisk(before, control))
-        return { kind: "different", message: `Opened from disk: ${fromDisk}` };
-      notices.push("The game needs a web server, as its source does: it does not start the same from disk.");
-    }
-
-    const [first, second] = before && after ? [before, after] : [visits[0], passed.replays[0]];
-    const frames = passed.replays.reduce((sum, replay) => sum + replay.frames, -passed.unseen);
     const { browser } = this;
-    const unpack = Math.max(0, second.startTime - first.startTime);
-    const timing = { browser, frames, sourceFrame: first.frameTime, resultFrame: second.frameTime, unpack };
-    const thrown = throwing && {
-      message: throwing.firstError ?? "",
-      frame: visits
-        .slice(0, visits.indexOf(throwing))
-        .reduce((sum, visit) => sum + visit.frames, throwing.firstErrorFrame ?? 0),
-      place: firstThrow,
+    const { tour } = reference;
+    const { replays, difference, notice } = await this.starts.compare(source, result, reference, startTurns);
+    if (difference) return { kind: "different", message: difference };
+    const partial = partialDrawing(tour.visits);
+    const toured = [tour.visits[0], passed.replays[0]];
+    const [before, after] = (partial.length === 0 && replays) || toured;
+    const timing = {
+      browser,
+      frames: passed.replays.reduce((sum, { frames }) => sum + frames, -passed.unseen),
+      sourceFrame: before.frameTime,
+      resultFrame: after.frameTime,
+      unpack: Math.max(0, after.startTime - before.startTime),
     };
-    const pictures = this.settings.pictures ? picturesOf(browser, first, second) : undefined;
-    return { kind: "same", timing, notices, scripts, thrown, pictures };
-  }
-
-  private timeSource(source: Site, { tour }: Reference): Promise<PlainReplay | undefined> {
-    const timed = this.timed.get(tour) ?? this.replayPlainly(source, this.plainOptions());
-    this.timed.set(tour, timed);
-    return timed;
-  }
-
-  private plainOptions(): PlainOptions {
-    const { input, pictures: screenshot, frames: most = FULL_FRAMES } = this.settings;
-    const { frames, budget } = screenshot ? FOR_PICTURES : FOR_TIMING;
-    return {
-      frames: Math.min(frames, most),
-      budget,
-      input,
-      screenshot,
-      soundSeconds: 0,
-      patience: this.rig.patience,
-    };
-  }
-
-  private replayPlainly(site: Site, options: PlainOptions): Promise<PlainReplay | undefined> {
-    return this.rig.session.replay(site, options).catch((error) => {
-      if (error instanceof PageFailure) return undefined;
-      throw error;
-    });
+    const notices = [
+      noticesOf(tour),
+      passed.notices,
+      partial,
+      unseenFrames(passed.unseen),
+      breaches(result, passed.replays),
+      notice ?? [],
+    ].flat();
+    const pictures = this.wantsPictures ? picturesOf(browser, before, after) : undefined;
+    return { kind: "same", timing, notices, pictures, scripts: tour.scripts, thrown: thrownIn(tour) };
   }
 }
 
@@ -203,14 +144,35 @@ function unknown(reason: string): Outcome {
   return { kind: "unknown", reason };
 }
 
-function unlikeFromDisk(served: Replay, opened: Replay): string | undefined {
-  return findMismatch(served, opened, { ignored: UNLIKE_FROM_DISK })?.message;
+function unsteady({ side, mismatch }: Extract<Finding, { kind: "unsteady" }>): Outcome {
+  const how = mismatch.message
+    .slice(0, -1)
+    .replaceAll("the source", "one run")
+    .replaceAll("the result", "another");
+  return unknown(`the ${side} differs from itself between runs, so check the result by eye. ${how}`);
 }
 
-/** The source with the files that it has asked for. */
-function onDisk(source: Site, { served }: Reference): Site {
-  const asked = [...served].flatMap(([path, bytes]) => (bytes ? [[path, { bytes }] as const] : []));
-  return { ...source, via: "disk", files: { ...Object.fromEntries(asked), ...source.files } };
+function noticesOf({ visits }: Tour): string[] {
+  return [...new Set(visits.flatMap(({ notices }) => notices))];
+}
+
+function nothingShown(tour: Tour): Outcome | undefined {
+  if (tour.visits.some(showsSomething)) return undefined;
+  const thrown = thrownIn(tour);
+  const reason = thrown
+    ? `the source shows nothing but an error (${JSON.stringify(thrown.message)}). Mend it, or check the target`
+    : "the source draws, plays and logs nothing, so there is nothing to compare. Check the target, or log something";
+  return unknown([reason, ...noticesOf(tour).map((notice) => notice.slice(0, -1))].join(". "));
+}
+
+/** Its frame is counted through all the visits. */
+function thrownIn({ visits, firstThrow: place }: Tour): Thrown | undefined {
+  let before = 0;
+  for (const { firstError: message, firstErrorFrame = 0, frames } of visits) {
+    if (message !== undefined) return { message, frame: before + firstErrorFrame, place };
+    before += frames;
+  }
+  return undefined;
 }
 
 function picturesOf(browser: BrowserName, source: Replay, result: Replay): Pictures | undefined {

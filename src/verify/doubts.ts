@@ -1,6 +1,6 @@
-// Frames in which source and result made other calls, and whose outcome nothing has compared yet.
+// Frames in which source and result made other calls, and whose outcome has to be compared.
 import { secondsAt } from "./compare.ts";
-import { type Course, HEARD_SECONDS, type Look, type Replay } from "./replay.ts";
+import type { Course, Look, Replay } from "./replay.ts";
 
 export interface Doubts {
   drawing: number[];
@@ -8,28 +8,36 @@ export interface Doubts {
   sound: number[];
 }
 
-const MOST_LOOKS = 16;
+/** Of the frames in doubt, spread evenly: how many get a look at everything, and how many more one at the page's nodes. */
+const FULL_LOOKS = 6;
+const LOOKS_PER_SECOND_ALLOWED = 4;
 
 /** A change may take some frames to show, as a transition does. */
 const SETTLING_FRAMES = 8;
 
-/** A sound has this long to be heard before the rendering ends. */
-const SOUNDING_SECONDS = 2;
+/** These are drawn before the first doubt, since a call may act on what is there already. */
+const LEADING_FRAMES = 20;
 
-export function findDoubts(source: Replay, result: Replay): Doubts {
-  const { painted, looks, soundSeconds = HEARD_SECONDS } = source.course;
+/** Of sound, from the first doubt on. A tune may be scheduled long before it is heard. */
+const CLOSELY_HEARD_SECONDS = 60;
+
+/** A picture of WebGL counts only if it is compared pixel by pixel, unless `roughly`. */
+export function findDoubts(source: Replay, result: Replay, roughly = false): Doubts {
+  const { painted, looks, gauges = [], soundFrom, soundSeconds = 0 } = source.course;
   const differing = (kind: number): number[] =>
     result.traces.flatMap((trace, frame) => (trace[kind] === source.traces[frame][kind] ? [] : frame));
-  const looked = new Set(looks.map(({ frame }) => frame));
-  const pictured = new Set([...painted, ...looked]);
+  const framesAt = (some: Look[]): number[] => some.map(({ frame }) => frame);
+  const looked = new Set(framesAt(looks));
+  const isRough = gauges.length > 0 && !roughly;
+  const pictured = new Set(
+    isRough ? framesAt(looks.filter(({ inFull }) => inFull)) : [...painted, ...looked],
+  );
   const isHeard = (seconds: number): boolean =>
-    result.frames === source.frames &&
-    seconds >= soundSeconds - HEARD_SECONDS &&
-    seconds <= soundSeconds - SOUNDING_SECONDS;
+    soundFrom !== undefined && seconds >= soundFrom && seconds < soundSeconds;
   return {
     drawing: differing(0).filter((frame) => !pictured.has(frame)),
     page: differing(1).filter((frame) => !looked.has(frame)),
-    sound: differing(2).filter((frame) => !isHeard(secondsAt(source, frame))),
+    sound: differing(2).filter((frame) => !isHeard(secondsAt(source, frame - 1))),
   };
 }
 
@@ -50,23 +58,39 @@ export function cutAt(course: Course, frames: number): Course {
   };
 }
 
-/** The course up to `frames`, with looks where the page is in doubt, and the sound from where that is. */
-export function closerCourse(replay: Replay, frames: number, { drawing, page, sound }: Doubts): Course {
+function spread(frames: number[], most: number): number[] {
+  const step = Math.ceil(frames.length / most);
+  return frames.filter((_, index) => index % step === 0);
+}
+
+/** The course up to `frames`, with pictures, looks and sound where they are in doubt. `seconds` is the time allowed. */
+export function closerCourse(
+  replay: Replay,
+  frames: number,
+  { drawing, page, sound }: Doubts,
+  seconds: number,
+): Course {
   const course = cutAt(replay.course, frames);
-  const step = Math.ceil(page.length / MOST_LOOKS);
+  const lookAt =
+    (inFull: boolean) =>
+    (frame: number): Look => ({ frame, inFull, hasScreenshot: inFull });
   const added = [
-    ...page.filter((_, index) => index % step === 0),
-    ...page.slice(0, 1).map((frame) => frame + SETTLING_FRAMES),
-  ]
-    .filter((frame) => frame < frames)
-    .map((frame): Look => ({ frame, inFull: false, hasScreenshot: true }));
-  const looks = [...new Map([...course.looks, ...added].map((look) => [look.frame, look])).values()];
-  const heardFrom = sound.length > 0 ? secondsAt(replay, sound[0]) : undefined;
+    ...spread(page, LOOKS_PER_SECOND_ALLOWED * seconds).map(lookAt(false)),
+    ...course.looks,
+    ...[...spread(drawing, FULL_LOOKS), ...spread(page, FULL_LOOKS)].map(lookAt(true)),
+    ...page.slice(0, 1).map((frame) => lookAt(true)(frame + SETTLING_FRAMES)),
+  ].filter(({ frame }) => frame <= frames);
+  const looks = [...new Map(added.map((look) => [look.frame, look])).values()];
+  const leading = drawing
+    .slice(0, 1)
+    .flatMap((first) => Array.from({ length: LEADING_FRAMES }, (_, back) => first - back));
+  const soundFrom = sound.length > 0 ? secondsAt(replay, sound[0] - 1) : undefined;
   return {
     ...course,
     looks: looks.sort((one, other) => one.frame - other.frame),
     // With the frame after each, since a call may only prepare what is drawn then.
-    painted: [...new Set(drawing.flatMap((frame) => [frame, frame + 1]))],
-    soundSeconds: heardFrom === undefined ? 0 : Math.floor(heardFrom) + HEARD_SECONDS,
+    painted: [...new Set([...leading, ...drawing.flatMap((frame) => [frame, frame + 1])])],
+    soundFrom,
+    soundSeconds: soundFrom === undefined ? 0 : soundFrom + CLOSELY_HEARD_SECONDS,
   };
 }

@@ -9,14 +9,18 @@ import { PageFailure } from "./visit.ts";
 
 export type Finding =
   /** `unseen` frames made other calls than the source's, and there was no time to see what came of them. */
-  | { kind: "same"; replay: Replay; unseen: number }
+  | { kind: "same"; result: Replay; unseen: number }
   | { kind: "different"; mismatch: Mismatch; source: Replay; result: Replay }
   /** One of the two does not go the same way twice. */
-  | { kind: "unsteady"; mismatch: Mismatch };
+  | { kind: "unsteady"; side: "source" | "result"; mismatch: Mismatch };
 
 /** The result hung or crashed, in two fresh browsers. */
 export class ResultFailure extends Error {
   override readonly name = "ResultFailure";
+}
+
+export class SlowResult extends Error {
+  override readonly name = "SlowResult";
 }
 
 /** The most timers that a bootstrap may go through. */
@@ -83,9 +87,9 @@ export class Judge {
     const mismatch = this.mismatch(expected, actual);
     if (mismatch) return this.confirm(expected, actual, mismatch);
     const doubts = findDoubts(expected, actual);
-    if (framesOf(doubts).length === 0) return { kind: "same", replay: actual, unseen: 0 };
+    if (framesOf(doubts).length === 0) return { kind: "same", result: actual, unseen: 0 };
 
-    const course = closerCourse(expected, actual.frames, doubts);
+    const course = closerCourse(expected, actual.frames, doubts, this.rig.seconds);
     const painting = {
       frames: course.painted,
       allowance: tourTime(this.rig) / 2 / (course.painted.length + 1),
@@ -97,11 +101,11 @@ export class Judge {
       const finding = await this.confirm(source, result, closer);
       if (finding.kind !== "same") return finding;
     }
-    const left = new Set(framesOf(findDoubts(source, result)));
+    const left = new Set(framesOf(findDoubts(source, result, true)));
     return {
       kind: "same",
-      replay: actual,
-      unseen: framesOf(doubts).filter((frame) => left.has(frame)).length,
+      result: actual,
+      unseen: framesOf(findDoubts(expected, actual, true)).filter((frame) => left.has(frame)).length,
     };
   }
 
@@ -119,12 +123,12 @@ export class Judge {
       this.ignored.push(own.sense);
       return this.examine(expected, actual);
     }
-    if (own) return { kind: "unsteady", mismatch: own };
+    if (own) return { kind: "unsteady", side: "source", mismatch: own };
     const result = await this.replayResult(course);
     const mismatch = this.mismatch(source, result);
     if (mismatch) return { kind: "different", mismatch, source, result };
     // A result that lost a race is no more wrong than a source that wins it.
-    if (first.sense !== "screenshots") return { kind: "unsteady", mismatch: first };
+    if (first.sense !== "screenshots") return { kind: "unsteady", side: "result", mismatch: first };
     this.ignored.push(first.sense);
     return this.examine(expected, actual);
   }
@@ -135,8 +139,13 @@ export class Judge {
 
   private async replayResult(course: Course, options?: RetraceOptions): Promise<Replay> {
     const patience = this.rig.patience + PATIENCE_PER_BYTE * this.result.files["index.html"].bytes.length;
+    const deadline = performance.now() + 3000 * patience;
+    const hasSeenEnough = (replay: Replay): boolean => {
+      if (performance.now() > deadline) throw new SlowResult();
+      return options?.hasSeenEnough?.(replay) ?? false;
+    };
     const play = (): Promise<Replay> =>
-      retrace({ ...this.rig, patience }, this.result, course, { ...options, startTurns: this.startTurns });
+      retrace({ ...this.rig, patience }, this.result, course, { hasSeenEnough, startTurns: this.startTurns });
     // A hang or a crash may be the browser's own, so the result gets a fresh one.
     return play().catch((error) => {
       if (!(error instanceof PageFailure)) throw error;

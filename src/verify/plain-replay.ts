@@ -4,7 +4,7 @@ import { Recorder } from "./recorder.ts";
 import { FULL_FRAMES, type Replay, type Setup } from "./replay.ts";
 import type { Session } from "./session.ts";
 
-export interface PlainOptions extends Pick<Setup, "soundSeconds"> {
+export interface PlainOptions extends Pick<Setup, "soundSeconds" | "tracing"> {
   frames?: number;
   /** Real milliseconds after which a slow program gets no more frames. */
   budget?: number;
@@ -25,7 +25,7 @@ export interface PlainReplay extends Replay {
 /** Enough for the first click and key. */
 const FEWEST_FRAMES = 2;
 
-/** A replay with no tracing to slow it, and no frame left undrawn. */
+/** A replay that explores nothing. Unless it is asked to trace, no frame is left undrawn, and each is timed. */
 export function playPlainly(
   session: Pick<Session, "visit">,
   site: Site,
@@ -40,7 +40,7 @@ export function playPlainly(
     screenshot = false,
   } = options;
   const { cues } = compileInput(input);
-  const setup = { soundSeconds };
+  const setup = { soundSeconds, tracing: options.tracing };
   return session.visit(site, { patience, setup }, async (visit) => {
     const recorder = await Recorder.begin(visit, setup, options.startTurns);
     const deadline = performance.now() + (budget ?? Number.POSITIVE_INFINITY);

@@ -28,9 +28,13 @@ export class Recorder {
   }
 
   /** `setup` is the one that the visit was opened with. */
-  static async begin(visit: Visit, { storage, soundSeconds }: Setup, startTurns = 0): Promise<Recorder> {
+  static async begin(
+    visit: Visit,
+    { storage, soundSeconds, soundFrom }: Setup,
+    startTurns = 0,
+  ): Promise<Recorder> {
     const start = await visit.ask("begin", startTurns, []);
-    const course: Course = { storage, soundSeconds, cues: [], frames: 0, looks: [], painted: [] };
+    const course: Course = { storage, soundSeconds, soundFrom, cues: [], frames: 0, looks: [], painted: [] };
     const heard = { utterances: [], sounds: [], effects: [], logs: [], errors: [], tracks: [], storage: [] };
     const seen = { traces: [], glimpses: [], moments: [], outside: [], notices: [], missing: [] };
     const recorder = new Recorder(visit, { ...start, ...heard, ...seen, course, frames: 0, frameTime: 0 });

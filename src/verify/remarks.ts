@@ -28,11 +28,16 @@ export function breaches({ forbids = [] }: Site, replays: Replay[]): string[] {
 export function partialDrawing(replays: Replay[]): string[] {
   const least = Math.min(
     1,
-    ...replays.flatMap(({ course }) => course.gauges?.map(({ looked }) => looked) ?? []),
+    ...replays.flatMap(({ course }) => course.gauges?.map((gauge) => gauge?.looked ?? 1) ?? []),
   );
   if (least === 1) return [];
   const share = least < 0.01 ? "under 1%" : `${Math.floor(100 * least)}%`;
   return [
     `A shader is too slow to draw whole here, so ${share} of its pixels were compared in a picture. --verify-time allows more.`,
   ];
+}
+
+export function unseenFrames(count: number): string[] {
+  const line = `In ${count} frames the result makes other calls than the source, and there was no time to see what came of them. --verify-time allows more.`;
+  return count > 0 ? [line] : [];
 }

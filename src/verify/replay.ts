@@ -15,9 +15,6 @@ export const FULL_FRAMES = 10 * FRAMES_PER_SECOND;
 /** At the end the clock leaps on by these seconds, a frame each, to reach late scenes and timers. */
 export const LEAP_SECONDS = [5, 15, 30, 60];
 
-/** The most of Web Audio's output that one replay gives. */
-export const HEARD_SECONDS = 10;
-
 export type Key = [key: string, code: string, keyCode: number];
 
 /** Something that happens at the pointer or to the window, and needs no more words. */
@@ -55,16 +52,17 @@ export interface Gauge {
 
 /** Given to the harness before the page's own code runs. */
 export interface Setup {
-  /** Web Audio is kept up to this second. */
+  /** Web Audio is kept up to this second, and given from that one on. */
   soundSeconds?: number;
+  soundFrom?: number;
   /** What `localStorage` starts with. */
   storage?: [key: string, value: string][];
   /** Notes the calls of each frame, and draws only the frames that it is asked to. */
   tracing?: {
     /** Real milliseconds that one WebGL draw may take in a frame that is looked at. */
     longestDraw: number;
-    /** Those of an earlier replay, for the programs in the order of their first draw. */
-    gauges?: Gauge[];
+    /** Those of an earlier replay, for the programs in the order of their first use. */
+    gauges?: (Gauge | null)[];
   };
 }
 
@@ -193,7 +191,7 @@ export interface Offers {
 /** Web Audio's output as base64 of 16-bit samples, in which `SAMPLE_SCALE` stands for full volume. */
 export interface Track {
   sampleRate: number;
-  /** Seconds since the context was made. */
+  /** On the virtual clock. */
   start: number;
   channels: string[];
 }
@@ -203,7 +201,7 @@ export const SAMPLE_SCALE = 8192;
 
 export interface Ending {
   tracks: Track[];
-  gauges: Gauge[];
+  gauges: (Gauge | null)[];
   /** The program asked for WebGL, and the browser had none. */
   lacksWebgl?: boolean;
   storage: [key: string, value: string][];
@@ -216,12 +214,12 @@ export interface Look {
 }
 
 /** All that decides how one visit of a page goes, so that another page can be led the same way. */
-export interface Course extends Pick<Setup, "storage" | "soundSeconds"> {
+export interface Course extends Pick<Setup, "storage" | "soundSeconds" | "soundFrom"> {
   cues: Cue[];
   frames: number;
   looks: Look[];
   painted: number[];
-  gauges?: Gauge[];
+  gauges?: (Gauge | null)[];
 }
 
 /** One visit of a page. */

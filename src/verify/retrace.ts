@@ -26,8 +26,11 @@ export interface RetraceOptions {
 /** Of the time allowed, what one WebGL draw may take. */
 const DRAW_SHARE = 1 / 100;
 
-export function setupFor({ seconds }: Rig, { storage, soundSeconds, gauges }: Partial<Course>): Setup {
-  return { storage, soundSeconds, tracing: { longestDraw: 1000 * seconds * DRAW_SHARE, gauges } };
+export function setupFor(
+  { seconds }: Rig,
+  { storage, soundSeconds, soundFrom, gauges }: Partial<Course>,
+): Setup {
+  return { storage, soundSeconds, soundFrom, tracing: { longestDraw: 1000 * seconds * DRAW_SHARE, gauges } };
 }
 
 export function retrace(rig: Rig, site: Site, course: Course, options: RetraceOptions = {}): Promise<Replay> {

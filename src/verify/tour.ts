@@ -1,4 +1,5 @@
 // The source's first replay: the user's own input, and then whatever makes more of the code run.
+import { fromUtf8 } from "../packers/bytes.ts";
 import type { Site } from "../targets/target.ts";
 import { Coverage, type Yield } from "./coverage.ts";
 import { Explorer } from "./explorer.ts";
@@ -76,6 +77,7 @@ class Guide {
     this.site = site;
     this.options = options;
     this.coverage = options.hasCoverage ? new Coverage() : undefined;
+    if (!this.coverage) this.explorer.read(Object.values(site.files).map(({ bytes }) => fromUtf8(bytes)));
   }
 
   async tour(): Promise<Tour> {
@@ -118,7 +120,7 @@ class Guide {
         if (isFirst) await this.open(recorder, this.deadline);
         if (this.options.frames === undefined) {
           explored = recorder.replay.course;
-          visit.expectAnswersWithin(rig.patience / 6);
+          visit.expectAnswersWithin(rig.patience / 3);
           await this.wander(recorder, this.deadline);
           visit.expectAnswersWithin(rig.patience);
         }
@@ -221,10 +223,7 @@ class Guide {
     for (const { label } of offers?.spots ?? []) this.labels.add(label.replace(/\d/g, ""));
     const news = 20 * (this.labels.size - before);
     const found = (await this.coverage?.take()) ?? { ran: 0, gained: news, rarity: news };
-    this.explorer.read(
-      this.coverage?.texts ??
-        Object.values(this.site.files).map(({ bytes }) => new TextDecoder().decode(bytes)),
-    );
+    if (this.coverage) this.explorer.read(this.coverage.texts);
     this.gained += found.gained;
     return found;
   }

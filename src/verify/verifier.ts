@@ -75,7 +75,7 @@ function toVerdict(browsers: BrowserName[], outcomes: Outcome[]): Verdict {
   const byReason = new Map<string, BrowserName[]>();
   for (const [index, outcome] of outcomes.entries()) {
     const browser = browsers[index];
-    if (outcome.missing?.length) verdict.missing ??= outcome.missing;
+    if (outcome.kind === "different" && outcome.missing?.length) verdict.missing ??= outcome.missing;
     if (outcome.kind === "different")
       verdict.difference ??= { browser, message: outcome.message, sourceError: outcome.sourceError };
     if (outcome.kind === "unknown")

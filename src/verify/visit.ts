@@ -1,4 +1,5 @@
 import { unescape as unescapePercents } from "node:querystring";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "puppeteer-core";
 import type { Site } from "../targets/target.ts";
 import type { Size } from "./film.ts";
@@ -47,6 +48,9 @@ export class PageFailure extends Error {
 
 const MOST_TOLD = 3;
 
+/** Real milliseconds that a screenshot waits for files. */
+const LONGEST_LOAD = 500;
+
 /** Opens an address in a fresh context with the harness in it, and lends it to `use`. */
 export async function visitIn<Result>(
   name: BrowserName,
@@ -70,7 +74,11 @@ export async function visitIn<Result>(
   });
   const outside = new Set<string>();
   const asked = new Set<string>();
+  const underWay = new Set<unknown>();
+  page.on("requestfinished", (request) => void underWay.delete(request));
+  page.on("requestfailed", (request) => void underWay.delete(request));
   page.on("request", (request) => {
+    if (!request.url().startsWith("data:")) underWay.add(request);
     const path = pathBeside(address, request.url());
     if (path && !Object.hasOwn(site.files, path)) asked.add(path);
     const { protocol, origin, href } = new URL(request.url());
@@ -89,8 +97,16 @@ export async function visitIn<Result>(
       .slice(0, MOST_TOLD)
       .map((path) => `The demo asks for ${path}, which is not among its files.`),
   ];
-  const screenshot = (): Promise<Uint8Array> =>
-    page.screenshot({ captureBeyondViewport: false, ...(name === "chromium" && { optimizeForSpeed: true }) });
+  async function screenshot(): Promise<Uint8Array> {
+    // A style asks for its image only when it is needed, and the page is not told when that has come.
+    for (const end = performance.now() + LONGEST_LOAD; underWay.size > 0 && performance.now() < end; )
+      await sleep(5);
+    underWay.clear();
+    return page.screenshot({
+      captureBeyondViewport: false,
+      ...(name === "chromium" && { optimizeForSpeed: true }),
+    });
+  }
   const call = (method: keyof Harness, args: unknown[]): string =>
     `window["${HARNESS_KEY}"]?.("${method}", ${JSON.stringify(args)})`;
   const ask: Visit["ask"] = async (method, ...args) => {

@@ -188,6 +188,11 @@ function chromiumOptions(
       // A canvas that moves between the GPU and the CPU as it is read draws different pixels.
       "--disable-accelerated-2d-canvas",
       "--disable-gpu-compositing",
+      // Each of these makes a screenshot depend on which frames the browser happened to paint before.
+      "--disable-partial-raster",
+      "--disable-checker-imaging",
+      "--disable-threaded-animation",
+      "--disable-smooth-scrolling",
       ...(fileAccess ? ["--allow-file-access-from-files"] : []),
       // Chromium refuses to start as root with its sandbox on.
       ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),

@@ -1,7 +1,7 @@
 // Puts CSS animations and transitions, and SVG's, on the virtual clock. Their events would come with the browser's own
 // frames, so the harness sends them.
 import { clock, runTask } from "./clock.ts";
-import { addEventListener, listen, wrapMethod } from "./patch.ts";
+import { addEventListener, getComputedStyle, listen, wrapMethod } from "./patch.ts";
 import { untraced } from "./trace.ts";
 
 interface Held {
@@ -94,8 +94,6 @@ function isPausedByStyle(animation: Animation): boolean {
   const target = animation instanceof CSSAnimation && targetOf(animation);
   return Boolean(target && getComputedStyle(target).animationPlayState === "paused");
 }
-
-const getComputedStyle = window.getComputedStyle.bind(window);
 
 function send(animation: Animation, phase: "start" | "iteration" | "end"): void {
   const target = targetOf(animation);

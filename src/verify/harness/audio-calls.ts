@@ -6,7 +6,10 @@ import { hashSamples } from "./web-audio.ts";
 let made = 0;
 
 function note(name: string, self: object, args: unknown[]): void {
-  if (!trace.isPaused) trace.sound = mixValues(mixText(trace.sound, name), [self, ...significant(args)]);
+  // The time of these is 0 if it is left out.
+  const required = name === "start" || name === "stop" ? 0 : args.length;
+  if (!trace.isPaused)
+    trace.sound = mixValues(mixText(trace.sound, name), [self, ...significant(args, required)]);
 }
 
 /** A node or a parameter is known by when it first came up. */

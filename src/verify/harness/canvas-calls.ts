@@ -8,6 +8,7 @@ import {
   digesters,
   digests,
   frame,
+  LONGEST_STREAK,
   mix,
   mixBytes,
   mixText,
@@ -44,7 +45,6 @@ const PAINTING = "fill stroke fillRect strokeRect clearRect fillText strokeText 
 );
 const TRANSFORMS = "translate rotate scale transform setTransform resetTransform".split(" ");
 const QUESTIONS = /^(get|is|measure)/;
-const LONGEST_STREAK = 3;
 const MOST_SPELLINGS = 10_000;
 
 /** Where the angles stand among the arguments. */
@@ -81,9 +81,11 @@ function mixSettings(hash: number, { values, transform, clip }: Settings): numbe
 /** Any clockwise arc of a whole turn or more is the same circle. */
 function withWholeTurn(name: string, args: unknown[]): unknown[] {
   const at = ANGLES[name];
-  if (!at || args[at + 2] || typeof args[at + 1] !== "number") return significant(args);
-  const isWhole = (args[at + 1] as number) >= Number(args[at]) + 2 * Math.PI;
-  return isWhole ? args.slice(0, at + 1) : significant(args);
+  if (!at) return args;
+  const [start, end] = args.slice(at) as number[];
+  const isWhole =
+    !args[at + 2] && typeof start === "number" && typeof end === "number" && end >= start + 2 * Math.PI;
+  return isWhole ? [...args.slice(0, at + 1), "whole"] : significant(args, at + 2);
 }
 
 /** What a method adds to the trace, before it is carried out. It says whether the method can be left out. */

@@ -26,11 +26,12 @@ import { installWorkers } from "./workers.ts";
 /** Real milliseconds of calm that end the start, for work that can't be tracked, such as `import()`. */
 const CALM = 25;
 
+const { load: loadFont } = FontFace.prototype;
 const openedAt = realNow();
 let isTracing = false;
 
 function prepare(setup: Setup): void {
-  if (setup.soundSeconds !== undefined) keepSound(setup.soundSeconds);
+  if (setup.soundSeconds !== undefined) keepSound(setup.soundSeconds, setup.soundFrom);
   fillStorage(setup);
   if (!setup.tracing) return;
   isTracing = true;
@@ -41,12 +42,17 @@ function prepare(setup: Setup): void {
   watchListeners();
 }
 
+/** A browser would fetch each when it is first used, and draw without it until it came. */
+function loadFonts(): Promise<unknown> {
+  return Promise.allSettled([...document.fonts].map((font) => loadFont.call(font)));
+}
+
 /** Lets the page load and unpack with the clock at zero. */
 async function begin(startTurns: number, cues: Cue[]): Promise<Start> {
   setCues(cues);
   while (document.readyState !== "complete" && !wasReopened()) await sleep(2);
   for (let turn = 0; ; turn++) {
-    do await sleep(CALM);
+    do await Promise.all([sleep(CALM), loadFonts()]);
     while (await settle());
     if (turn === startTurns || !hasLoneTurn()) break;
     await runLoneTurn();
@@ -56,7 +62,7 @@ async function begin(startTurns: number, cues: Cue[]): Promise<Start> {
     mayBeUnpacking: hasLoneTurn() && journal.utterances.length === 0,
   };
   holdAnimations();
-  endFrame(isTracing);
+  await endFrame(isTracing);
   if (isTracing) watchPageChanges();
   return start;
 }

@@ -1,6 +1,6 @@
 // Audio elements load for real but play on the virtual clock. What is recorded is the file that they play.
 import { clock, schedule } from "./clock.ts";
-import { hashWords } from "./encoding.ts";
+import { hashFile } from "./files.ts";
 import { journal, record } from "./journal.ts";
 import { wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";
 import { track, trackUntil } from "./pending.ts";
@@ -13,7 +13,7 @@ interface Playback {
 }
 
 /** Virtual seconds in which an element played one file, with the same settings. */
-export interface Stretch {
+export interface Passage {
   address: string;
   start: number;
   end: number;
@@ -27,8 +27,7 @@ export interface Stretch {
 /** Milliseconds in which a letter is spoken. */
 const LETTER_TIME = 60;
 
-const { fetch } = window;
-const stretches = new Map<Playback, Stretch[]>();
+const passages = new Map<Playback, Passage[]>();
 const playing = new Set<HTMLMediaElement>();
 const realPause = HTMLMediaElement.prototype.pause;
 const playbacks = new WeakMap<HTMLMediaElement, Playback>();
@@ -52,8 +51,8 @@ function hear(media: HTMLMediaElement): void {
   const { playbackRate, loop } = media;
   const volume = media.muted ? 0 : media.volume;
   const end = clock.now / 1000;
-  const heard = stretches.get(playback) ?? [];
-  stretches.set(playback, heard);
+  const heard = passages.get(playback) ?? [];
+  passages.set(playback, heard);
   const last = heard.at(-1);
   if (last?.volume === volume && last.playbackRate === playbackRate && last.loop === loop) {
     last.end = end;
@@ -68,8 +67,8 @@ export function hearMedia(): void {
   for (const media of playing) hear(media);
 }
 
-export function stretchesHeard(): Stretch[] {
-  return [...stretches.values()].flat();
+export function passagesHeard(): Passage[] {
+  return [...passages.values()].flat();
 }
 
 function seek(media: HTMLMediaElement, position: number, plays: boolean): void {
@@ -100,19 +99,6 @@ function play(media: HTMLMediaElement): void {
     });
     for (const type of ["play", "playing"]) media.dispatchEvent(new Event(type));
   });
-}
-
-const fileHashes = new Map<string, Promise<string>>();
-
-/** A file is known by its bytes, since a build may move it into the page. */
-function hashFile(address: string): Promise<string> {
-  const hash =
-    fileHashes.get(address) ??
-    fetch(address)
-      .then(async (response) => hashWords(new Uint8Array(await response.arrayBuffer())))
-      .catch(() => "an unreadable file");
-  fileHashes.set(address, hash);
-  return hash;
 }
 
 /** Holds the clock while the element loads, and takes its autoplay over. */

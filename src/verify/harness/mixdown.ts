@@ -2,7 +2,7 @@
 import type { Mixdown } from "../replay.ts";
 import { toBase64 } from "./encoding.ts";
 import { notices } from "./journal.ts";
-import { stretchesHeard } from "./media.ts";
+import { passagesHeard } from "./media.ts";
 import { renderContexts } from "./web-audio.ts";
 
 /** The one rate of Opus, for WebM. */
@@ -31,7 +31,7 @@ export async function mixDown(from: number, to: number): Promise<Mixdown | null>
   for await (const { buffer, start, end } of renderContexts()) place({ buffer }, start, Math.min(end, to));
 
   const decoded = new Map<string, AudioBuffer | null>();
-  for (const { address, start, end, position, volume, playbackRate, loop } of stretchesHeard()) {
+  for (const { address, start, end, position, volume, playbackRate, loop } of passagesHeard()) {
     if (!decoded.has(address)) decoded.set(address, await decode(mixer, address));
     place({ buffer: decoded.get(address), loop, playbackRate }, start, end, position, volume);
   }

@@ -3,7 +3,7 @@ import { type Offers, type Spot, VIEWPORT } from "../replay.ts";
 import { spotsOn } from "./drawn-spots.ts";
 import { visit } from "./effects.ts";
 import { gamepad } from "./gamepad.ts";
-import { wrapMethod } from "./patch.ts";
+import { getComputedStyle, wrapMethod } from "./patch.ts";
 
 const PRESSES = [
   "click",
@@ -26,7 +26,6 @@ const CONTROLS = "button, a, label, summary, [role=button]";
 const MOST_ELEMENTS = 1500;
 const MOST_SPOTS = 200;
 
-const getComputedStyle = window.getComputedStyle.bind(window);
 const heard = new Set<string>();
 const pressable = new WeakSet<EventTarget>();
 

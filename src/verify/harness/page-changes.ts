@@ -1,53 +1,82 @@
 // Traces what each frame changes in the page.
-import { attributeOf, withoutAddresses } from "./page-facts.ts";
+import { hashFile } from "./files.ts";
+import { attributeOf, CARRIERS } from "./page-facts.ts";
 import { wrapAccessor, wrapMethod } from "./patch.ts";
-import { mixText, mixValues, trace } from "./trace.ts";
+import { mix, mixText, mixValues, trace } from "./trace.ts";
 
 const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
+
+/** An address in an attribute or a style, as the browser writes them out. */
+const ADDRESS = /\bsrc="([^"]+)"|\burl\((?:&quot;|["'])?(?!#)(.+?)(?:&quot;|["'])?\)(?=[\s;,"]|$)/g;
 
 const waiting: MutationRecord[] = [];
 const observer = new MutationObserver((records) => {
   for (const record of records) waiting.push(record);
 });
-const numbers = new WeakMap<Node, number>();
-let count = 0;
+const places = new WeakMap<Node, number>();
 
-/** Its place among its siblings would count a bootstrap's nodes. */
-function nameOf(node: Node): number {
-  if (!numbers.has(node)) numbers.set(node, ++count);
-  return mixText(numbers.get(node) ?? 0, node instanceof Element ? node.localName + node.id : node.nodeName);
+/** A timer's string runs as a script element, and a build may merge or drop the others. */
+const counts = (node: Node): boolean => node instanceof Element && !CARRIERS.has(node.localName);
+
+/** Where it stood when it first came up. Counting again for each change would cost a large grid too much. */
+function placeOf(node: Node | null): number {
+  if (!node) return 0;
+  let place = places.get(node);
+  if (place === undefined) {
+    let before = node.previousSibling;
+    while (before && !counts(before)) before = before.previousSibling;
+    // Far down a long list, the way back would be too deep to recurse through.
+    const known = before && places.get(before);
+    let index = 0;
+    if (!known) for (let other = before; other; other = other.previousSibling) index += Number(counts(other));
+    place = known ? known + 1 : mix(placeOf(node.parentNode), 1) + index;
+    places.set(node, place);
+  }
+  return place;
 }
 
 function markupOf(node: Node): string {
-  const text = node instanceof Element ? node.outerHTML : (node.nodeValue ?? "");
-  return withoutAddresses(text.replaceAll("&quot;", '"')).replace(/ (src|href)="[^"]*"/g, "");
+  return node instanceof Element ? node.outerHTML : (node.nodeValue ?? "");
 }
 
-/** A timer's string runs as a script element. */
-const isShown = (node: Node): boolean => node.nodeName !== "SCRIPT";
+function changesIn({
+  type,
+  target,
+  attributeName,
+  addedNodes,
+  removedNodes,
+}: MutationRecord): [Node, string][] {
+  // A canvas's size is in the trace of its drawing.
+  const isSize = target instanceof HTMLCanvasElement && /^(width|height)$/.test(attributeName ?? "");
+  if (!target.isConnected || isSize) return [];
+  if (type === "characterData") return [[target, markupOf(target)]];
+  if (attributeName) {
+    const element = target as Element;
+    const namesFiles = attributeName === "src" || attributeName === "style";
+    const value = namesFiles ? element.getAttribute(attributeName) : attributeOf(element, attributeName);
+    return [[target, `${attributeName}="${value}"`]];
+  }
+  const isShown = ({ nodeName }: Node): boolean => nodeName !== "SCRIPT";
+  const added = [...addedNodes].filter((node) => isShown(node) && node.parentNode === target);
+  return [
+    ...added.map((node): [Node, string] => [node, markupOf(node)]),
+    ...[...removedNodes]
+      .filter(isShown)
+      .map((node): [Node, string] => [
+        target,
+        `without ${places.get(node)} ${node.nodeName} ${node.textContent}`,
+      ]),
+  ];
+}
 
 /** Adds the state that the frame left each changed node in. Its way there doesn't count. */
-export function notePageChanges(): void {
+export async function notePageChanges(): Promise<void> {
   const changes = new Set<number>();
-  for (const { type, target, attributeName, addedNodes, removedNodes } of [
-    ...waiting.splice(0),
-    ...observer.takeRecords(),
-  ]) {
-    // A canvas's size is in the trace of its drawing.
-    const isSize = target instanceof HTMLCanvasElement && /^(width|height)$/.test(attributeName ?? "");
-    if (!target.isConnected || isSize) continue;
-    if (attributeName)
-      changes.add(
-        mixText(nameOf(target), `${attributeName}=${attributeOf(target as Element, attributeName)}`),
-      );
-    if (type === "characterData") changes.add(mixText(nameOf(target), markupOf(target)));
-    for (const node of addedNodes) {
-      if (isShown(node) && node.parentNode === target) changes.add(mixText(nameOf(target), markupOf(node)));
-    }
-    for (const node of removedNodes) {
-      if (node instanceof Element && isShown(node))
-        changes.add(mixText(~nameOf(target), node.localName + node.id));
-    }
+  for (const [node, text] of [...waiting.splice(0), ...observer.takeRecords()].flatMap(changesIn)) {
+    let hash = mixText(placeOf(node), text.replace(ADDRESS, ""));
+    for (const [, source, inStyle] of text.matchAll(ADDRESS))
+      hash = mixText(hash, await hashFile(source ?? inStyle));
+    changes.add(hash);
   }
   for (const change of changes) trace.page = (trace.page + change) | 0;
 }

@@ -1,12 +1,10 @@
 import type { Fact } from "../replay.ts";
 import { steadyText } from "./encoding.ts";
-import { listen, wasReopened } from "./patch.ts";
+import { getComputedStyle, listen, wasReopened } from "./patch.ts";
 import { takePicture } from "./pictures.ts";
 
-const getComputedStyle = window.getComputedStyle.bind(window);
-
 /** They carry code or styles, which a build may rewrite, or say how to read the file. Their effects are compared. */
-const CARRIERS = new Set(["script", "style", "link", "meta", "title"]);
+export const CARRIERS = new Set(["script", "style", "link", "meta", "title"]);
 
 /**
  * With an element's box, these show whether its styles survived, also where a screenshot can't: how it takes the pointer, and how
@@ -101,7 +99,7 @@ export function readFacts(inFull: boolean): Fact[] {
   return facts;
 }
 
-export function withoutAddresses(text: string): string {
+function withoutAddresses(text: string): string {
   return text.replace(/\burl\((?!["']?#)(?:"(?:\\.|[^"\\])*"|'[^']*'|[^)]*)\)/g, "url()");
 }
 

@@ -55,6 +55,8 @@ export function wrapAccessor<Self extends object>(
   if (descriptor) Object.defineProperty(owner, name, descriptor);
 }
 
+export const getComputedStyle = window.getComputedStyle?.bind(window);
+
 /** The browser's own, whose listeners don't count as the program's. */
 export const { addEventListener } = EventTarget.prototype;
 const windowListeners: [string, (event: Event) => void][] = [];

@@ -8,6 +8,10 @@ const PATIENCE = 5000;
 
 const pending = new Set<Promise<unknown>>();
 
+/** Sums that are sure to end, however long they take. */
+const SURE = ["startRendering", "decodeAudioData", "compile", "instantiate"];
+let sureCount = 0;
+
 /** Returns a promise for the caller, so that a rejection that it ignores is still reported. */
 export function track<T>(work: Promise<T>): Promise<T> {
   const done: Promise<unknown> = Promise.allSettled([work]).then(() => pending.delete(done));
@@ -29,7 +33,7 @@ export async function settle(): Promise<boolean> {
   await nextTask();
   const busy = pending.size > 0;
   while (pending.size > 0) {
-    if (!(await Promise.race([...pending, sleep(PATIENCE)]))) pending.clear();
+    if (!(await Promise.race([...pending, sleep(PATIENCE)])) && sureCount === 0) pending.clear();
     await nextTask();
   }
   return busy;
@@ -65,7 +69,12 @@ export function installTracking(): void {
   ];
   for (const [owner = {}, names] of promising) {
     for (const name of names) {
-      wrapMethod(owner, name, (_self, args, original) => track(original(...args) as Promise<unknown>));
+      wrapMethod(owner, name, (_self, args, original) => {
+        const work = original(...args) as Promise<unknown>;
+        if (!SURE.includes(name)) return track(work);
+        sureCount++;
+        return track(work.finally(() => sureCount--));
+      });
     }
   }
 

@@ -41,10 +41,10 @@ async function playFrame(): Promise<void> {
 }
 
 /** Keeps what the frame has done. */
-export function endFrame(isTracing: boolean): void {
+export async function endFrame(isTracing: boolean): Promise<void> {
   noteState();
   if (!isTracing) return;
-  notePageChanges();
+  await notePageChanges();
   traces.push(takeTrace());
 }
 
@@ -58,8 +58,11 @@ async function playTimed(): Promise<void> {
 
 async function playTraced({ allowance }: Painting, isWanted: boolean, isLooked: boolean): Promise<void> {
   if (isWanted) credit += allowance ?? 0;
+  // A shader that shows only for a moment must not be passed over.
+  const isOwed = webgl.hasUnseenProgram && isWanted;
+  webgl.hasUnseenProgram = false;
   frame.isLooked = isLooked;
-  frame.isPainted = isLooked || (isWanted && (allowance === undefined || credit > 0));
+  frame.isPainted = isLooked || isOwed || (isWanted && (allowance === undefined || credit > 0));
   const before = realNow();
   await playFrame();
   if (!frame.isPainted) return;
@@ -89,7 +92,7 @@ export async function play(
         clock.frame === to && Boolean(endsInLook),
       );
     else await playTimed();
-    endFrame(isTracing);
+    await endFrame(isTracing);
   }
   return {
     ...takeJournal(),

@@ -89,12 +89,15 @@ export function mixValues(hash: number, values: unknown[], depth = 0): number {
   return mixed;
 }
 
-/** Without those at the end that say no more than leaving them out would. */
-export function significant(args: unknown[]): unknown[] {
+/** Without the optional ones at the end that say no more than leaving them out would. */
+export function significant(args: unknown[], required: number): unknown[] {
   let count = args.length;
-  while (count > 0 && !args[count - 1]) count--;
+  while (count > required && !args[count - 1]) count--;
   return count === args.length ? args : args.slice(0, count);
 }
+
+/** What is drawn in more frames in a row than this is taken to be drawn anew in each. */
+export const LONGEST_STREAK = 3;
 
 /** Whether this frame's drawing is carried out, and whether the page will be looked at in it. */
 export const frame = { isPainted: true, isLooked: true };

@@ -1,6 +1,6 @@
 // A program's AudioContext is an offline one in disguise. Its time is the virtual clock's, what the program
 // does "now" is scheduled for that time, and the samples are rendered once the frames are over.
-import { HEARD_SECONDS, SAMPLE_SCALE, type Track } from "../replay.ts";
+import { FRAMES_PER_SECOND, FULL_FRAMES, SAMPLE_SCALE, type Track } from "../replay.ts";
 import { clock, schedule } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
 import { journal, record } from "./journal.ts";
@@ -9,10 +9,13 @@ import { wrapAccessor, wrapMethod } from "./patch.ts";
 /** Some programs make a context for every note. */
 const MOST_RENDERED = 6;
 
-let keptSeconds = HEARD_SECONDS;
+let keptSeconds = FULL_FRAMES / FRAMES_PER_SECOND;
 
-export function keepSound(seconds: number): void {
+let comparedFrom = 0;
+
+export function keepSound(seconds: number, from = 0): void {
   keptSeconds = seconds;
+  comparedFrom = from;
 }
 
 const contexts: VirtualAudioContext[] = [];
@@ -38,24 +41,43 @@ function changingState(name: string, state: AudioContextState): (this: BaseAudio
   };
 }
 
-const virtualMembers = {
-  get currentTime(): number {
-    return (clock.now - (births.get(this as unknown as BaseAudioContext) ?? 0)) / 1000;
-  },
-  get state(): AudioContextState {
-    return states.get(this as unknown as BaseAudioContext) ?? "running";
-  },
+function quietNode(this: BaseAudioContext): AudioNode {
+  return this.createGain();
+}
+
+/** Of those that an offline context lacks. */
+const OWN_MEMBERS: Record<string, unknown> = {
   baseLatency: 0,
   outputLatency: 0,
   resume: changingState("resume", "running"),
   suspend: changingState("suspend", "suspended"),
   close: changingState("close", "closed"),
   getOutputTimestamp: () => ({ contextTime: contexts.at(-1)?.currentTime, performanceTime: clock.now }),
-  createMediaElementSource(this: BaseAudioContext): AudioNode {
-    return this.createGain();
-  },
-  createScriptProcessor,
 };
+
+/** With the members of a real one in their order, since a program may name them by a hash or a count. */
+function disguise(): void {
+  const { prototype } = VirtualAudioContext;
+  for (const name of Object.keys(OfflineAudioContext.prototype))
+    if (!(name in AudioContext.prototype)) Object.defineProperty(prototype, name, { writable: true });
+  for (const name of Object.keys(AudioContext.prototype)) {
+    const value = OWN_MEMBERS[name] ?? (name.startsWith("create") ? quietNode : null);
+    Object.defineProperty(prototype, name, { value, writable: true, enumerable: true, configurable: true });
+  }
+  const base = BaseAudioContext.prototype;
+  wrapAccessor(base, "currentTime", {
+    get: (context, _args, original) =>
+      births.has(context) ? (clock.now - (births.get(context) ?? 0)) / 1000 : original(),
+  });
+  wrapAccessor(base, "state", {
+    get: (context, _args, original) =>
+      births.has(context) ? (states.get(context) ?? "running") : original(),
+  });
+  wrapMethod(base, "createScriptProcessor", (context, args, original) =>
+    births.has(context) ? Reflect.apply(createScriptProcessor, context, args) : original(...args),
+  );
+  Reflect.set(window, "AudioContext", VirtualAudioContext);
+}
 
 /** A real one asks for samples in real time. This one asks on the virtual clock, and plays what it is given. */
 function createScriptProcessor(this: BaseAudioContext, size = 0, inputs = 2, outputs = 2): AudioNode {
@@ -78,14 +100,7 @@ function createScriptProcessor(this: BaseAudioContext, size = 0, inputs = 2, out
 }
 
 export function installWebAudio(): void {
-  const { prototype } = VirtualAudioContext;
-  Object.defineProperties(prototype, Object.getOwnPropertyDescriptors(virtualMembers));
-  // A program that hashes member names must not find those that only an offline context has.
-  for (const name of ["length", "oncomplete", "startRendering"]) {
-    Object.defineProperty(prototype, name, { writable: true, enumerable: false });
-  }
-  Reflect.set(window, "AudioContext", VirtualAudioContext);
-
+  disguise();
   for (const source of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
     wrapMethod(source.prototype, "start", (node, [when, ...rest], original) => {
       if (!births.has(node.context)) return original(when, ...rest);
@@ -177,20 +192,25 @@ export async function* renderContexts(): AsyncGenerator<{ buffer: AudioBuffer; s
   }
 }
 
-/** The last seconds of the contexts' output, without the silence at its end. Contexts that stayed silent are left out. */
+/** The contexts' output from where it is compared, without the silence at its end. Contexts that stayed silent are left out. */
 export async function renderTracks(): Promise<Track[]> {
   const tracks: Track[] = [];
-  const early = contexts.filter((context) => (births.get(context) ?? 0) < 1000 * keptSeconds);
-  for (const context of keptSeconds > HEARD_SECONDS
-    ? early.slice(-MOST_RENDERED)
-    : early.slice(0, MOST_RENDERED)) {
+  const birthOf = (context: BaseAudioContext): number => (births.get(context) ?? 0) / 1000;
+  const born = contexts.filter((context) => birthOf(context) < keptSeconds);
+  // The first, which most programs keep using, and those that were made round that time.
+  const next = born.findLastIndex((context) => birthOf(context) < comparedFrom);
+  for (const context of new Set([
+    ...born.slice(0, 1),
+    ...born.slice(Math.max(0, next)).slice(0, MOST_RENDERED),
+  ])) {
     const buffer = await render(context);
-    const { sampleRate, length } = buffer;
-    const first = Math.max(0, length - HEARD_SECONDS * sampleRate);
+    const { sampleRate } = buffer;
+    const first = Math.max(0, Math.floor((comparedFrom - birthOf(context)) * sampleRate));
     const channels = channelsOf(buffer)
       .map((samples) => quantise(samples.subarray(first)))
       .map((samples) => toBase64(samples.subarray(0, samples.findLastIndex((sample) => sample !== 0) + 1)));
-    if (channels.some(Boolean)) tracks.push({ sampleRate, start: first / sampleRate, channels });
+    if (channels.some(Boolean))
+      tracks.push({ sampleRate, start: birthOf(context) + first / sampleRate, channels });
   }
   return tracks;
 }

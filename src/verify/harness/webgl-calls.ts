@@ -5,7 +5,7 @@ import { clock } from "./clock.ts";
 import { membersOf, wrapMethod } from "./patch.ts";
 import { DRAW_METHODS, type Gl, readScreen } from "./pictures.ts";
 import { realNow } from "./real-time.ts";
-import { digests, frame, mix, mixText, mixValues, significant, trace, untraced } from "./trace.ts";
+import { digests, frame, LONGEST_STREAK, mix, mixText, mixValues, trace, untraced } from "./trace.ts";
 
 /** They change nothing, or take a shader's text or names, which a build rewrites. */
 const UNTRACED = /^(get|is|check|shaderSource|bindAttribLocation|transformFeedbackVaryings)/;
@@ -22,11 +22,44 @@ const USUAL_SHARE = 1 / 40;
 /** Quicker draws are never cut down, since a busy machine can add as much to any. */
 const QUICK_DRAW = 40;
 
-export const gauges: Gauge[] = [];
+/** By the order in which the programs were first used. */
+export const gauges: (Gauge | null)[] = [];
 
-const gaugeOfProgram = new WeakMap<object, Gauge>();
-const programs = new WeakMap<Gl, object>();
-const readFrom = new WeakSet<Gl>();
+/** What the harness follows of a context. */
+interface Pipeline {
+  /** Its place in `gauges`. */
+  program: number;
+  framebuffer: object | null;
+  /** A hash of all the data that it has been given, which any later draw may use. */
+  uploads: number;
+  /** The program reads its pixels, so they have to be there. */
+  isRead: boolean;
+}
+
+const pipelines = new WeakMap<Gl, Pipeline>();
+const programNumbers = new WeakMap<object, number>();
+
+/** The last frame in which each was drawn into. */
+const framebuffers = new WeakMap<object, { lastDrawn: number; streak: number }>();
+
+function pipelineOf(gl: Gl): Pipeline {
+  const pipeline = pipelines.get(gl) ?? { program: 0, framebuffer: null, uploads: 0, isRead: false };
+  pipelines.set(gl, pipeline);
+  return pipeline;
+}
+
+function numberOf(program: object): number {
+  if (!programNumbers.has(program)) programNumbers.set(program, gauges.push(null) - 1);
+  return programNumbers.get(program) ?? 0;
+}
+
+/** A texture that is drawn once in a while is shown for long after. */
+function isDrawnAlways(framebuffer: object): boolean {
+  const { lastDrawn = -2, streak: before = 0 } = framebuffers.get(framebuffer) ?? {};
+  const streak = lastDrawn === clock.frame ? before : lastDrawn === clock.frame - 1 ? before + 1 : 0;
+  framebuffers.set(framebuffer, { lastDrawn: clock.frame, streak });
+  return streak > LONGEST_STREAK;
+}
 
 /** Draws inside a rectangle with this share of the viewport's area. */
 function drawPart(gl: Gl, share: number, draw: () => void): void {
@@ -68,38 +101,55 @@ function drawGauged(
   draw: () => void,
   { longestDraw, gauges: given }: NonNullable<Setup["tracing"]>,
 ): void {
-  const program = programs.get(gl) ?? gl;
-  let gauge = gaugeOfProgram.get(program);
+  const { program } = pipelineOf(gl);
+  let gauge = gauges[program];
   if (!gauge) {
-    const known = given?.[gauges.length];
+    const known = given?.[program];
     if (known) for (const share of TRIAL_SHARES.slice(0, known.trials)) drawPart(gl, share, draw);
     gauge = known ?? measure(gl, draw, longestDraw);
-    gaugeOfProgram.set(program, gauge);
-    gauges.push(gauge);
+    gauges[program] = gauge;
   }
   const share = frame.isLooked ? gauge.looked : gauge.usual;
   if (share < 1) drawPart(gl, share, draw);
   else draw();
 }
 
-/** `hasDrawn`: some frame has tried to. */
-export const webgl = { hasDrawn: false };
+/** `hasDrawn`: some frame has tried to. `hasUnseenProgram`: the last one left out a program that has never been drawn. */
+export const webgl = { hasDrawn: false, hasUnseenProgram: false };
 
 export function traceWebgl(tracing: NonNullable<Setup["tracing"]>): void {
   function traceMethod(owner: object, name: string, contextOf: (self: object) => Gl): void {
     const call = mixText(0, name);
     const draws = DRAW_METHODS.test(name);
     const runsShaders = draws && name.startsWith("draw");
+    const uploads = /^(buffer|(compressedT|t)ex)(Sub)?(Data|Image)/.test(name);
+    // Where a whole number or a flag is wanted, whatever is false is 0.
+    const takesFloats = /^(uniform.*f|vertexAttrib\d|clearColor|blendColor)/.test(name);
     wrapMethod(owner, name, (self, args, original) => {
       if (trace.isPaused) return original(...args);
       const gl = contextOf(self);
-      if (name === "useProgram") programs.set(gl, (args[0] as object | null) ?? gl);
-      if (name === "readPixels") readFrom.add(gl);
-      else trace.drawing = mixValues(mix(trace.drawing, call), significant(args));
+      const pipeline = pipelineOf(gl);
+      if (name === "readPixels") {
+        pipeline.isRead = true;
+        return original(...args);
+      }
+      if (name === "useProgram" && args[0]) pipeline.program = numberOf(args[0]);
+      if (name === "bindFramebuffer") pipeline.framebuffer = (args[1] as object | undefined) || null;
+      const hash = mixValues(
+        draws ? mix(call, pipeline.uploads) : call,
+        takesFloats ? args : args.map((value) => value || 0),
+      );
+      trace.drawing = mix(trace.drawing, hash);
+      if (uploads) pipeline.uploads = mix(pipeline.uploads, hash);
       if (!draws) return labelled(original(...args));
+
       webgl.hasDrawn = true;
       digests.set(gl.canvas, trace.drawing);
-      if (!frame.isPainted && !readFrom.has(gl)) return undefined;
+      const isKept = pipeline.framebuffer && !isDrawnAlways(pipeline.framebuffer);
+      if (!frame.isPainted && !pipeline.isRead && !isKept) {
+        webgl.hasUnseenProgram ||= runsShaders && !gauges[pipeline.program];
+        return undefined;
+      }
       return untraced(() =>
         runsShaders ? drawGauged(gl, () => original(...args), tracing) : original(...args),
       );

@@ -10,7 +10,7 @@ import { mixValues, trace } from "./trace.ts";
 import { type StartWorker, type Tick, type Tock, unwrapped, wrapped } from "./worker-protocol.ts";
 
 /** Real milliseconds after which a worker counts as one that never rests. */
-const PATIENCE = 20_000;
+const PATIENCE = 15_000;
 
 interface Hand {
   worker: Worker;
@@ -21,6 +21,7 @@ interface Hand {
   state: "in step" | "running free" | "ended";
 }
 
+const { origin } = window;
 const { createObjectURL } = URL;
 const { postMessage } = Worker.prototype;
 const blobs = new Map<string, Blob>();
@@ -108,9 +109,7 @@ export function installWorkers(): void {
   wrapConstructor<Worker>("Worker", ([given, options], original) => {
     const address = URL.parse(String(given), document.baseURI);
     // The browser refuses these, or only has them from disk.
-    const isOwn =
-      address &&
-      (/^(blob|data):/.test(address.href) || (address.origin === window.origin && window.origin !== "null"));
+    const isOwn = address && (/^(blob|data):/.test(address.href) || address.origin === origin);
     if (!isOwn || address.protocol === "file:") return original(given, options);
     const worker = original(
       starterFor(address.href, (options as WorkerOptions | undefined)?.type === "module"),
