@@ -2,8 +2,9 @@
 // pictures, which makes them many times quicker.
 import { clock } from "./clock.ts";
 import { noteShape, passSpots, spotting } from "./drawn-spots.ts";
+import { isOnItsWay, traceImages } from "./images.ts";
 import { membersOf, wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";
-import { type Canvas, type Context, pixelsOf } from "./pictures.ts";
+import type { Canvas, Context } from "./pictures.ts";
 import {
   digesters,
   digests,
@@ -97,6 +98,7 @@ function painterOf(name: string): Painter {
   const isText = name.endsWith("Text");
   const isImage = name === "drawImage";
   return (context, args) => {
+    if (isImage && isOnItsWay(args[0])) return true;
     const surface = surfaceOf(context);
     let hash = mixSettings(usesPath ? mix(call, surface.path) : call, surface.settings);
     if (isText && args.length > 0) {
@@ -253,28 +255,17 @@ function traceParts(): void {
   });
 }
 
-/** An image is its pixels, since a build may move it into the page. */
 function digestOf(value: object): number | undefined {
   if (value instanceof HTMLCanvasElement || value instanceof OffscreenCanvas)
     return surfaces.get(value)?.content ?? 0;
   if (value instanceof ImageData) return mixBytes(value.width, value.data);
-  if (value instanceof DOMMatrixReadOnly) return mixBytes(0, value.toFloat32Array());
-  if (!(value instanceof HTMLImageElement || value instanceof ImageBitmap)) return undefined;
-  if (value instanceof HTMLImageElement && !(value.complete && value.naturalWidth)) return 0;
-  const digest = mixBytes(0, pixelsOf(value) ?? new Uint8Array());
-  digests.set(value, digest);
-  return digest;
+  return value instanceof DOMMatrixReadOnly ? mixBytes(0, value.toFloat32Array()) : undefined;
 }
 
 export function traceCanvases(): void {
   traceParts();
   digesters.push(digestOf);
-  wrapAccessor(HTMLImageElement.prototype, "src", {
-    set(image, [address], original) {
-      original(address);
-      digests.delete(image);
-    },
-  });
+  traceImages();
   for (const { prototype } of [CanvasRenderingContext2D, OffscreenCanvasRenderingContext2D])
     traceContexts(prototype);
   for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
