@@ -218,6 +218,17 @@ describe.each(BROWSER_NAMES)("in %s", (browser) => {
     await expectLogs((await built(module, target, id)).result, ["interactive undefined"]);
   });
 
+  test.each(["", "document.readyState;"])(
+    "a module waits for no other, but for its promises: %j",
+    async (look) => {
+      const page = `<script type="module">${look}await new Promise((done) => addEventListener("load", done)); console.log("slow")</script>
+      <script type="module">Promise.resolve().then(() => console.log("promise"))</script>
+      <script type="module">console.log("last")</script>`;
+      const { result, source } = await built({ "index.html": page }, js13k, "deflate-zip");
+      for (const site of [source, result]) await expectLogs(site, ["promise", "last", "slow"]);
+    },
+  );
+
   test("the source of those runs so too", async () => {
     await expectLogs((await built(DEFERRED, js13k, "deflate-zip")).source, [DEFERRED_LOG]);
   });

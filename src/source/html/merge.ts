@@ -39,7 +39,7 @@ function sensedNames(parsed: Parsed): Set<string> {
 }
 
 /** Whether the top level, or a declared function or class that it leads to, may start a promise or write markup. */
-function leavesWork({ tree }: Parsed): boolean {
+export function leavesWork({ tree }: Parsed): boolean {
   const declared = new Map<string, AnyNode>();
   const running: AnyNode[] = [];
   for (const statement of tree.body) {

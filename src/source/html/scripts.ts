@@ -5,11 +5,12 @@ import { InputError } from "../input-error.ts";
 import { plainGraph } from "../module-graph.ts";
 import { type Home, isUntouched, type Written, type WrittenScript } from "../original.ts";
 import { readScript, type SourceContext } from "../script.ts";
-import { type Extent, isInside } from "../syntax.ts";
+import { type Extent, isInside, parseAs } from "../syntax.ts";
 import type { TextFile } from "../text-file.ts";
 import type { Assets } from "./assets.ts";
 import { asScript, type Code, sliceOf } from "./code.ts";
 import { type ImportMap, importMapOf, isImportMap } from "./import-map.ts";
+import { leavesWork } from "./merge.ts";
 import { type PageFile, PUBLIC } from "./page-file.ts";
 import { attribute, elementsOf, type Placed, replace, textOf } from "./tree.ts";
 
@@ -178,9 +179,22 @@ function headEndOf(elements: Placed[]): number {
   return last ? extentOf(last).end : first ? extentOf(first).start : 0;
 }
 
-/** The page's scripts in document order. The first module stands for them all. */
+/** Whether modules share no file, and one leaves work that a bundle would do at another time than the browser. */
+async function mustStayApart(modules: Module[], map: ImportMap, page: PageFile): Promise<boolean> {
+  const taken: string[] = [];
+  let isOrdered = false;
+  for (const [index, { file }] of modules.entries()) {
+    const inputs = [file.path];
+    const alone = await compileModules([file], map, page, inputs);
+    if (inputs.some((path) => taken.includes(path))) return false;
+    taken.push(...inputs);
+    isOrdered ||= index < modules.length - 1 && leavesWork(parseAs(alone.code, [alone.kind], alone.locate));
+  }
+  return isOrdered;
+}
+
+/** The page's scripts in document order. Where modules become one, the first stands for them all. */
 export async function compileScripts(elements: Placed[], page: PageFile, assets: Assets): Promise<Script[]> {
-  const modules = elements.filter((placed) => kindOf(placed) === "module");
   const maps = elements.map(({ element }) => element).filter(isImportMap);
   const scripts: Script[] = [];
   const written: WrittenScript[] = [];
@@ -188,6 +202,13 @@ export async function compileScripts(elements: Placed[], page: PageFile, assets:
     const file = await fileOf(element, page);
     return { file, home: homeOf(element, file, elements) };
   };
+  const all = elements.filter((placed) => kindOf(placed) === "module");
+  const staysApart =
+    all.length > 1 &&
+    (await page.at(all[0].element, async () =>
+      mustStayApart(await Promise.all(all.map(open)), importMapOf(maps, page), page),
+    ));
+  const modules = staysApart ? [] : all;
   for (const [index, placed] of elements.entries()) {
     const { element } = placed;
     const kind = kindOf(placed);
@@ -205,7 +226,7 @@ export async function compileScripts(elements: Placed[], page: PageFile, assets:
     }
     const read = await page.at(element, async () => {
       const opened: Module[] = [];
-      for (const own of kind === "script" ? [placed] : modules) opened.push(await open(own));
+      for (const own of modules.includes(placed) ? modules : [placed]) opened.push(await open(own));
       if (kind === "script") return readClassic(opened[0].file, opened[0].home, page);
       return readModules(opened, importMapOf(maps, page), page);
     });
