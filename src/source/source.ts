@@ -60,8 +60,6 @@ export interface Page {
   /** Minified markup with its styles, up to where `code` runs, and from there on. */
   markup: string;
   markupAfter: string;
-  reference?: string;
-  scripts?: string[];
   /** Code that shares the program's globals: inline handlers, `javascript:` links, and scripts that stay in the markup. */
   handlers: string[];
   /** Element ids and names, which the browser offers as globals. */

@@ -5,6 +5,8 @@ const { fetch, location } = window;
 const hashes = new Map<string, Promise<string>>();
 
 export function hashFile(address: string): Promise<string> {
+  // It would stand for the page itself.
+  if (address === "") return Promise.resolve("no file");
   const { href, protocol, origin } = URL.parse(address, document.baseURI) ?? location;
   if (protocol.startsWith("http") && origin !== location.origin) return Promise.resolve(href);
   const hash =
