@@ -278,12 +278,13 @@ class Exposer {
       if (long.some((part) => name.includes(part))) this.exposeProperty(name);
   }
 
-  /** Keeps the name that a declaration gives a function or a class. False if it has its name from elsewhere. */
+  /** Keeps the name that a declaration or an assignment gives a function or a class. False if it has its name from elsewhere. */
   private keepName({ code, classNode }: Thing): boolean {
     const node = (classNode ?? code?.node) as T.FunctionNode | T.ClassNode;
     const parent = this.scopes.parentOf(node);
     const variable =
-      node.self ?? (parent?.type === "Declare" && parent.target.type === "Store" ? parent.target : undefined);
+      node.self ??
+      (parent && "target" in parent && parent.target.type === "Store" ? parent.target : undefined);
     if (variable) this.pin(variable.binding);
     return variable !== undefined;
   }

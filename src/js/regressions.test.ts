@@ -169,6 +169,16 @@ const SCRIPTS: Record<string, string> = {
     "function boss(){}const rest=()=>{};function*all(){yield rest}Promise.all([boss,...all()]).then(l=>l.map(({name})=>console.log(name)))",
   "a name and a length are read from a callee that came from outside":
     "function boss(a,b){}const hero={name:1};Promise.resolve(boss).then(f=>{f();console.log(f.name,f.length,hero.name)})",
+  "a name is read from an unknown value, beside records that have one":
+    "function boss(){}let rest;rest=()=>{};const hero={name:1};Promise.all([boss,rest,hero]).then(l=>console.log(l[0].name,l[1].name,l[2].name))",
+  "a name and a length are read from a function picked by a computed key":
+    "function idle(a){}function walk(a,b){}const all={idle,walk,n:[1],run(a,b,c){},fly:()=>{}};for(const k in all)console.log(all[k].name,all[k].length)",
+  "a name is read from a method":
+    "const all={run(){},fly:()=>{}};console.log(all.run.name,all.fly.name,{swim:()=>{}}.swim.name)",
+  "a context is patched through arguments":
+    "function mixin(){for(var k in arguments[1])arguments[0][k]=arguments[1][k]}let n=0;mixin(c,{fill(){n++}});const before=n;c.fill();console.log(before,n)",
+  "a context's method is replaced through arguments":
+    "let n=0;function spy(){arguments[0].fillRect=function(x){n+=x}}spy(c);const before=n;c.fillRect(2,0,1,1);console.log(before,n)",
   "a name is read from a function or a record":
     "function boss(){}for(const item of[boss,{name:'hero'}])console.log(item.name)",
   "a length is that of a function or a text":
@@ -206,6 +216,8 @@ const SCRIPTS: Record<string, string> = {
 const TEXTS: Record<string, string> = {
   "a class is a key":
     "class Pos{}class Vel{}const bag={};bag[Pos]=1;bag[Vel]=2;console.log(bag[Pos],bag[Vel])",
+  "a text is that of a function picked by a computed key":
+    "const songs={rate:8,wave:t=>t * 5,hum:t=>t * 2};for(const k in songs)console.log(k+':'+songs[k])",
   "a function is a key that is asked for":
     "const up=()=>{},down=()=>{ };const seen={[up]:1};console.log(up in seen,down in seen,seen.hasOwnProperty(down))",
   "a function's text is one of several values":

@@ -24,12 +24,11 @@ const FORCES_LAYOUT = /^(?:(?:offset|client|scroll)(?:Width|Height|Top|Left)|inn
 /** Every browser has these, so they make a string of an object and don't keep it. */
 const CSS_COLOURS = /^(?:color|background|(?:background|border)Color)$/;
 
-const NAMESPACES = /^(?:Math|Object|Array|String|Number|Date|console|performance)$/;
+/** The host's objects that are written under computed keys in ordinary use. */
+const TAKES_ANY_KEY = /^(?:window|typed|style)$/;
 
 /** The flow analysis's model of what is done to objects: reading, writing, coercing and iterating. */
 export abstract class Access extends Heap {
-  /** Objects that are read by a computed key, or as a whole. */
-  protected readonly swept = new Set<Thing>();
   /** The keys that are written on objects that we can't see. */
   protected readonly foreignWrites = new Set<string>();
   /** The globals that the program reads or writes, and may define on such an object. */
@@ -112,9 +111,9 @@ export abstract class Access extends Heap {
   /** An object that we can't see may be a built-in that has escaped, as in a helper that goes over its `arguments`. */
   protected patchEscapedHosts(): void {
     for (const type of this.escapedHosts) {
-      const isMember = (key: string): boolean => key === ANY_KEY || hostMember(type, key) !== undefined;
-      if (NAMESPACES.test(type))
-        for (const key of [...this.foreignWrites].filter(isMember)) this.patch(type, key);
+      const replaces = (key: string): boolean => key === ANY_KEY || isFixed(type, hostMember(type, key));
+      if (!TAKES_ANY_KEY.test(type) && type !== "prototype")
+        for (const key of [...this.foreignWrites].filter(replaces)) this.patch(type, key);
       if (type === "window") for (const key of this.foreignAccessors) this.patch(type, key);
     }
   }
@@ -143,7 +142,6 @@ export abstract class Access extends Heap {
     const own = key === ANY_KEY ? undefined : thing.field(key);
     const fields = own ? [own, thing.fields.get(ANY_KEY)] : [...thing.fields.values()];
     for (const field of fields) if (field) result = V.join(result, this.readField(field, receiver));
-    if (!own) this.swept.add(thing);
     if (thing.escaped) {
       this.touchForeign();
       return V.join(result, V.UNKNOWN);
@@ -217,7 +215,7 @@ export abstract class Access extends Heap {
     const member = this.intactMember(type, key);
     const isReplaced =
       key === ANY_KEY
-        ? !/^(?:window|typed|style)$/.test(type)
+        ? !TAKES_ANY_KEY.test(type)
         : isFixed(type, member) || (type === "window" && isBuiltInConstant(key));
     if (isReplaced || type === "prototype" || type === ANY_INTERFACE) this.patch(type, key);
     const isPlain =

@@ -215,10 +215,10 @@ export abstract class Evaluator extends Variables {
     return { object, key };
   }
 
-  /** Most such reads are of arrays and records. One is a function's if that is called, or no record has a `name`. */
+  /** Any `name` may be a function's. A `length` is an array's or a string's, unless its holder is called. */
   protected askOfForeign(holder: T.Expression | undefined, key: string): void {
     const isCalled = holder?.type === "Name" && this.survey.callees.has(holder.binding);
-    if (isCalled || (key === "name" && !this.survey.givesNames)) this.askedOfForeign.add(key);
+    if (isCalled || key === "name") this.askedOfForeign.add(key);
   }
 
   private mayBeEscapedClass(node: T.Expression, { kinds }: Value): boolean {

@@ -63,7 +63,6 @@ export abstract class Reflection extends Arrays {
     let result = object.kinds & V.FOREIGN ? V.UNKNOWN : object.kinds & V.STRING ? V.ANY_STRING : V.NOTHING;
     for (const thing of object.things) {
       if (thing.kind === "host" || thing.escaped) result = V.join(result, V.UNKNOWN);
-      this.swept.add(thing);
       for (const field of thing.fields.values()) result = V.join(result, this.readField(field, thing.value));
     }
     return result;

@@ -15,8 +15,6 @@ export interface Survey {
   classHolders: Set<Binding>;
   /** Variables that are called. */
   callees: Set<Binding>;
-  /** Some object of the program's is given a `name`. */
-  givesNames: boolean;
   /** The function that declares each variable, unless another assigns it. */
   soleWriters: Map<Binding, FunctionNode | undefined>;
   /** The program may define a `getContext`, meet an offscreen canvas's, or run code that we can't see. */
@@ -40,7 +38,6 @@ export function survey(root: FunctionNode): Survey {
     written: new Set(),
     classHolders: new Set(),
     callees: new Set(),
-    givesNames: false,
     soleWriters: new Map(),
     hasOtherContexts: false,
     hasOtherListening: false,
@@ -74,8 +71,6 @@ export function survey(root: FunctionNode): Survey {
     const type = classIn(node);
     if (type?.type === "Name") result.classHolders.add(type.binding);
     if (node.type === "Call" && node.callee.type === "Name") result.callees.add(node.callee.binding);
-    if (node.type === "Property" || (node.type === "Member" && node.use === "write"))
-      result.givesNames ||= wordOf(node.key) === "name";
     if ("holds" in node) node.holds = undefined;
     if ("act" in node) node.act = undefined;
     switch (node.type) {
