@@ -9,6 +9,8 @@ import type { Optimised } from "./optimise-types.ts";
 import { findWayRound, flagsFor } from "./way-round.ts";
 
 export interface CheckOptions extends JudgeOptions {
+  /** May throw, before anything is blamed. */
+  onVerdict?(verdict: Verdict): Promise<void>;
   onPhase(phase: "verify" | "blame"): void;
 }
 
@@ -18,12 +20,13 @@ export async function check(
   source: Source,
   result: Optimised,
   platform: Pick<Platform, "openVerifier">,
-  { onPhase, ...options }: CheckOptions,
+  { onVerdict, onPhase, ...options }: CheckOptions,
 ): Promise<Verdict> {
   const judge = new Judge(job, source, platform, options);
   try {
     if (judge.hasBrowsers) onPhase("verify");
     const { verdict, fault } = await judge.examine(result);
+    await onVerdict?.(verdict);
     if (!fault) return verdict;
     onPhase("blame");
     const sound = await findWayRound(judge, result, fault, []);

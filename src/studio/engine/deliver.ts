@@ -5,6 +5,7 @@ import { accountOf } from "../../build/account.ts";
 import { DifferenceError } from "../../build/blame.ts";
 import { capture } from "../../build/capture.ts";
 import { check } from "../../build/check.ts";
+import { refuseLeftOutFiles } from "../../build/left-out-files.ts";
 import type { Optimised, Workers } from "../../build/optimise-types.ts";
 import type { BrowserName, Verdict } from "../../verify/verdict.ts";
 import type { Capture, CaptureFormat, Download, Verification } from "../backend.ts";
@@ -52,12 +53,14 @@ function checkIn(
   browsers: BrowserName[] | undefined,
   { revision, best, workers, signal }: Delivery,
 ): Promise<Verdict> {
-  const { input, verifyTime: seconds } = revision.inputs.project.options;
-  return check(revision.job(workers), revision.inputs.source, best, revision.platform, {
+  const { project, source } = revision.inputs;
+  const { input, verifyTime: seconds } = project.options;
+  return check(revision.job(workers), source, best, revision.platform, {
     browsers,
     input,
     seconds,
     signal,
+    onVerdict: ({ missing = [] }) => refuseLeftOutFiles(project, source, missing, revision.platform.files),
     onPhase: () => {},
   }).catch((error) => {
     const avoidWith = error instanceof DifferenceError && error.avoidWith;

@@ -13,6 +13,7 @@ import { join } from "pathe";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DEMO } from "../../../test/support/demo.ts";
 import { type Contents, folderWith } from "../../../test/support/folder.ts";
+import { NO_CULPRITS } from "../../build/avoidance.ts";
 import { build } from "../../build/build.ts";
 import type { Workers } from "../../build/optimise-types.ts";
 import { runTask, type Task } from "../../build/task.ts";
@@ -196,6 +197,43 @@ test.each([
   await engine.compile({});
   expect((await engine.download()).bytes).toEqual(new Uint8Array(readFileSync(out)));
   expect(readFileSync(lockPath, "utf8")).toBe(lock);
+});
+
+test.each([
+  ["the saved source", DEMO],
+  ["a draft", `${DEMO}document.title = "edited";`],
+])("a culprit that another build found is gone without for %s, at a cost", async (_kind, text) => {
+  const { engine, root, main, size } = await openEngine({ "project/main.ts": DEMO });
+  await build({ entry: root, effort: "quick", verify: false }, platform);
+  await engine.refresh();
+  await engine.compile({ [main]: text });
+  const before = size() ?? 0;
+  const lockPath = join(root, "bytekiln.lock");
+  const lock = JSON.parse(readFileSync(lockPath, "utf8"));
+  const story = { difference: "Blue.", browsers: [], isOurs: true, cost: 1, seenIn: "" };
+  lock.builds.js1024.avoided = { ...NO_CULPRITS, rewriting: true, ...story };
+  lock.builds.js1024.size += 1000;
+  writeFileSync(lockPath, JSON.stringify(lock));
+  await engine.refresh();
+  expect(size()).toBeGreaterThan(before);
+  await engine.compile({});
+  expect(size()).toBeGreaterThan(before);
+  expect(JSON.parse(readFileSync(lockPath, "utf8")).builds.js1024.avoided.rewriting).toBe(true);
+});
+
+test("Verify names a file that was left out, and blames nothing", async () => {
+  const difference = { browser: "chromium", message: "Frame 1 is blue." } as const;
+  const verify = vi.fn(async () => ({ verified: [], notes: [], timings: [], difference, missing: ["l1"] }));
+  const { engine } = await openEngine(
+    {
+      "project/bytekiln.json": '{ "entry": "page.html", "target": "js13k" }',
+      "project/page.html": "<script>alert(1)</script>",
+      "project/l1": "",
+    },
+    { platform: { ...platform, openVerifier: async () => ({ verify, async close() {} }) } },
+  );
+  await expect(engine.verify()).rejects.toThrow("The demo loads l1");
+  expect(verify).toHaveBeenCalledOnce();
 });
 
 test("an edit calls the search off and does not wait for it, and a draft never reaches the lock", async () => {

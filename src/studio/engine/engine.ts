@@ -204,7 +204,10 @@ export class Engine implements Backend {
     const result = await revision.replay(news.starts).catch(() => undefined);
     // Not sooner, or the record would pass for one that no longer gives its size, and be replaced.
     revision.lockedSize = revision.search.locked = news.size;
-    if (!result || !revision.isBeatenBy(result)) return this.keep(revision);
+    if (!result || !(revision.isBeatenBy(result) || revision.isWarnedBy(result.solution)))
+      return this.keep(revision);
+    // Only a build verifies, so the lock's word on what to go without stands, whatever that costs.
+    revision.best = undefined;
     await this.accept(revision, result);
     revision.rounds.fruitless = 0;
     if (revision === this.current) this.resume();

@@ -1,3 +1,4 @@
+import { avoidsMore } from "../../build/avoidance.ts";
 import { openLock, readInputs } from "../../build/inputs.ts";
 import { Job } from "../../build/job.ts";
 import { buildKey, digest, type Lock } from "../../build/lock.ts";
@@ -58,9 +59,15 @@ export class Revision {
     return this.inputs.project.target.measure(packed.file) < this.size;
   }
 
-  /** Keeps a result if it is the smallest so far. */
+  /** Whether the best result may use something that this solution has found to be at fault. */
+  isWarnedBy({ avoided }: Solution): boolean {
+    return avoidsMore(avoided, this.best?.solution.avoided);
+  }
+
+  /** Keeps a result if it is the smallest so far, and goes without all that the best one does. */
   offer(result: Optimised): boolean {
-    if (!this.isBeatenBy(result)) return false;
+    if (!this.isBeatenBy(result) || avoidsMore(this.best?.solution.avoided, result.solution.avoided))
+      return false;
     this.best = result;
     return true;
   }

@@ -26,7 +26,7 @@ export class Solutions {
     return locked?.starts.length ? locked.starts : this.latest ? [this.latest] : [];
   }
 
-  /** What another build has left in the lock, if that may be better than the revision's best. */
+  /** What another build has left in the lock, if that may be smaller or safer than the revision's best. */
   async newsFor(revision: Revision): Promise<{ starts: Solution[]; size?: number } | undefined> {
     const locked = await (await revision.identify()).lock?.load();
     if (!locked?.starts.length) return undefined;
@@ -36,7 +36,7 @@ export class Solutions {
     // A record of another version of the source doesn't tell what it gives here, so it is tried once.
     const isPromising =
       size === undefined ? now !== seen : size < revision.size && size !== revision.lockedSize;
-    return isPromising ? locked : undefined;
+    return isPromising || starts.some((start) => revision.isWarnedBy(start)) ? locked : undefined;
   }
 
   async remember(revision: Revision, solution: Solution): Promise<void> {
