@@ -19,6 +19,14 @@ async function refusal(attempt: Promise<unknown>): Promise<string> {
   return position ? `${position.line}:${position.column} ${message}` : message;
 }
 
+test.each([
+  ["\\\\server\\share\\a.js", "/server/share/a.js"],
+  ["a.js", "//server/share/a.js"],
+])("the entry %s on a Windows network share is refused as that", async (entry, real) => {
+  const files = { ...nodeFiles, stat: async () => undefined, realPath: async () => real };
+  expect(await refusal(openProject({ entry }, files))).toContain("network path //server/share/a.js");
+});
+
 test("flags win over the config, whose paths are its own folder's", async () => {
   const folder = folderWith({
     "bytekiln.json":

@@ -8,6 +8,7 @@ import { withShim } from "../targets/custom-shim.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
 import type { Target } from "../targets/target.ts";
 import { CONFIG_NAME, parseConfig } from "./config.ts";
+import { entryPath } from "./entry-path.ts";
 import { LOCK_NAME } from "./lock.ts";
 import { complaint, type Options, optionsSchema, PATH_OPTIONS } from "./options.ts";
 import { unknownName } from "./suggest.ts";
@@ -37,7 +38,7 @@ export async function openProject(
   reader = new Reader(files),
 ): Promise<Project> {
   const overrides = checkFlags(flags);
-  const path = resolve(given);
+  const path = await entryPath(given, files);
   const configured = await configFolder(path, files);
   const config = configured ? parseConfig(await reader.text(join(configured, CONFIG_NAME))) : { entry: path };
   const folder = home ? resolve(home) : configured;

@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
-import { basename, dirname, resolve } from "pathe";
+import { basename, dirname } from "pathe";
 import type { WebSocket } from "ws";
 import { CONFIG_NAME } from "../../build/config.ts";
+import { entryPath } from "../../build/entry-path.ts";
 import { readInputs } from "../../build/inputs.ts";
 import { Pool } from "../../platform/node/pool.ts";
 import { Watcher } from "../../platform/node/watcher.ts";
@@ -28,7 +29,7 @@ export async function startStudio(
   { entry: given, target, port, assets }: StudioOptions,
   platform: Platform,
 ): Promise<StudioServer> {
-  const path = await platform.files.realPath(resolve(given));
+  const path = await platform.files.realPath(await entryPath(given, platform.files));
   const entry = basename(path) === CONFIG_NAME ? dirname(path) : path;
   const imported = await firstInputs({ entry, target }, platform);
   // One core stays free for edits, and a thread that an edit ends is not replaced until the next search.
