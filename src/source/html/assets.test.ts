@@ -283,3 +283,18 @@ test("a watcher is told which new files a computed name would take", async () =>
     reader.awaited.some(({ folder, isWanted }) => folder.endsWith("/img") && isWanted(name));
   expect(["new.png", "l", "notes.txt", ".new.png"].map(wants)).toEqual([true, true, false, false]);
 });
+
+test.each(["manifest", "icon", "shortcut icon", "apple-touch-icon", "preload", "prefetch"])(
+  "a link to a missing %s stays, and fails as it did",
+  async (relation) => {
+    for (const target of ["js13k", "html"]) {
+      const { page } = await read(
+        `<link rel="${relation}" href="/gone.bin"><script>f()</script>`,
+        {},
+        { target },
+      );
+      expect(JSON.stringify(page)).toContain("/gone.bin");
+      expect(page?.assets ?? {}).toEqual({});
+    }
+  },
+);

@@ -83,6 +83,11 @@ export class Assets {
     return found !== undefined && found.path !== this.page.file.path;
   }
 
+  async isMissing(address: string): Promise<boolean> {
+    const path = await this.page.find(address);
+    return path !== undefined && !(await this.page.context.reader.has(path));
+  }
+
   /** What to write for an address of the markup or of a style sheet in the folder `from`. */
   async addressFor(address: string, from?: string, use: Use = "shown"): Promise<string> {
     if (this.zipped && isRemote(address)) {

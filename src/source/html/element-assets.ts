@@ -48,7 +48,7 @@ const PAINTED = [
 const SCRIPT_TYPE = /^\s*(module|importmap|(text|application)\/(x-)?(java|ecma)script)?\s*$/i;
 const SCRIPT_LINK = /^\s*javascript:/i;
 
-/** The attributes whose file has to be there. */
+/** The attributes whose file has to be there, but for a link's: a browser does without an icon or a manifest. */
 function loadingOf(element: Element): Record<string, Use> {
   if (element.tagName !== "link") return LOADING[element.tagName] ?? {};
   const relation = attribute(element, "rel") ?? "";
@@ -119,7 +119,8 @@ export async function rewriteAddresses(element: Element, assets: Assets): Promis
     );
   for (const [name, use] of Object.entries(loadingOf(element))) {
     const address = attribute(element, name);
-    if (address) properties[name] = await assets.addressFor(address, undefined, use);
+    if (address && !(tagName === "link" && (await assets.isMissing(address))))
+      properties[name] = await assets.addressFor(address, undefined, use);
   }
   for (const [name, use] of Object.entries(pointingOf(element))) {
     const address = attribute(element, name);
