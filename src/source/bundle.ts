@@ -1,6 +1,7 @@
 import type { AnyNode } from "acorn";
 import type { BuildOptions, OnLoadResult, Plugin, TsconfigRaw } from "esbuild";
 import { dirname, normalize, resolve } from "pathe";
+import { type EnumImports, enumsOnly, findEnumImports } from "./enum-imports.ts";
 import { extensionOf, LOADERS, translate } from "./esbuild.ts";
 import { importFile, refuseViteFeatures, USE_VITE } from "./file-imports.ts";
 import { IMPORTERS } from "./formats.ts";
@@ -42,14 +43,20 @@ const OPTIONS: BuildOptions = {
   },
 };
 
+export interface Bundle extends Parsed {
+  /** Where it is a sloppy script that holds strict files too: the paths of the others. */
+  sloppyFiles?: Set<string>;
+}
+
 /** Joins a module and what it imports. Each text that goes in is put in `files`. */
 export async function bundle(
   entry: TextFile,
   files: Map<string, TextFile>,
   context: SourceContext,
-): Promise<Parsed> {
+): Promise<Bundle> {
   const folder = dirname(entry.path);
   const tsconfigRaw = settingsOf(await optionsFor(entry.path, context.reader));
+  let enumImports: EnumImports = new Map();
   const run = async (format: "esm" | "iife", treeShaking: boolean, strict: boolean) => {
     const { code, locate, inputs } = await translate(context.bundler, folder, files, {
       ...OPTIONS,
@@ -60,33 +67,40 @@ export async function bundle(
       banner: strict ? { js: '"use strict";' } : {},
       // Imported for its effects, the entry loses its exports.
       stdin: { contents: `import "${ENTRY}"`, resolveDir: folder },
-      plugins: [readThrough(entry, files, context, tsconfigRaw)],
+      plugins: [enumsOnly(enumImports), readThrough(entry, files, context, tsconfigRaw)],
     });
     return { ...parseAs(code, [format === "esm" ? "module" : "script"], locate), inputs };
   };
 
   const keeps = context.keep.length > 0;
   const entryIsStrict = STRICT.test(entry.text);
-  const first = await run("esm", !keeps, entryIsStrict).catch((error: Error) => {
-    if (keeps || !error.message.includes('"esm" output format')) throw error;
-    return run("iife", true, entryIsStrict);
-  });
+  const attempt = () =>
+    run("esm", !keeps, entryIsStrict).catch((error: Error) => {
+      if (keeps || !error.message.includes('"esm" output format')) throw error;
+      return run("iife", true, false);
+    });
+  let first = await attempt();
+  enumImports = await findEnumImports(first.inputs, folder, files, context);
+  if (enumImports.size > 0) first = await attempt();
   await refuseViteFeatures(first, context);
-  if (first.kind === "script") return first;
 
   const modules: TextFile[] = [];
-  let sloppy = false;
+  const sloppyFiles = new Set<string>();
   for (const [name, { format }] of Object.entries(first.inputs)) {
     const file = files.get(resolve(folder, name));
     if (file && format === "esm") modules.push(file);
-    else if (file && LOADERS[extensionOf(file.path)] === "js") sloppy ||= !STRICT.test(file.text);
+    else if (file && LOADERS[extensionOf(file.path)] === "js" && !STRICT.test(file.text))
+      sloppyFiles.add(file.path);
   }
-  // Inside a module, a CommonJS file or a plain script would turn strict.
-  const format = sloppy && !keeps && !outsideFunctions(first.tree).some(isAwaiting) ? "iife" : "esm";
+  const mixed = modules.length > 0 || entryIsStrict ? { sloppyFiles } : {};
+  if (first.kind === "script") return { ...first, ...mixed };
+
   const shake = !keeps && !first.nodes.some(runsString);
-  const strict = entryIsStrict || (format === "esm" && modules.some((file) => STRICT.test(file.text)));
-  const settled = format === "esm" && shake === !keeps && strict === entryIsStrict;
-  return settled ? first : run(format, shake, strict);
+  // Inside a module, a CommonJS file or a plain script would turn strict.
+  if (sloppyFiles.size > 0 && !keeps && !outsideFunctions(first.tree).some(isAwaiting))
+    return { ...(await run("iife", shake, false)), ...mixed };
+  const strict = entryIsStrict || modules.some((file) => STRICT.test(file.text));
+  return shake === !keeps && strict === entryIsStrict ? first : run("esm", shake, strict);
 }
 
 /** Has the bundler take its files from the reader, which checks and records them. */

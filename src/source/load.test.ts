@@ -2,6 +2,7 @@ import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import { basename, join } from "pathe";
 import { describe, expect, test } from "vitest";
+import { compile } from "../../test/support/compile.ts";
 import { type Contents, folderWith } from "../../test/support/folder.ts";
 import { nodeFiles } from "../platform/node/files.ts";
 import { InputError } from "./input-error.ts";
@@ -92,6 +93,49 @@ describe("modules", () => {
       expect(await logs({ "a.js": 'log(require("./b.cjs").n)', "b.cjs": code })).toEqual([4]);
     },
   );
+
+  test.each(["leaked = 4; exports.n = leaked", "with ({ n: 4 }) exports.n = n"])(
+    "modules stay strict beside sloppy files, in their order: %s",
+    async (code) => {
+      const mode = "typeof function () { return this }()";
+      const files = {
+        "a.js": `import "./first.js"; import { n } from "./b.cjs"; import "./plain.js"; import { late } from "./c.cjs";
+          function own(x = 1) { return typeof this } log("a", n, late, own());
+          try { Object.freeze({ n }).n = 0 } catch { log("refused") }`,
+        "first.js": `export {}; log("first", ${mode})`,
+        "b.cjs": `${code}; log("b", ${mode})`,
+        "plain.js": `var count = 1; log("plain", count, ${mode})`,
+        "c.cjs": 'exports.late = require("./d.js").mode() + require("./b.cjs").n',
+        "d.js": `export const mode = () => ${mode}`,
+      };
+      expect((await logs(files)).join(" ")).toBe(
+        "first undefined b object plain 1 object a 4 undefined4 undefined refused",
+      );
+      const optimised: unknown[] = [];
+      const log = (...values: unknown[]) => optimised.push(...values);
+      runInNewContext((await compile(files)).optimised.text, { log });
+      expect(optimised).toEqual(await logs(files));
+      const { code: text, locate } = await load(files);
+      expect(basename(locate(text.indexOf('"plain"'))?.file ?? "")).toBe("plain.js");
+      expect(locate(text.indexOf('"refused"'))).toMatchObject({ line: 3 });
+    },
+  );
+
+  test("a default export is named so, and a function whose name isn't read is left alone", async () => {
+    const files = {
+      "a.js":
+        'import b from "./b.js"; import c from "./c.js"; import d from "./d.js"; log(b.name, c.name, d.name)',
+      "b.js": "export default function () {}",
+      "c.js": "export default () => {}",
+      "d.js": "export default class {}",
+    };
+    expect(await logs(files)).toEqual(["default", "default", "default"]);
+    const { code } = await load({
+      "a.js": 'import "./b.js"; function fly() {} fly(); log({ name: 1 }.name)',
+      "b.js": "export function fly() { log(1) } fly()",
+    });
+    expect(code).toContain("function fly2(){}");
+  });
 
   test("CommonJS keeps its meaning without the bundler's heavier glue", async () => {
     const files = {

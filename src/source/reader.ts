@@ -48,6 +48,13 @@ export class Reader {
     return file;
   }
 
+  /** A file that is only looked into, and is no part of the program. */
+  async peek(path: string): Promise<TextFile | undefined> {
+    const found = await this.files.stat(path);
+    if (found?.kind !== "file" || found.size > MAX_SOURCE_BYTES) return undefined;
+    return decodeFile(path, await this.files.read(path));
+  }
+
   /** The files that have been read from the disk. */
   loaded(): string[] {
     return [...this.found];

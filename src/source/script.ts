@@ -1,14 +1,17 @@
 import { replaceTags } from "../glsl/program/embedded.ts";
 import type { Bundler } from "../platform/platform.ts";
-import { bundle } from "./bundle.ts";
+import { type Bundle, bundle } from "./bundle.ts";
+import { refuseDeclaredEnums } from "./declared-enums.ts";
 import { applyEdits } from "./edit.ts";
 import { extensionOf, LOADERS } from "./esbuild.ts";
 import { findHot } from "./hot.ts";
 import { InputError, ignoreInputError } from "./input-error.ts";
 import type { KitHost } from "./kit.ts";
 import { refuseHopelessNesting } from "./nesting.ts";
+import { withOwnNames } from "./own-names.ts";
 import type { Reader } from "./reader.ts";
 import type { Source, Translated } from "./source.ts";
+import { withStrictModules } from "./strict-modules.ts";
 import {
   declaredNames,
   isAwaiting,
@@ -64,12 +67,13 @@ export async function readScript(
   // A page's classic script shares its names with the page, whatever it imports.
   const shared = kind === "script" && alone && bundled ? declaredNames(alone, true) : [];
   const keep = [...new Set([...context.keep, ...shared])];
-  const translated = bundled ? await bundle(entry, files, { ...context, keep }) : alone;
+  const translated: Bundle = bundled ? await bundle(entry, files, { ...context, keep }) : alone;
   if (bundled) refuseStrayWords(translated, context.host);
   await refuseMetadata(translated, context.reader);
+  await refuseDeclaredEnums(translated, files, context);
   // A page's other scripts may use an enum that this one doesn't.
   const used = kind === "script" && !bundled ? declaredNames(translated, true) : keep;
-  const tidied = bundled || typed ? tidy(translated, entry.path, used) : translated;
+  const tidied = bundled || typed ? mended(translated, entry.path, used, context) : translated;
   const parsed = await replaceTags(tidied, files, context.reader);
   return {
     code: parsed.code,
@@ -77,6 +81,12 @@ export async function readScript(
     hot: findHot(parsed, files.values()),
     locate: parsed.locate,
   };
+}
+
+function mended(translated: Bundle, entryPath: string, used: string[], context: SourceContext): Parsed {
+  const tidied = tidy(translated, entryPath, used);
+  const { sloppyFiles } = translated;
+  return withOwnNames(sloppyFiles ? withStrictModules(tidied, sloppyFiles) : tidied, context);
 }
 
 /** Only a dweet, as the body of a function, may `return`, and only a dweet may not `await`. */

@@ -1,52 +1,22 @@
 import type { AnyNode, Identifier } from "acorn";
 import { applyEdits, type Edit } from "./edit.ts";
 import { leanInterop, unusedHelpers } from "./interop.ts";
-import { isInside, isName, type Parsed } from "./syntax.ts";
+import type { Parsed } from "./syntax.ts";
 
 /** Undoes what esbuild did beyond stripping types and resolving imports. */
 export function tidy(parsed: Parsed, entryPath: string, keep: string[]): Parsed {
   const lean = applyEdits(parsed, [...unusedEnums(parsed, keep), ...leanInterop(parsed)]);
-  const tidied = applyEdits(lean, [
+  return applyEdits(lean, [
     ...unusedHelpers(lean),
     ...lexicalDeclarations(lean),
     ...keep.flatMap((name) => restoreName(lean, entryPath, name)),
   ]);
-  return applyEdits(tidied, ownNames(tidied));
 }
 
 /** The name that the author wrote where this one is. */
-function writtenName({ locate }: Parsed, id: Identifier): string | undefined {
+export function writtenName({ locate }: Parsed, id: Identifier): string | undefined {
   const position = locate(id.start);
   return position && /^[\p{ID_Continue}$]+/u.exec(position.lineText.slice(position.column - 1))?.[0];
-}
-
-/**
- * The bundler numbers a name that two modules declare, and calls a class that mentions itself `_Name`. In a program
- * that reads some `name`, this gives such a class its own back.
- */
-function ownNames(parsed: Parsed): Edit[] {
-  const { nodes } = parsed;
-  const readsName = (node: AnyNode): boolean =>
-    (node.type === "MemberExpression" && isName(node.property, "name")) ||
-    (node.type === "ObjectPattern" &&
-      node.properties.some((part) => "key" in part && isName(part.key, "name")));
-  if (!nodes.some(readsName)) return [];
-  const formerName = (id: Identifier, owner: AnyNode): string | undefined => {
-    const name = writtenName(parsed, id);
-    const isRenamed =
-      name && name !== id.name && [name, `_${name}`].some((start) => id.name.startsWith(start));
-    return isRenamed && !nodes.some((node) => isName(node, name) && isInside(node, owner)) ? name : undefined;
-  };
-  return nodes.flatMap((node) => {
-    if (node.type !== "VariableDeclarator" || node.init?.type !== "ClassExpression") return [];
-    const { id, init } = node;
-    const inner = init.id ?? (id.type === "Identifier" ? id : undefined);
-    const name = inner && formerName(inner, init);
-    if (!name) return [];
-    const afterKeyword = init.start + "class".length;
-    if (!init.id) return [{ start: afterKeyword, end: afterKeyword, text: ` ${name} ` }];
-    return renaming(parsed, (use) => (use.name === inner.name && isInside(use, init) ? name : undefined));
-  });
 }
 
 /** The bundler makes a `var` of each top-level `const`, `let` and class, which could then be read too early. */
@@ -84,7 +54,7 @@ function restoreName(parsed: Parsed, entryPath: string, name: string): Edit[] {
 }
 
 /** Gives variables the names that `nameOf` has for them, and leaves properties theirs. */
-function renaming({ nodes }: Parsed, nameOf: (use: Identifier) => string | undefined): Edit[] {
+export function renaming({ nodes }: Parsed, nameOf: (use: Identifier) => string | undefined): Edit[] {
   const keys = new Set<AnyNode>();
   const shorthands = new Set<number>();
   for (const node of nodes) {

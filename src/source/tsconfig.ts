@@ -25,6 +25,7 @@ const configSchema = z.object({
       experimentalDecorators: flag,
       emitDecoratorMetadata: flag,
       verbatimModuleSyntax: flag,
+      isolatedModules: flag,
       preserveValueImports: flag,
       importsNotUsedAsValues: word,
       alwaysStrict: flag,
@@ -42,8 +43,11 @@ const configSchema = z.object({
 
 type Written = z.infer<typeof configSchema>;
 
-/** `baseUrl` is absolute. `pathsFolder` is that of the config which gave `paths`. */
-export type CompilerOptions = NonNullable<Written["compilerOptions"]> & { pathsFolder?: string };
+/** `baseUrl` is absolute. `pathsFolder` is that of the config which gave `paths`, and `folder` this one's. */
+export type CompilerOptions = NonNullable<Written["compilerOptions"]> & {
+  pathsFolder?: string;
+  folder?: string;
+};
 
 /** A config with all that it extends. Its patterns are absolute. */
 interface Config extends Pick<Written, "files" | "include" | "exclude"> {
@@ -116,7 +120,7 @@ class Tsconfigs {
       const base = await this.read(found, [...children, path]);
       config = { ...config, ...base, options: { ...config.options, ...base.options } };
     }
-    const options = { ...config.options, ...compilerOptions };
+    const options = { ...config.options, ...compilerOptions, folder };
     const { baseUrl, paths } = compilerOptions ?? {};
     if (typeof baseUrl === "string") options.baseUrl = absolute(baseUrl);
     if (paths) {

@@ -261,6 +261,43 @@ const PROJECTS: [string, Project, string[]][] = [
     },
     ["Ship Boat Ship Boat true"],
   ],
+  [
+    "the names of functions that two modules declare",
+    {
+      "a.ts": `import * as b from "./b"; import { dive as other } from "./b";
+        log(fly.name, fly(2), hop.name); function fly(n: number): number { return n && fly(n - 1) + 1 }
+        async function* hop() {} function dive() { return other() + 1 } const swim = () => 1, walk = function () {};
+        let rest; rest = () => rest = () => 0; const again = function fly(n: number): unknown { return n ? fly(0) : fly.name };
+        function inner(walk = () => 0) { class swim {} function hop() {} return [walk.name, swim.name, hop.name] }
+        log(dive.name, dive(), swim.name, walk.name, rest.name, rest().name, again(1), inner());
+        log(b.fly.name, b.hop.name, b.swim.name, b.walk.name, b.rest.name)`,
+      "b.ts": `export function fly() {} export function hop() {} export function dive() { return 1 }
+        export const swim = () => 0, walk = () => 0, rest = () => 0`,
+    },
+    ["fly 2 hop", "dive 2 swim walk rest rest fly walk,swim,hop", "fly hop swim walk rest"],
+  ],
+  [
+    "an import of only const enums",
+    {
+      "a.ts": `import { Way } from "./b"; import { Key as K } from "./all"; import { Plain } from "./d";
+        import { Bit, n } from "./e"; log(Way.Down, K.Up, Plain.A, Bit.B, n)`,
+      "b.ts": 'log("b"); const enum Base { N = 3 } export const enum Way { Up = Base.N, /* } */ Down }',
+      "all.ts": 'log("all"); export * from "./c"',
+      "c.ts": 'log("c"); export const enum Key { Up = "}" }',
+      "d.ts": 'log("d"); export enum Plain { A }',
+      "e.ts": 'log("e"); export const enum Bit { B = 2 } export const n = 1',
+    },
+    ["d", "e", "4 } 0 2 1"],
+  ],
+  [
+    "an import of a const enum under isolatedModules",
+    {
+      "a.ts": 'import { Way } from "./b"; log(Way.Up)',
+      "b.ts": 'log("b"); export const enum Way { Up }',
+      "tsconfig.json": config({ isolatedModules: true }),
+    },
+    ["b", "0"],
+  ],
 ];
 
 const platform = nodePlatform();
@@ -353,4 +390,35 @@ test("decorators' metadata is refused where a program could read it", async () =
     "Run tsc first",
   );
   expect(logsOf((await built("")).source.code)).toEqual(["3 string", "3 string", "1 undefined"]);
+});
+
+const KEYS = "declare const enum Key { Up = 38 }";
+
+test.each<[string, Project]>([
+  [
+    "in a namespace",
+    { "a.ts": "\nlog(Pad.Key.Up)", "keys.d.ts": "declare namespace Pad { const enum Key { Up } }" },
+  ],
+  [
+    "in declare global",
+    { "a.ts": "\nlog(Key.Up)", "keys.d.ts": "export {}; declare global { const enum Key { Up } }" },
+  ],
+  ["beside a script", { "a.ts": "\nlog(Key.Up)", "keys.d.ts": KEYS }],
+  [
+    "elsewhere in the project",
+    { "src/a.ts": "export {};\nlog(Key.Up)", "types/keys.d.ts": KEYS, "tsconfig.json": OLD },
+  ],
+  [
+    "beside CommonJS",
+    {
+      "a.ts": 'import { Key } from "./keys";\nlog(Key.Up)',
+      "keys.js": "exports.n = 1",
+      "keys.d.ts": `export ${KEYS}`,
+    },
+  ],
+])("a const enum of a .d.ts %s is refused where it is used", async (_name, project) => {
+  await expect(compile(project)).rejects.toMatchObject({
+    message: expect.stringMatching(/const enum Key .*keys\.d\.ts/),
+    position: { line: 2, column: 5 },
+  });
 });
