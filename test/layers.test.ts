@@ -16,7 +16,7 @@ const CORE = [
   ["targets/"],
   ["bend/"],
   ["source/"],
-  within("verify", "verdict replay.ts input-script film.ts"),
+  within("verify", "verdict replay.ts input-script keys timeline film.ts"),
   ["report/"],
   ["build/"],
   ["report/advice"],
