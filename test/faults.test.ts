@@ -164,10 +164,8 @@ test("a demo that asks for the network gets nothing, and its author is told", as
   });
   expect(JSON.parse(run.stdout)).toMatchObject({
     verified: ["chromium"],
-    notices: [
-      `The demo asks for ${origin}, but a replay has no network.`,
-      expect.stringContaining("throws an uncaught TypeError"),
-    ],
+    notices: [`The demo asks for ${origin}, but a replay has no network.`],
+    thrown: { message: "TypeError: Failed to fetch" },
   });
   expect(connections).toBe(0);
   expect(namesIn(temporary)).toEqual([]);

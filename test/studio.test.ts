@@ -278,7 +278,7 @@ test("Verify says what it covers until the next edit, and Capture gives a WAV an
       addEventListener("paste", () => tone.stop());`,
   });
   await studio.click("Verify");
-  await soon(() => studio.text(".notice.outcome")).toMatch(/its source in chromium. The replay ran \d\d% /);
+  await soon(() => studio.text(".notice.outcome")).toMatch(/Verified in chromium. The replay ran \d\d% /);
   await studio.replaceAll(`${await studio.source()}\nmissing();`);
   await soon(() => studio.text("[data-test=notice]")).toBeUndefined();
   await studio.click("Capture");

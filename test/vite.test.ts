@@ -47,13 +47,13 @@ GameLoop({
   render: () => hero.render(),
 }).start();
 
-// The replay never leaves the window.
-onblur = (): void => console.log("away");
+// The replay never uses the clipboard.
+oncopy = (): void => console.log("copied");
 `;
 
 const GAME: Contents = {
   "index.html":
-    '<!doctype html><title>Game</title><link rel="icon" href="/icon.svg"><canvas></canvas>\r\n<script type="module">\r\nonfocus = () => console.log("back")\r\n</script><script type="module" src="/src/main.ts"></script>',
+    '<!doctype html><title>Game</title><link rel="icon" href="/icon.svg"><canvas></canvas>\r\n<script type="module">\r\nonpaste = () => console.log("pasted")\r\n</script><script type="module" src="/src/main.ts"></script>',
   "src/main.ts": MAIN,
   "src/ending.ts": 'export const ending: string = "won";',
   "src/style.css": "body { color: teal; background: url(./hero.png) }",
@@ -90,8 +90,8 @@ test("an ordinary Vite game becomes a verified zip that plays", async () => {
   // Only the author's unreached code is listed, as it was written.
   expect(printed.join("\n")).toMatch(/ran 9\d% of the source, and \d\d% of its packages' code/);
   expect(printed.join("\n").match(/% {2}.*/g)).toEqual([
-    expect.stringMatching(/\/index\.html:3 {2}onfocus = /),
-    expect.stringMatching(/src\/main\.ts:28 {2}onblur = \(\): void => console/),
+    expect.stringMatching(/\/index\.html:3 {2}onpaste = /),
+    expect.stringMatching(/src\/main\.ts:28 {2}oncopy = \(\): void => console/),
   ]);
   const report = readFileSync(join(root, "report.html"), "utf8");
   expect(report.match(/(?<=<summary><code>)[^<]+/g)?.sort()).toEqual([
@@ -117,11 +117,11 @@ test("an ordinary Vite game becomes a verified zip that plays", async () => {
 
   const session = await openSession("chromium");
   onTestFinished(() => session.close());
-  const { logs, errors, tracks, moments } = await session.replay(js13k.hostFile(zip), { frames: 30, input });
+  const { logs, errors, tracks, storage } = await session.replay(js13k.hostFile(zip), { frames: 30, input });
   expect(errors).toEqual([]);
   expect(logs).toEqual(["4 33 3 2 rgb(0, 128, 128)", "won"]);
   expect(tracks).toHaveLength(1);
-  expect(moments.at(-1)?.facts.at(-1)?.text).toBe('stored ["level","2"]');
+  expect(storage).toEqual([["level", "2"]]);
 });
 
 test("the kit's tolerances reach the compiler, and a zip over its budget is written but fails the build", async () => {

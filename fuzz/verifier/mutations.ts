@@ -48,6 +48,17 @@ function inString(text: string, start: number, random: Random): Mutation | undef
   return { start: start + at, end: start + at + 1, text: other };
 }
 
+/** A shader is one token to JavaScript, and many to whoever rewrites it. */
+function inShader(text: string, offset: number): Mutation[] {
+  const tokens = text.matchAll(
+    /\/\/.*?\\n|\/\*.*?\*\/|(?<![\w.])(\d*\.\d+|\d+\.)(?![\w.])|(?<= )([-+*/])(?= )/g,
+  );
+  return [...tokens].flatMap(({ 0: token, 1: number, 2: operator, index }) => {
+    const other = number ? Number(otherNumber(Number(number))).toFixed(6) : OPPOSITES.get(operator);
+    return other ? { start: offset + index, end: offset + index + token.length, text: other } : [];
+  });
+}
+
 /** One for each token that ran and has one: another number, operator, string or variable. */
 export function mutationsOf(code: string, ran: (offset: number) => boolean, random: Random): Mutation[] {
   const tokens = tokensOf(code) ?? [];
@@ -57,10 +68,11 @@ export function mutationsOf(code: string, ran: (offset: number) => boolean, rand
     tokens[index]?.type.label === "name" &&
     /^([-+*/%<>[]|[=!<>]=+|=|return)$/.test(textOf(tokens[index - 1])) &&
     !/^(=>|\()$/.test(textOf(tokens[index + 1]));
-  return tokens.flatMap((token, index): Mutation | [] => {
+  return tokens.flatMap((token, index): Mutation | Mutation[] => {
     const { start, end, type } = token;
     const text = textOf(token);
     if (!ran(start)) return [];
+    if (/\bvoid main\b/.test(text)) return inShader(text, start);
     if (type.label === "string" || type.label === "template") return inString(text, start, random) ?? [];
     if (type.label === "num")
       return Number.isNaN(Number(text)) ? [] : { start, end, text: otherNumber(Number(text)) };
