@@ -1,6 +1,6 @@
-import { stringValue } from "../src/glsl/program/script-uses.ts";
-import type { Program } from "../src/source/source.ts";
-import { parseAs } from "../src/source/syntax.ts";
+import { stringValue } from "../src/embedded/glsl/program/script-uses.ts";
+import type { Program } from "../src/program/program.ts";
+import { parseAs } from "../src/text/syntax.ts";
 import { openShaderMinifier } from "./rivals.ts";
 
 /** The program with its shaders as Shader Minifier leaves them, since Terser doesn't look inside strings. */

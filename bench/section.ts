@@ -1,4 +1,4 @@
-import type { Verifier } from "../src/verify/verdict.ts";
+import type { Verifier } from "../src/platform/verdict.ts";
 
 /** Columns by heading. One whose heading ends in "ratio" gets a geometric mean; an undefined cell is left empty. */
 export type Row = Record<string, string | number | undefined>;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Site, Target } from "../src/targets/target.ts";
+import type { Site } from "../src/platform/site.ts";
+import type { Target } from "../src/targets/target.ts";
 import { type CorpusEntry, fetchPackage } from "./corpus.ts";
 
 /** Frames enough for each key and three clicks, with nothing explored. */

@@ -1,8 +1,8 @@
 import type { Page } from "puppeteer-core";
-import { launchBrowser } from "../src/platform/node/browsers-launch.ts";
-import type { Site } from "../src/targets/target.ts";
+import type { Site } from "../src/platform/site.ts";
+import type { BrowserName } from "../src/platform/verdict.ts";
+import { launchBrowser } from "../src/verify/browsers/launch.ts";
 import { openSiteServer } from "../src/verify/site-server.ts";
-import type { BrowserName } from "../src/verify/verdict.ts";
 
 /** A blank tab in a browser of its own, and the site's address. It runs on the real clock, unlike a replay. */
 export async function withTab<Result>(

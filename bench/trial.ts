@@ -1,5 +1,6 @@
-import type { Site, Target } from "../src/targets/target.ts";
-import type { Verifier } from "../src/verify/verdict.ts";
+import type { Site } from "../src/platform/site.ts";
+import type { Verifier } from "../src/platform/verdict.ts";
+import type { Target } from "../src/targets/target.ts";
 import type { Candidate } from "./rivals.ts";
 import { type Row, ratio } from "./section.ts";
 import { hostScript } from "./stage.ts";

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { workFolders } from "../bench/works.ts";
-import { readInputs } from "../src/build/inputs.ts";
-import { Job } from "../src/build/job.ts";
-import { buildKey } from "../src/build/lock.ts";
+import { readInputs } from "../src/compile/inputs.ts";
+import { Job } from "../src/compile/job.ts";
+import { buildKey } from "../src/compile/lock.ts";
 import { build, nodePlatform } from "../src/index.ts";
 import { folderWith } from "../test/support/folder.ts";
 

@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
-import { tryToRemove } from "../src/platform/node/watchdog.ts";
+import { tryToRemove } from "../src/verify/browsers/watchdog.ts";
 import { bundleStudio } from "./studio-bundle.ts";
 
 const { metafile } = await build({
@@ -10,7 +10,7 @@ const { metafile } = await build({
     cli: "src/cli/main.ts",
     index: "src/index.ts",
     vite: "src/vite/plugin.ts",
-    worker: "src/platform/node/worker-main.ts",
+    worker: "src/runtimes/node/worker-main.ts",
   },
   outdir: "dist",
   bundle: true,

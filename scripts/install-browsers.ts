@@ -3,8 +3,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { detectBrowserPlatform, install, resolveBuildId } from "@puppeteer/browsers";
-import { DOWNLOAD_FOLDER, findCommand, PLACES } from "../src/platform/node/browsers.ts";
-import type { BrowserName } from "../src/verify/verdict.ts";
+import type { BrowserName } from "../src/platform/verdict.ts";
+import { DOWNLOAD_FOLDER, findCommand, PLACES } from "../src/verify/browsers/find.ts";
 import { missingBrowsers } from "../test/support/lacks.ts";
 
 const BROWSER_PACKAGES: Record<BrowserName, string> = { chromium: "chromium", firefox: "firefox-esr" };

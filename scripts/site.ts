@@ -4,11 +4,11 @@ import { parseArgs } from "node:util";
 import { join, resolve } from "pathe";
 import { reportFailure } from "../src/cli/failure.ts";
 import { Status } from "../src/cli/status.ts";
-import { nodePlatform } from "../src/platform/node/index.ts";
-import { tryToRemove } from "../src/platform/node/watchdog.ts";
+import { nodePlatform } from "../src/runtimes/node/index.ts";
 import { buildWork, type Work, workFolders } from "../src/site/works.ts";
 import { writeGallery } from "../src/site/write-gallery.ts";
 import { findTarget } from "../src/targets/index.ts";
+import { tryToRemove } from "../src/verify/browsers/watchdog.ts";
 
 const { values, positionals } = parseArgs({
   options: { studio: { type: "boolean", default: false }, verify: { type: "boolean", default: false } },

@@ -2,7 +2,7 @@ import { copyFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { dirname, join } from "pathe";
-import { nodeFiles } from "../src/platform/node/files.ts";
+import { nodeFiles } from "../src/runtimes/node/files.ts";
 import type { Example } from "../src/site/browser/studio.ts";
 import { STUDIO_PAGE } from "../src/site/gallery-page.ts";
 import { toFragment } from "../src/site/share-link.ts";
@@ -31,7 +31,7 @@ async function writeCompiler(outdir: string): Promise<void> {
   await build({
     entryPoints: {
       engine: sourcePath("browser/engine-main.ts"),
-      tasks: sourcePath("../platform/browser/worker-main.ts"),
+      tasks: sourcePath("../runtimes/browser/worker-main.ts"),
     },
     outdir,
     bundle: true,
@@ -46,7 +46,7 @@ async function writeCompiler(outdir: string): Promise<void> {
   const brotli = "brotli_wasm_bg.wasm";
   copyFileSync(join(dirname(resolve("brotli-wasm")), "pkg.web", brotli), join(outdir, brotli));
 
-  const script = await inlineScript("../platform/browser/sandbox-main.ts");
+  const script = await inlineScript("../runtimes/browser/sandbox-main.ts");
   const policy = `<meta http-equiv="Content-Security-Policy" content="${SANDBOX_POLICY}">`;
   await nodeFiles.write(join(outdir, "sandbox.html"), `<!doctype html>${policy}<script>${script}</script>`);
 }

@@ -1,16 +1,16 @@
-import { type BuildControls, build as buildOn } from "./build/build.ts";
-import { type CaptureControls, type CaptureOptions, capture as captureOn } from "./build/capture.ts";
-import type { BuildOptions } from "./build/project.ts";
-import type { BuildResult } from "./build/result.ts";
-import { type VerifyOptions, type VerifyResult, verifyFile } from "./build/verify-file.ts";
-import { nodePlatform } from "./platform/node/index.ts";
+import { type BuildControls, build as buildOn } from "./compile/build.ts";
+import { type CaptureControls, type CaptureOptions, capture as captureOn } from "./compile/capture.ts";
+import type { BuildOptions } from "./compile/project.ts";
+import { type VerifyOptions, type VerifyResult, verifyFile } from "./compile/verify-file.ts";
+import type { Footage } from "./platform/film.ts";
 import type { Platform } from "./platform/platform.ts";
-import type { Footage } from "./verify/film.ts";
+import type { BuildResult } from "./report/result.ts";
+import { nodePlatform } from "./runtimes/node/index.ts";
 
-export type { Avoidance } from "./build/avoidance.ts";
-export { DifferenceError } from "./build/blame.ts";
-export type { BuildEvent } from "./build/build.ts";
-export { InputError, type Position } from "./source/input-error.ts";
+export { DifferenceError } from "./compile/blame.ts";
+export type { BuildEvent } from "./compile/build.ts";
+export type { Avoidance } from "./program/avoidance.ts";
+export { InputError, type Position } from "./text/input-error.ts";
 export type {
   BuildControls,
   BuildOptions,

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { referenceSite } from "../src/build/reference.ts";
-import type { Site } from "../src/targets/target.ts";
+import { referenceSite } from "../src/compile/reference.ts";
+import type { Site } from "../src/platform/site.ts";
 import { openSession, type Session } from "../src/verify/session.ts";
 import { compile } from "./support/compile.ts";
 import type { Contents } from "./support/folder.ts";

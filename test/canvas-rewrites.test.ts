@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { build } from "../src/build/build.ts";
-import { nodePlatform } from "../src/platform/node/index.ts";
+import { build } from "../src/compile/build.ts";
+import { nodePlatform } from "../src/runtimes/node/index.ts";
 import { folderWith } from "./support/folder.ts";
 
 const DRAWING = `for (let i = 0; i < 9; i++) {

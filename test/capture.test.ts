@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { decode } from "fast-png";
 import { join } from "pathe";
 import { expect, test } from "vitest";
-import { type CaptureOptions, capture } from "../src/build/capture.ts";
+import { type CaptureOptions, capture } from "../src/compile/capture.ts";
 import { bytekiln } from "./support/cli.ts";
 import { oneThread } from "./support/compile.ts";
 import { folderWith } from "./support/folder.ts";

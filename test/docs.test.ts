@@ -13,7 +13,7 @@ import { commandIn, type Example, examplesOf, PAGES, runIn } from "./support/man
 // The studio would serve until Ctrl-C, so here it only reads its project.
 vi.mock("../src/cli/dev-command.ts", () => ({
   async devCommand({ port: _port, ...options }, platform) {
-    const { readInputs } = await import("../src/build/inputs.ts");
+    const { readInputs } = await import("../src/compile/inputs.ts");
     await readInputs(options, platform, {});
     return 0;
   },
@@ -113,7 +113,7 @@ const DEMO_NAMES = new Map([
 /** And a fragment of bytekiln itself. */
 const OWN_NAMES = new Map([
   ...from(resolve("src/js/rewrites/rewrite.ts"), "Rewrite"),
-  ...from(resolve("src/js/walk.ts"), "walk"),
+  ...from(resolve("src/js/syntax/walk.ts"), "walk"),
   ...from(resolve("src/targets/script-target.ts"), "scriptTarget", "ENTRY_SLOT"),
   ...from(resolve("src/packers/packer.ts"), "Packer", "packedFile"),
   ...from(resolve("src/packers/bytes.ts"), "toUtf8", "fromUtf8", "utf8Length", "unitBytes"),
@@ -121,11 +121,11 @@ const OWN_NAMES = new Map([
   ...from(resolve("src/packers/pasted/literal.ts"), "isPasteable"),
   ...from(resolve("src/packers/pasted/launch.ts"), "launchedText"),
   ...from(resolve("src/verify/session.ts"), "openSession"),
-  ["make", `import * as make from "${resolve("src/js/make.ts")}";`],
+  ["make", `import * as make from "${resolve("src/js/syntax/make.ts")}";`],
   ["plainScript", "declare function plainScript(text: string, needs: unknown): string;"],
   [
     "isPlainForEach",
-    `import type { Call, Member } from "${resolve("src/js/tree.ts")}";
+    `import type { Call, Member } from "${resolve("src/js/syntax/tree.ts")}";
     declare function isPlainForEach(node: unknown): node is Call & { callee: Member };`,
   ],
   ["target", `declare const target: import("${resolve("src/targets/target.ts")}").Target;`],

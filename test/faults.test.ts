@@ -14,7 +14,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "pathe";
 import { expect, onTestFinished, test } from "vitest";
-import { writeWhole } from "../src/platform/node/write-whole.ts";
+import { writeWhole } from "../src/runtimes/node/write-whole.ts";
 import { Random } from "../src/search/random.ts";
 import { bytekiln, CLI, start, startCli } from "./support/cli.ts";
 import { DEMO } from "./support/demo.ts";

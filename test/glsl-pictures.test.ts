@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { parseShader } from "../src/glsl/front/parse.ts";
-import { minifyShader } from "../src/glsl/minify.ts";
-import { rewrites } from "../src/glsl/rewrites/index.ts";
-import { ShaderSubject } from "../src/glsl/subject.ts";
+import { parseShader } from "../src/embedded/glsl/front/parse.ts";
+import { minifyShader } from "../src/embedded/glsl/minify.ts";
+import { rewrites } from "../src/embedded/glsl/rewrites/index.ts";
+import { ShaderSubject } from "../src/embedded/glsl/subject.ts";
+import { BROWSER_NAMES } from "../src/platform/verdict.ts";
 import { openSession } from "../src/verify/session.ts";
-import { BROWSER_NAMES } from "../src/verify/verdict.ts";
 import cases from "./glsl-cases.json" with { type: "json" };
 import { fixturesOf } from "./support/shader-fixtures.ts";
 import { type Comparison, compareShaders, faultOf, fragmentPair, type Pair } from "./support/shaders.ts";

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { ALLOWANCE, readPairs, writePair } from "../bench/pairs.ts";
 import { type BuildOptions, type BuildResult, build, nodePlatform } from "../src/index.ts";
 import * as kit from "../src/kit/index.ts";
-import { kitFileName } from "../src/source/kit.ts";
+import { kitFileName } from "../src/program/kit-paths.ts";
 import { loadSource } from "../src/source/load.ts";
 import { targets } from "../src/targets/index.ts";
 import { openSession, type Session } from "../src/verify/session.ts";

@@ -5,7 +5,7 @@ import { folderWith } from "./support/folder.ts";
 import { SKIP_NOTHING_SETTING } from "./support/lacks.ts";
 
 const IMPORTS = `import { execFileSync } from "node:child_process";
-  import { launchBrowser } from "${resolve("src/platform/node/browsers-launch.ts")}";
+  import { launchBrowser } from "${resolve("src/verify/browsers/launch.ts")}";
   const launch = (name) => launchBrowser(name, { proxyPort: 0 });`;
 
 const NEEDY = {

@@ -1,74 +1,46 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { build } from "esbuild";
+import { dirname, join } from "pathe";
 import { expect, test } from "vitest";
 
-// From the bottom up: a file may load files of its own layer and of those below. Imports of types don't count, which
-// is how a lower layer names the interface that a higher one fills. The longest prefix decides a file's layer.
+// From the bottom up: a folder imports only from those before it, types included.
 
 /** Runs in a worker and in a browser alike. `tsconfig.core.json` keeps the globals of Node and the DOM from it. */
 const CORE = [
-  within("source", "input-error text-file syntax nesting edit reader kit generated/"),
-  ["search/"],
-  ["packers/"],
-  ["js/"],
-  ["glsl/"],
-  ["targets/"],
-  ["bend/"],
-  ["source/"],
-  within("verify", "verdict replay.ts input-script keys timeline film.ts"),
-  ["report/"],
-  ["build/"],
-  ["report/advice"],
-  ["platform/"],
+  "text",
+  "replay",
+  "platform",
+  "search",
+  "packers",
+  "program",
+  "js",
+  "embedded",
+  "targets",
+  "tolerances",
+  "source",
+  "report",
+  "compile",
 ];
-
-const EDGE = [
-  ["platform/browser/"],
-  within("platform/node", "browsers tether watchdog"),
-  ["verify/"],
-  ["platform/node/"],
-  ["kit/"],
-  ["index.ts"],
-  ["studio/"],
-  ["site/"],
-  ["cli/"],
-  ["vite/"],
-];
+const LAYERS = [...CORE, "verify", "runtimes", "kit", "index.ts", "studio", "site", "cli", "vite"];
 
 const NODE_PACKAGES =
   /^(puppeteer-core|@puppeteer\/|tinypool|signal-exit|commander|log-update|esbuild$|vite$)/;
 
-function within(folder: string, names: string): string[] {
-  return names.split(" ").map((name) => `${folder}/${name}`);
-}
-
-/** -1 for a file that has none. */
-function layerOf(path: string): number {
-  const prefixes = [...CORE, ...EDGE].flatMap((names, layer) => names.map((name) => ({ name, layer })));
-  const matches = prefixes.filter(({ name }) => path.startsWith(`src/${name}`));
-  return matches.sort((one, other) => other.name.length - one.name.length)[0]?.layer ?? -1;
-}
+const layerOf = (path: string): number => LAYERS.indexOf(path.split("/")[1]);
 
 const files = readdirSync("src", { recursive: true, encoding: "utf8" })
   .map((name) => `src/${name.replaceAll("\\", "/")}`)
   .filter((path) => /\.tsx?$/.test(path) && !/\.(test|d)\.tsx?$|\/assembly\//.test(path));
 
-const { metafile } = await build({
-  entryPoints: files,
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  packages: "external",
-  external: ["*.css", "*.json"],
-  outdir: "unused",
-  write: false,
-  metafile: true,
-  logLevel: "silent",
-});
+const IMPORT = /^(?:import |(?:import|export) [^;="]* from )"([^"]+)"|\bimport\("([^"]+)"\)/gm;
+
 const imports = files.flatMap((from) =>
-  metafile.inputs[from].imports.map(({ path }) => ({ from, to: path })),
+  [...readFileSync(from, "utf8").matchAll(IMPORT)].flatMap(([statement, declared, called]) => {
+    const name = declared ?? called;
+    const to = name.startsWith(".") ? join(dirname(from), name) : name;
+    // A package's types are gone before anything runs.
+    return to === name && statement.startsWith("import type") ? [] : { from, to };
+  }),
 );
 const named = (found: typeof imports): string[] => found.map(({ from, to }) => `${from} imports ${to}`);
 
@@ -77,13 +49,16 @@ test("every file has a layer", () => {
 });
 
 test("imports run one way", () => {
-  expect(imports).toContainEqual({ from: "src/cli/main.ts", to: "src/platform/node/index.ts" });
-  expect(named(imports.filter(({ from, to }) => layerOf(to) > layerOf(from)))).toEqual([]);
+  expect(imports).toContainEqual({ from: "src/cli/main.ts", to: "src/runtimes/node/index.ts" });
+  expect(imports).toContainEqual({ from: "src/platform/film.ts", to: "src/platform/site.ts" });
+  expect(
+    named(imports.filter(({ from, to }) => to.startsWith("src/") && layerOf(to) > layerOf(from))),
+  ).toEqual([]);
 });
 
 test("the core loads nothing of Node's", () => {
   const ofNode = imports.filter(({ to }) => isBuiltin(to) || NODE_PACKAGES.test(to));
-  expect(ofNode).toContainEqual({ from: "src/platform/node/files.ts", to: "node:fs/promises" });
+  expect(ofNode).toContainEqual({ from: "src/runtimes/node/files.ts", to: "node:fs/promises" });
   expect(named(ofNode.filter(({ from }) => layerOf(from) < CORE.length))).toEqual([]);
 });
 

@@ -1,8 +1,8 @@
 // Pages that look at themselves, each run as its author wrote it and as it is built.
 import { expect, test } from "vitest";
 import { toUtf8 } from "../src/packers/bytes.ts";
+import type { Site } from "../src/platform/site.ts";
 import { js13k } from "../src/targets/js13k.ts";
-import type { Site } from "../src/targets/target.ts";
 import { sharedBrowser } from "./support/browser.ts";
 import { compile } from "./support/compile.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { afterAll, expect, test } from "vitest";
-import { reachOf } from "../src/build/reach.ts";
+import { reachOf } from "../src/report/reach.ts";
 import { openVerifier } from "../src/verify/verifier.ts";
 import { bytekiln } from "./support/cli.ts";
 import { jobFor } from "./support/compile.ts";

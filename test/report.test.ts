@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { join } from "pathe";
 import { expect, test } from "vitest";
-import { build } from "../src/build/build.ts";
+import { build } from "../src/compile/build.ts";
 import { sharedBrowser } from "./support/browser.ts";
 import { oneThread } from "./support/compile.ts";
 import { folderWith } from "./support/folder.ts";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "pathe";
 import { afterAll, expect, test, vi } from "vitest";
-import { build } from "../src/build/build.ts";
 import { newCommand, TEMPLATES } from "../src/cli/new-command.ts";
+import { build } from "../src/compile/build.ts";
 import { openVerifier } from "../src/verify/verifier.ts";
 import { bytekiln } from "./support/cli.ts";
 import { oneThread } from "./support/compile.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "pathe";
 import { describe, expect, test } from "vitest";
-import { build } from "../src/build/build.ts";
+import { build } from "../src/compile/build.ts";
 import { oneThread } from "./support/compile.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
 

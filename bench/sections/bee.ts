@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "../../src/index.ts";
-import { BROWSER_NAMES, type BrowserName } from "../../src/verify/verdict.ts";
+import { BROWSER_NAMES, type BrowserName } from "../../src/platform/verdict.ts";
 import { bundled } from "../companion.ts";
 import { CACHE, ROOT } from "../corpus.ts";
 import { type Row, ratio, type Section } from "../section.ts";

@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { openProject } from "../../src/build/project.ts";
-import { nodePlatform } from "../../src/platform/node/index.ts";
+import { openProject } from "../../src/compile/project.ts";
+import type { Site } from "../../src/platform/site.ts";
+import { BROWSER_NAMES, type BrowserName } from "../../src/platform/verdict.ts";
+import type { Program } from "../../src/program/program.ts";
+import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { loadSource } from "../../src/source/load.ts";
-import type { Program } from "../../src/source/source.ts";
-import type { Site } from "../../src/targets/target.ts";
 import { openSession } from "../../src/verify/session.ts";
-import { BROWSER_NAMES, type BrowserName } from "../../src/verify/verdict.ts";
 import { buildOurs, outputPath } from "../ours.ts";
 import { withMinifiedShaders } from "../rival-shaders.ts";
 import { candidatesFor } from "../rivals.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Site } from "../../src/targets/target.ts";
+import type { Site } from "../../src/platform/site.ts";
 import { buildOurs, outputPath, targetNamed } from "../ours.ts";
 import { golfedCandidates } from "../rivals.ts";
 import type { Row, Section, Tools } from "../section.ts";

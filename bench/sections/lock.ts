@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { LOCK_NAME } from "../../src/build/lock.ts";
+import { LOCK_NAME } from "../../src/compile/lock.ts";
 import { ROOT } from "../corpus.ts";
 import { buildOurs, outputPath } from "../ours.ts";
 import { type Row, ratio, type Section, type Tools, timed } from "../section.ts";

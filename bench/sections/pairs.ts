@@ -1,4 +1,4 @@
-import { nodePlatform } from "../../src/platform/node/index.ts";
+import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { loadSource } from "../../src/source/load.ts";
 import { buildOurs, outputPath, targetNamed } from "../ours.ts";
 import { ALLOWANCE, type Pair, readPairs, writePair } from "../pairs.ts";

@@ -1,5 +1,5 @@
 import type { FrameTimes } from "../../gallery/particles/companion/measure.ts";
-import { BROWSER_NAMES, type BrowserName } from "../../src/verify/verdict.ts";
+import { BROWSER_NAMES, type BrowserName } from "../../src/platform/verdict.ts";
 import { bundled } from "../companion.ts";
 import { type Row, ratio, type Section } from "../section.ts";
 import { withPage } from "../tab.ts";

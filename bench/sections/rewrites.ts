@@ -1,9 +1,9 @@
-import { readInputs } from "../../src/build/inputs.ts";
-import { Job } from "../../src/build/job.ts";
-import type { Optimised } from "../../src/build/optimise-types.ts";
-import type { BuildOptions } from "../../src/build/project.ts";
+import { readInputs } from "../../src/compile/inputs.ts";
+import { Job } from "../../src/compile/job.ts";
+import type { BuildOptions } from "../../src/compile/project.ts";
 import { fragileNames, rewriteNames } from "../../src/js/rewrites/index.ts";
-import { nodePlatform } from "../../src/platform/node/index.ts";
+import type { Optimised } from "../../src/program/optimised.ts";
+import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { corpusOf, materialise } from "../corpus.ts";
 import type { Row, Section } from "../section.ts";
 import { workFolders } from "../works.ts";

@@ -1,6 +1,6 @@
-import { minifyShader } from "../../src/glsl/minify.ts";
+import { minifyShader } from "../../src/embedded/glsl/minify.ts";
+import { BROWSER_NAMES } from "../../src/platform/verdict.ts";
 import { openSession } from "../../src/verify/session.ts";
-import { BROWSER_NAMES } from "../../src/verify/verdict.ts";
 import { type Comparison, compareShaders, faultOf, fragmentPair } from "../../test/support/shaders.ts";
 import { openShaderMinifier, zopfliSize } from "../rivals.ts";
 import { measuredTogether, type Row, ratio, type Section, type Tools } from "../section.ts";

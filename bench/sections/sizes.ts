@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import type { Site } from "../../src/targets/target.ts";
-import type { Verifier } from "../../src/verify/verdict.ts";
+import type { Site } from "../../src/platform/site.ts";
+import type { Verifier } from "../../src/platform/verdict.ts";
 import { type CorpusEntry, corpusOf, materialise } from "../corpus.ts";
 import { buildOurs, outputPath, targetNamed } from "../ours.ts";
 import { candidatesFor, closure, rolled, zipped } from "../rivals.ts";

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { Site } from "../../src/targets/target.ts";
+import type { Site } from "../../src/platform/site.ts";
 import { type CorpusEntry, corpusOf, materialise } from "../corpus.ts";
 import { outputPath, targetNamed } from "../ours.ts";
 import { rolled } from "../rivals.ts";

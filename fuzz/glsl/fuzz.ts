@@ -1,9 +1,9 @@
-import { parseShader } from "../../src/glsl/front/parse.ts";
-import { tokenise } from "../../src/glsl/front/tokens.ts";
-import { ShaderSubject } from "../../src/glsl/subject.ts";
-import { answersOf } from "../../src/glsl/trials.ts";
+import { parseShader } from "../../src/embedded/glsl/front/parse.ts";
+import { tokenise } from "../../src/embedded/glsl/front/tokens.ts";
+import { ShaderSubject } from "../../src/embedded/glsl/subject.ts";
+import { answersOf } from "../../src/embedded/glsl/trials.ts";
 import { Random } from "../../src/search/random.ts";
-import { InputError } from "../../src/source/input-error.ts";
+import { InputError } from "../../src/text/input-error.ts";
 import type { Session } from "../../src/verify/session.ts";
 import { compareShaders, faultOf, fragmentPair, type Pair } from "../../test/support/shaders.ts";
 import { generateShader } from "./generate.ts";

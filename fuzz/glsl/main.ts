@@ -1,6 +1,6 @@
 import { Option } from "commander";
+import { BROWSER_NAMES, type BrowserName } from "../../src/platform/verdict.ts";
 import { openSession } from "../../src/verify/session.ts";
-import { BROWSER_NAMES, type BrowserName } from "../../src/verify/verdict.ts";
 import { type Seeds, seedsCommand } from "../seeds.ts";
 import { type Finding, fuzzParser, fuzzRewrites } from "./fuzz.ts";
 

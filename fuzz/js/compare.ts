@@ -1,4 +1,4 @@
-import type { Program } from "../../src/source/source.ts";
+import type { Program } from "../../src/program/program.ts";
 import { type Cooked, cook, type Recipe } from "./recipe.ts";
 import { type Behaviour, behaviourOf, withTimeout } from "./sandbox.ts";
 import { shrink } from "./shrink.ts";

@@ -1,11 +1,12 @@
-import type { RewriteSettings } from "../../src/build/optimise-types.ts";
 import { fragileNames, rewriteNames } from "../../src/js/rewrites/index.ts";
-import { type Host, readScript } from "../../src/js/script.ts";
+import { readScript } from "../../src/js/script.ts";
 import { ScriptSubject } from "../../src/js/subject.ts";
 import type { Needs } from "../../src/packers/packer.ts";
+import type { Host } from "../../src/program/host.ts";
+import type { RewriteSettings } from "../../src/program/optimised.ts";
+import type { Program } from "../../src/program/program.ts";
 import type { Decisions } from "../../src/search/contract.ts";
 import { Random } from "../../src/search/random.ts";
-import type { Program } from "../../src/source/source.ts";
 import { js1024 } from "../../src/targets/js1024.ts";
 
 export const EXACT_REWRITES = rewriteNames.filter(

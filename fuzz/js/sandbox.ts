@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { constants, createContext, Script } from "node:vm";
-import type { Program } from "../../src/source/source.ts";
+import type { Program } from "../../src/program/program.ts";
 
 const host = new Script(readFileSync("fuzz/js/host.js", "utf8"));
 const callHook = new Script("hook()");

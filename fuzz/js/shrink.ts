@@ -1,5 +1,5 @@
 import type { AnyNode } from "acorn";
-import { childrenOf, type Parsed, parseAs } from "../../src/source/syntax.ts";
+import { childrenOf, type Parsed, parseAs } from "../../src/text/syntax.ts";
 
 const STATEMENT = /Statement|Declaration/;
 

@@ -1,7 +1,7 @@
 // Builds finished games as they are, and sees what the verifier makes of each: a false alarm, no answer, or how much it reached.
 import { join } from "node:path";
 import { build, InputError, nodePlatform, type Platform, verify } from "../../src/index.ts";
-import type { BrowserName } from "../../src/verify/verdict.ts";
+import type { BrowserName } from "../../src/platform/verdict.ts";
 import { openVerifier } from "../../src/verify/verifier.ts";
 
 const OUT = ".cache/games";

@@ -1,5 +1,5 @@
 import { Option, program } from "commander";
-import { BROWSER_NAMES, type BrowserName } from "../../src/verify/verdict.ts";
+import { BROWSER_NAMES, type BrowserName } from "../../src/platform/verdict.ts";
 import { wholeNumber } from "../seeds.ts";
 import { tryGames } from "./games.ts";
 import { tryMutants } from "./mutants.ts";

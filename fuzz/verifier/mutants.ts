@@ -1,12 +1,13 @@
 // Gives the verifier a source beside itself with one token changed, in code that the replay ran.
-import { Coverage } from "../../src/build/coverage.ts";
-import { readInputs } from "../../src/build/inputs.ts";
-import { referenceSite } from "../../src/build/reference.ts";
+
+import { readInputs } from "../../src/compile/inputs.ts";
+import { referenceSite } from "../../src/compile/reference.ts";
 import { fromUtf8, toUtf8 } from "../../src/packers/bytes.ts";
-import { nodePlatform } from "../../src/platform/node/index.ts";
+import type { Site } from "../../src/platform/site.ts";
+import type { ScriptRun } from "../../src/platform/verdict.ts";
+import { Coverage } from "../../src/report/coverage.ts";
+import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { Random } from "../../src/search/random.ts";
-import type { Site } from "../../src/targets/target.ts";
-import type { ScriptRun } from "../../src/verify/verdict.ts";
 import { openVerifier } from "../../src/verify/verifier.ts";
 import { mutated, mutationsOf } from "./mutations.ts";
 

@@ -1,7 +1,7 @@
 // Changes of one token, such as a faulty rewrite might make.
 import { parse, type Token } from "acorn";
 import type { Random } from "../../src/search/random.ts";
-import { SYNTAX } from "../../src/source/syntax.ts";
+import { SYNTAX } from "../../src/text/syntax.ts";
 
 export interface Mutation {
   start: number;

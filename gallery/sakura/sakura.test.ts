@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bundled } from "../../bench/companion.ts";
 import { withPage } from "../../bench/tab.ts";
-import { BROWSER_NAMES } from "../../src/verify/verdict.ts";
+import { BROWSER_NAMES } from "../../src/platform/verdict.ts";
 import { drawTree, NODES } from "./tree.ts";
 
 test("the tree has a node for each rank", () => {

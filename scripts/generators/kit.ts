@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { normalize } from "pathe";
-import { writeWhole } from "../../src/platform/node/write-whole.ts";
+import { writeWhole } from "../../src/runtimes/node/write-whole.ts";
 
 /** Turns the kit's sources into data, so that a build finds them with no package around it and no disk. */
 export async function generateKit(): Promise<void> {

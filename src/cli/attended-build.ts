@@ -1,7 +1,7 @@
-import { type BuildControls, type BuildEvent, build } from "../build/build.ts";
-import type { BuildOptions } from "../build/project.ts";
-import type { BuildResult } from "../build/result.ts";
+import { type BuildControls, type BuildEvent, build } from "../compile/build.ts";
+import type { BuildOptions } from "../compile/project.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { BuildResult } from "../report/result.ts";
 import { openProgressLine } from "./progress.ts";
 import { Status } from "./status.ts";
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import type { BuildControls, BuildEvent } from "../build/build.ts";
-import { type BuildOptions, openProject } from "../build/project.ts";
-import { Watcher } from "../platform/node/watcher.ts";
+import type { BuildControls, BuildEvent } from "../compile/build.ts";
+import { type BuildOptions, openProject } from "../compile/project.ts";
 import type { Platform } from "../platform/platform.ts";
+import { Watcher } from "../runtimes/node/watcher.ts";
 import { attendedBuild } from "./attended-build.ts";
 import { reportFailure } from "./failure.ts";
 import { Status } from "./status.ts";

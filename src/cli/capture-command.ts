@@ -1,9 +1,9 @@
 import { extname, resolve } from "pathe";
-import { type CaptureOptions, capture } from "../build/capture.ts";
-import { checkOutputPaths } from "../build/outputs.ts";
+import { type CaptureOptions, capture } from "../compile/capture.ts";
+import { checkOutputPaths } from "../compile/outputs.ts";
+import { FORMATS } from "../platform/film.ts";
 import type { Platform } from "../platform/platform.ts";
-import { InputError } from "../source/input-error.ts";
-import { FORMATS } from "../verify/film.ts";
+import { InputError } from "../text/input-error.ts";
 import { openLine, progressBar } from "./progress.ts";
 import { Status } from "./status.ts";
 import { printable, printNotices, shortPath } from "./terminal.ts";

@@ -1,5 +1,5 @@
-import type { Change } from "../bend/changes.ts";
-import type { BuildResult } from "../build/result.ts";
+import type { BuildResult } from "../report/result.ts";
+import type { Change } from "../tolerances/changes.ts";
 import { paint, printable, shortPath } from "./terminal.ts";
 
 const TITLES = {

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import type { Platform } from "../platform/platform.ts";
-import { InputError } from "../source/input-error.ts";
 import { type StudioOptions, startStudio } from "../studio/server/start-studio.ts";
+import { InputError } from "../text/input-error.ts";
 import { Status } from "./status.ts";
 import { paint } from "./terminal.ts";
 

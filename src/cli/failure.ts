@@ -1,6 +1,6 @@
-import { DifferenceError } from "../build/blame.ts";
-import { WHAT_TO_REPORT } from "../build/way-round.ts";
-import { InputError, type Position } from "../source/input-error.ts";
+import { DifferenceError } from "../compile/blame.ts";
+import { WHAT_TO_REPORT } from "../compile/way-round.ts";
+import { InputError, type Position } from "../text/input-error.ts";
 import { Status } from "./status.ts";
 import { paint, printable, shortPath } from "./terminal.ts";
 

@@ -1,13 +1,13 @@
 import { resolve } from "pathe";
 import { z } from "zod";
-import { optionsSchema } from "../build/options.ts";
-import { checkOutputPaths } from "../build/outputs.ts";
-import { parseFlags } from "../build/project.ts";
-import { minifyShader } from "../glsl/minify.ts";
-import { includerFor, readShaderFile } from "../glsl/program/includes.ts";
+import { optionsSchema } from "../compile/options.ts";
+import { checkOutputPaths } from "../compile/outputs.ts";
+import { parseFlags } from "../compile/project.ts";
+import { minifyShader } from "../embedded/glsl/minify.ts";
 import { deflate } from "../packers/deflate/deflate.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Reader } from "../source/reader.ts";
+import { includerFor, readShaderFile } from "../source/shaders/includes.ts";
 import { Status } from "./status.ts";
 import { printable, shortPath } from "./terminal.ts";
 

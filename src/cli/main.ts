@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { nodePlatform } from "../platform/node/index.ts";
+import { nodePlatform } from "../runtimes/node/index.ts";
 import { run } from "./program.ts";
 
 const platform = nodePlatform();

@@ -1,9 +1,9 @@
 import { lstat, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, dirname, join, relative, resolve } from "pathe";
-import { unknownName } from "../build/suggest.ts";
-import { cannot, nodeFiles } from "../platform/node/files.ts";
-import { InputError } from "../source/input-error.ts";
+import { unknownName } from "../compile/suggest.ts";
+import { cannot, nodeFiles } from "../runtimes/node/files.ts";
+import { InputError } from "../text/input-error.ts";
 import { Status } from "./status.ts";
 import { printable, shortPath } from "./terminal.ts";
 

@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Platform } from "../platform/platform.ts";
-import { InputError } from "../source/input-error.ts";
+import { InputError } from "../text/input-error.ts";
 import { Status } from "./status.ts";
 
 /** Flags are checked where config and library options are, so here they are only split. */

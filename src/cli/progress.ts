@@ -1,4 +1,4 @@
-import type { BuildEvent } from "../build/build.ts";
+import type { BuildEvent } from "../compile/build.ts";
 
 const REDRAW_MILLISECONDS = 100;
 const BAR_WIDTH = 20;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { BuildResult } from "../build/result.ts";
+import type { BuildResult } from "../report/result.ts";
 import { summary } from "./summary.ts";
 
 const RESULT: BuildResult = {

@@ -1,8 +1,8 @@
-import type { Reach } from "../build/reach.ts";
-import type { BuildResult } from "../build/result.ts";
+import { kitFileName } from "../program/kit-paths.ts";
 import type { FunctionCost } from "../report/function-costs.ts";
+import type { Reach } from "../report/reach.ts";
+import type { BuildResult } from "../report/result.ts";
 import { reachSentence, verdictSentences } from "../report/verdict-sentences.ts";
-import { kitFileName } from "../source/kit.ts";
 import { changeLines } from "./changes.ts";
 import { paint, printable, shortPath } from "./terminal.ts";
 

@@ -1,4 +1,4 @@
-import { type VerifyOptions, verifyFile } from "../build/verify-file.ts";
+import { type VerifyOptions, verifyFile } from "../compile/verify-file.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Status } from "./status.ts";
 import { verdictLines } from "./summary.ts";

@@ -4,11 +4,11 @@ import { Effects } from "./analysis/effects.ts";
 import { analyseFlow, type Flow } from "./analysis/flow.ts";
 import { Liveness } from "./analysis/liveness.ts";
 import { Scopes } from "./analysis/scopes.ts";
-import * as make from "./make.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Script } from "./script.ts";
-import type { Binding, FunctionNode, Node } from "./tree.ts";
-import { contains } from "./walk.ts";
+import * as make from "./syntax/make.ts";
+import type { Binding, FunctionNode, Node } from "./syntax/tree.ts";
+import { contains } from "./syntax/walk.ts";
 
 /** A choice that a rewrite put to the search. */
 export interface Question {

@@ -3,8 +3,8 @@ import { Draft, type Question } from "./draft.ts";
 import { rewriteNames, type Stage, stages } from "./rewrites/index.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Script } from "./script.ts";
-import type { FunctionNode } from "./tree.ts";
-import { clone, sizeOf } from "./walk.ts";
+import type { FunctionNode } from "./syntax/tree.ts";
+import { clone, sizeOf } from "./syntax/walk.ts";
 
 /** The tree after a stage, kept so that a later choice can be tried without redoing the earlier stages. */
 interface Checkpoint {

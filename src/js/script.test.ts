@@ -1,9 +1,9 @@
 import { createContext, runInContext } from "node:vm";
 import { expect, test } from "vitest";
-import type { Written } from "../build/compiler.ts";
-import type { RewriteSettings } from "../build/optimise-types.ts";
+import type { Written } from "../program/compiler.ts";
+import type { RewriteSettings } from "../program/optimised.ts";
+import type { Program } from "../program/program.ts";
 import type { Decisions } from "../search/contract.ts";
-import type { Program } from "../source/source.ts";
 import { js1024 } from "../targets/js1024.ts";
 import { readScript } from "./script.ts";
 import { ScriptSubject } from "./subject.ts";

@@ -1,23 +1,21 @@
-import type { RewriteSettings } from "../build/optimise-types.ts";
 import type { Needs } from "../packers/packer.ts";
-import type { Program } from "../source/source.ts";
-import type { Target } from "../targets/target.ts";
+import type { Host } from "../program/host.ts";
+import type { RewriteSettings } from "../program/optimised.ts";
+import type { Program } from "../program/program.ts";
+import { type Exposure, expose } from "./analysis/exposure.ts";
 import type { Surroundings } from "./analysis/variables.ts";
-import { losesDirective, textAsGiven } from "./as-given.ts";
-import { type Exposure, expose } from "./exposure.ts";
-import * as make from "./make.ts";
-import { confineBlockFunctions, replaceTopThis, wrapModule } from "./modules.ts";
-import { makeRealGlobals, needsOf } from "./needs.ts";
-import { type Parsed, parse } from "./parse.ts";
-import { resolve } from "./resolve.ts";
-import { Sites } from "./sites.ts";
-import { keepStrictParts } from "./strict-parts.ts";
-import type * as T from "./tree.ts";
-import { dropRedeclarations } from "./vars.ts";
-import { rewriteExpressions, walk } from "./walk.ts";
-import { isHostName } from "./window-names.ts";
-
-export type Host = Pick<Target, "globals" | "runs">;
+import { isHostName } from "./analysis/window-names.ts";
+import { losesDirective, textAsGiven } from "./prepare/as-given.ts";
+import { confineBlockFunctions, replaceTopThis, wrapModule } from "./prepare/modules.ts";
+import { makeRealGlobals, needsOf } from "./prepare/needs.ts";
+import { keepStrictParts } from "./prepare/strict-parts.ts";
+import { dropRedeclarations } from "./prepare/vars.ts";
+import * as make from "./syntax/make.ts";
+import { type Parsed, parse } from "./syntax/parse.ts";
+import { resolve } from "./syntax/resolve.ts";
+import { Sites } from "./syntax/sites.ts";
+import type * as T from "./syntax/tree.ts";
+import { rewriteExpressions, walk } from "./syntax/walk.ts";
 
 /** A program made ready for rewriting: a classic script, in which every name that matters is pinned. */
 export interface Script {

@@ -7,7 +7,7 @@ import { ORDER } from "./layout/order.ts";
 import { type Rewritten, rewrite } from "./pipeline.ts";
 import { print, printWithOrigins } from "./print/index.ts";
 import type { Script } from "./script.ts";
-import { sizeOf } from "./walk.ts";
+import { sizeOf } from "./syntax/walk.ts";
 
 /** Microseconds for each node of the tree. */
 const COSTS = { visit: 0.1, print: 0.12, layout: 5, overlaps: 0.8 };

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
 import { pageSite } from "../../test/support/sites.ts";
 import { build } from "../index.ts";
-import { type Replay, SAMPLE_SCALE } from "../verify/replay.ts";
+import { type Replay, SAMPLE_SCALE } from "../replay/protocol.ts";
 import { openSession, type Session } from "../verify/session.ts";
 import { bytebeat, floatbeat, levelOf, mixThree, mixTwo, signedBytebeat } from "./sound.ts";
 import { interleavedWavStart, interleavedWavUri, wavStart, wavUri } from "./wav.ts";

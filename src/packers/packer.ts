@@ -1,5 +1,5 @@
+import type { Codecs } from "../platform/codecs.ts";
 import type { Json, Scorer } from "../search/contract.ts";
-import type { Page } from "../source/source.ts";
 
 /** What a program relies on that packing could disturb. */
 export interface Needs {
@@ -35,21 +35,6 @@ export const NO_NEEDS: Needs = {
   loadEvents: false,
   parser: false,
 };
-
-export interface BrotliSettings {
-  quality: number;
-  windowBits: number;
-  mode: "generic" | "text" | "font";
-  postfixBits: number;
-  directCodes: number;
-  contextModelling: boolean;
-}
-
-/** Compressors that the platform lends, since the core has neither Node nor a DOM. */
-export interface Codecs {
-  brotli(bytes: Uint8Array, settings: BrotliSettings): Uint8Array;
-  unbrotli(bytes: Uint8Array): Uint8Array;
-}
 
 export interface PackJob {
   /** A classic script. It may hold any UTF-16, lone surrogates and `</script` included. */
@@ -101,3 +86,18 @@ export interface Packer {
 
 /** How a target lists a packer. */
 export type PackerListing = Pick<Packer, "name" | "id" | "suits" | "fragile">;
+
+/** What an HTML entry holds besides its scripts. */
+export interface Page {
+  /** Empty for a page in quirks mode that has none. */
+  doctype: string;
+  /** Minified markup with its styles, up to where `code` runs, and from there on. */
+  markup: string;
+  markupAfter: string;
+  /** Code that shares the program's globals: inline handlers, `javascript:` links, and scripts that stay in the markup. */
+  handlers: string[];
+  /** Element ids and names, which the browser offers as globals. */
+  ids: string[];
+  /** Files that the page or the code refers to, by path relative to the page. */
+  assets: Record<string, Uint8Array>;
+}

@@ -1,8 +1,7 @@
 import type { BuildOptions, BuildResult } from "esbuild";
-import type { Workers } from "../build/optimise-types.ts";
-import type { Codecs } from "../packers/packer.ts";
-import type { Camera } from "../verify/film.ts";
-import type { Verifier, VerifierOptions } from "../verify/verdict.ts";
+import type { Codecs } from "./codecs.ts";
+import type { Camera } from "./film.ts";
+import type { Verifier, VerifierOptions } from "./verdict.ts";
 
 export interface FolderEntry {
   name: string;
@@ -43,4 +42,10 @@ export interface Platform {
   openCamera?(signal?: AbortSignal): Promise<Camera>;
   /** Ends the threads. */
   close(): Promise<void>;
+}
+
+/** Runs `runTask` of `task.ts` on other threads. Tasks and results are plain data. */
+export interface Workers {
+  /** `signal` asks for the task to be dropped, even if that ends its thread. */
+  run(task: unknown, signal?: AbortSignal): Promise<unknown>;
 }

@@ -1,5 +1,5 @@
-import type { Source } from "../source/source.ts";
-import { offsetIn, type TextFile } from "../source/text-file.ts";
+import type { Source } from "../program/program.ts";
+import { offsetIn, type TextFile } from "../text/text-file.ts";
 import { indexAt } from "./heat-queries.ts";
 import type { Span } from "./heat-types.ts";
 import { closes, ownPunctuation } from "./own-punctuation.ts";

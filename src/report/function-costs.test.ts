@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { positionIn } from "../source/text-file.ts";
+import { positionIn } from "../text/text-file.ts";
 import { functionCosts } from "./function-costs.ts";
 
 test("each cost goes to the innermost function that it came from", () => {

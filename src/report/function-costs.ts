@@ -1,5 +1,5 @@
-import type { Optimised } from "../build/optimise-types.ts";
-import type { Source } from "../source/source.ts";
+import type { Optimised } from "../program/optimised.ts";
+import type { Source } from "../program/program.ts";
 
 export interface FunctionCost {
   /** Empty for the code outside all functions. */

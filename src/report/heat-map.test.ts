@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { compile } from "../../test/support/compile.ts";
 import { DEMO } from "../../test/support/demo.ts";
 import type { Contents } from "../../test/support/folder.ts";
-import type { Options } from "../build/options.ts";
+import type { Options } from "../compile/options.ts";
 import { heatMap } from "./heat-map.ts";
 import { costOf, originOf, piecesOf, totalCost } from "./heat-queries.ts";
 import type { HeatMap } from "./heat-types.ts";

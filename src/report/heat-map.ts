@@ -1,5 +1,5 @@
-import type { Optimised } from "../build/optimise-types.ts";
-import { positionIn } from "../source/text-file.ts";
+import type { Optimised } from "../program/optimised.ts";
+import { positionIn } from "../text/text-file.ts";
 import { Attribution, type LexedFile, type Located, type Traced } from "./attribution.ts";
 import { functionOwners } from "./function-costs.ts";
 import { totalCost } from "./heat-queries.ts";

@@ -1,6 +1,6 @@
 // What the command line, the report and the studio say of a verification that found no difference.
-import type { Account, SourceThrow } from "../build/account.ts";
-import type { Reach, Share } from "../build/reach.ts";
+import type { Account, SourceThrow } from "./account.ts";
+import type { Reach, Share } from "./reach.ts";
 
 /** An error within the first two seconds has most likely kept the program from starting. */
 const EARLY_FRAMES = 120;

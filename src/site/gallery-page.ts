@@ -1,11 +1,11 @@
 import type { Element } from "hast";
 import { h } from "hastscript";
 import { basename } from "pathe";
+import { kitFileName } from "../program/kit-paths.ts";
 import { HEAT_STEPS, totalCost } from "../report/heat-queries.ts";
 import type { HeatFile } from "../report/heat-types.ts";
 import { codeView, minifiedView, shownPath } from "../report/page/code-view.ts";
 import { amount, documentOf } from "../report/page/document.ts";
-import { kitFileName } from "../source/kit.ts";
 import { GALLERY_STYLE } from "./gallery-style.ts";
 import { toFragment } from "./share-link.ts";
 import type { Work } from "./works.ts";

@@ -1,7 +1,7 @@
 // A project in the fragment of an address, which no server sees: `#1.` and then the base64url of the raw
 // deflate of `{"files": {path: text}}`.
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
-import { InputError } from "../source/input-error.ts";
+import { InputError } from "../text/input-error.ts";
 
 /** Texts by their paths from the project's folder. */
 export type SharedFiles = Record<string, string>;

@@ -1,15 +1,16 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "pathe";
-import { build } from "../build/build.ts";
-import { CONFIG_NAME } from "../build/config.ts";
-import { readInputs } from "../build/inputs.ts";
-import { LOCK_NAME } from "../build/lock.ts";
-import type { BuildResult, Built } from "../build/result.ts";
+import { build } from "../compile/build.ts";
+import { CONFIG_NAME } from "../compile/config.ts";
+import { readInputs } from "../compile/inputs.ts";
+import { LOCK_NAME } from "../compile/lock.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { Site } from "../platform/site.ts";
 import { heatMap } from "../report/heat-map.ts";
 import type { HeatMap } from "../report/heat-types.ts";
+import type { BuildResult, Built } from "../report/result.ts";
 import { findTarget } from "../targets/index.ts";
-import type { Site, Target } from "../targets/target.ts";
+import type { Target } from "../targets/target.ts";
 import { type Blurb, blurbOf } from "./blurb.ts";
 import type { SharedFiles } from "./share-link.ts";
 

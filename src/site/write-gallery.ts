@@ -3,8 +3,8 @@ import { build } from "esbuild";
 import { toHtml } from "hast-util-to-html";
 import { h } from "hastscript";
 import { join } from "pathe";
-import { nodeFiles } from "../platform/node/files.ts";
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import { nodeFiles } from "../runtimes/node/files.ts";
 import { galleryPage } from "./gallery-page.ts";
 import type { Work } from "./works.ts";
 

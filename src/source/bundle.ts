@@ -1,16 +1,17 @@
 import type { AnyNode } from "acorn";
 import type { BuildOptions, OnLoadResult, Plugin, TsconfigRaw } from "esbuild";
 import { dirname, normalize, resolve } from "pathe";
+import { kitFileName } from "../program/kit-paths.ts";
+import { InputError } from "../text/input-error.ts";
+import { refuseHopelessNesting } from "../text/nesting.ts";
+import { isAwaiting, isName, isString, outsideFunctions, type Parsed, parseAs } from "../text/syntax.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { type EnumImports, enumsOnly, findEnumImports } from "./enum-imports.ts";
 import { extensionOf, LOADERS, translate } from "./esbuild.ts";
 import { importFile, refuseViteFeatures, USE_VITE } from "./file-imports.ts";
 import { IMPORTERS } from "./formats.ts";
-import { InputError } from "./input-error.ts";
-import { hostNames, kitFileName, resolveKit } from "./kit.ts";
-import { refuseHopelessNesting } from "./nesting.ts";
+import { hostNames, resolveKit } from "./kit.ts";
 import type { SourceContext } from "./script.ts";
-import { isAwaiting, isName, isString, outsideFunctions, type Parsed, parseAs } from "./syntax.ts";
-import type { TextFile } from "./text-file.ts";
 import {
   inputOf,
   needsTranslation,

@@ -1,6 +1,6 @@
 import jsTokens from "js-tokens";
+import type { TextFile } from "../text/text-file.ts";
 import { extensionOf } from "./esbuild.ts";
-import type { TextFile } from "./text-file.ts";
 
 export interface ConstEnum {
   name: string;

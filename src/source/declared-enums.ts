@@ -1,15 +1,15 @@
 // `tsc` puts in the members of a `const enum` that only a .d.ts declares. esbuild reads no such file.
 import type { AnyNode } from "acorn";
 import { dirname, join } from "pathe";
-import { parse } from "../js/parse.ts";
-import { resolve } from "../js/resolve.ts";
-import { isHostName } from "../js/window-names.ts";
+import { isHostName } from "../js/analysis/window-names.ts";
+import { parse } from "../js/syntax/parse.ts";
+import { resolve } from "../js/syntax/resolve.ts";
+import { InputError, ignoreInputError } from "../text/input-error.ts";
+import { isName, type Parsed } from "../text/syntax.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { constEnumsOf } from "./const-enums.ts";
-import { InputError, ignoreInputError } from "./input-error.ts";
 import type { Reader } from "./reader.ts";
 import type { SourceContext } from "./script.ts";
-import { isName, type Parsed } from "./syntax.ts";
-import type { TextFile } from "./text-file.ts";
 import { needsTranslation, optionsFor } from "./typescript.ts";
 
 const isDeclarations = (name: string): boolean => /\.d\.[cm]?ts$/i.test(name);

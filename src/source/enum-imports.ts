@@ -2,12 +2,12 @@
 import type { Identifier, Literal, Program as Tree } from "acorn";
 import type { Metafile, Plugin } from "esbuild";
 import { normalize, resolve } from "pathe";
-import { parse } from "../js/parse.ts";
-import { resolve as resolveNames } from "../js/resolve.ts";
+import { parse } from "../js/syntax/parse.ts";
+import { resolve as resolveNames } from "../js/syntax/resolve.ts";
+import { parseAs } from "../text/syntax.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { constEnumsOf } from "./const-enums.ts";
 import type { SourceContext } from "./script.ts";
-import { parseAs } from "./syntax.ts";
-import type { TextFile } from "./text-file.ts";
 import { needsTranslation, optionsFor, settingsOf, translateAlone } from "./typescript.ts";
 
 /** For an importer and a specifier, a module of only the enums that it takes. */

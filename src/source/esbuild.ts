@@ -2,9 +2,9 @@ import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import type { BuildFailure, BuildOptions, Loader, Message, Metafile } from "esbuild";
 import { extname, resolve } from "pathe";
 import type { Bundler } from "../platform/platform.ts";
-import { InputError, type Position } from "./input-error.ts";
-import type { Locate } from "./syntax.ts";
-import { offsetIn, positionIn, type TextFile } from "./text-file.ts";
+import { InputError, type Position } from "../text/input-error.ts";
+import type { Locate } from "../text/syntax.ts";
+import { offsetIn, positionIn, type TextFile } from "../text/text-file.ts";
 
 export const LOADERS: Record<string, Loader | undefined> = {
   ".js": "js",

@@ -4,10 +4,10 @@ import type { AnyNode } from "acorn";
 import { lookup } from "mrmime";
 import { dirname, join } from "pathe";
 import { dataAddress } from "../packers/page/data-address.ts";
+import { InputError } from "../text/input-error.ts";
+import { isName, type Locate, type Parsed, plainText } from "../text/syntax.ts";
 import { extensionOf } from "./esbuild.ts";
-import { InputError } from "./input-error.ts";
 import type { SourceContext } from "./script.ts";
-import { isName, type Locate, type Parsed, plainText } from "./syntax.ts";
 
 /** Calls that stand for an import until the page has seen all its code, and knows where the file should go. */
 const FILE_MARK = "__bytekilnFile";

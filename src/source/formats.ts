@@ -1,6 +1,6 @@
-import { importShader, readShaderEntry } from "../glsl/program/entry.ts";
+import type { Translated } from "../program/program.ts";
 import type { SourceContext } from "./script.ts";
-import type { Translated } from "./source.ts";
+import { importShader, readShaderEntry } from "./shaders/entry.ts";
 
 /** Loaded on demand, since the HTML libraries would slow the start of every build. */
 async function readPage(path: string, context: SourceContext): Promise<Translated> {

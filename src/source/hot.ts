@@ -1,5 +1,5 @@
-import type { Parsed } from "./syntax.ts";
-import { offsetIn, type TextFile } from "./text-file.ts";
+import type { Parsed } from "../text/syntax.ts";
+import { offsetIn, type TextFile } from "../text/text-file.ts";
 
 /** The start of each function that follows a comment with `@hot`, with no blank line between them. */
 export function findHot({ nodes, locate }: Parsed, files: Iterable<TextFile>): number[] {

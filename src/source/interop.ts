@@ -1,6 +1,6 @@
 import type { AnyNode, CallExpression, VariableDeclarator } from "acorn";
-import type { Edit } from "./edit.ts";
-import { isName, type Parsed } from "./syntax.ts";
+import type { Edit } from "../text/edit.ts";
+import { isName, type Parsed } from "../text/syntax.ts";
 
 /** The bundler's helpers, for a plain function in place of a method that is named after the module's path. */
 const WRAPPERS = {

@@ -1,19 +1,12 @@
 import type { PluginBuild } from "esbuild";
 import { dirname, join, normalize } from "pathe";
-import type { HostValue, Target } from "../targets/target.ts";
+import type { HostValue } from "../program/host.ts";
+import { KIT_FOLDER, kitFileName } from "../program/kit-paths.ts";
+import type { Target } from "../targets/target.ts";
 import { kitFiles } from "./generated/kit.ts";
-
-/** The kit seems to be installed beside every file. Its text comes from the compiler, never from the disk. */
-const FOLDER = "node_modules/bytekiln/kit";
-const IN_KIT = new RegExp(`/${FOLDER}/(.+)$`);
 
 /** The part of a target that the kit's stage is chosen by. */
 export type KitHost = Pick<Target, "name" | "globals" | "runs">;
-
-/** The name within the kit, such as `space.ts`, of a path that a position gives. Undefined for the author's files. */
-export function kitFileName(path: string): string | undefined {
-  return IN_KIT.exec(path)?.[1];
-}
 
 export function kitFileText(path: string): string | undefined {
   const name = kitFileName(path);
@@ -24,12 +17,12 @@ export function kitFileText(path: string): string | undefined {
 export function resolveKit(build: PluginBuild, folder: string, host: KitHost): void {
   const found = (path: string) => ({ path, sideEffects: false });
   build.onResolve({ filter: /^bytekiln\/kit(\/|$)/ }, ({ path }) =>
-    found(join(folder, FOLDER, path.slice("bytekiln/kit/".length) || "index.ts")),
+    found(join(folder, KIT_FOLDER, path.slice("bytekiln/kit/".length) || "index.ts")),
   );
   build.onResolve({ filter: /^\./ }, ({ path, importer }) => {
     if (!kitFileName(normalize(importer))) return undefined;
     const wanted = join(dirname(importer), path);
-    return found(kitFileName(wanted) === "host.ts" ? join(folder, FOLDER, hostFile(host)) : wanted);
+    return found(kitFileName(wanted) === "host.ts" ? join(folder, KIT_FOLDER, hostFile(host)) : wanted);
   });
 }
 

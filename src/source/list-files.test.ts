@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
-import { memoryFiles } from "../platform/browser/files.ts";
-import { nodeFiles } from "../platform/node/files.ts";
+import { memoryFiles } from "../runtimes/browser/files.ts";
+import { nodeFiles } from "../runtimes/node/files.ts";
 import { type FileSearch, listFiles } from "./list-files.ts";
 import { Reader } from "./reader.ts";
 

@@ -4,12 +4,12 @@ import { basename, join } from "pathe";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../test/support/compile.ts";
 import { type Contents, folderWith } from "../../test/support/folder.ts";
-import { nodeFiles } from "../platform/node/files.ts";
-import { InputError } from "./input-error.ts";
+import type { Source } from "../program/program.ts";
+import { nodeFiles } from "../runtimes/node/files.ts";
+import { InputError } from "../text/input-error.ts";
+import { MAX_BRACKETS, MAX_DEPTH } from "../text/nesting.ts";
 import { loadSource } from "./load.ts";
-import { MAX_BRACKETS, MAX_DEPTH } from "./nesting.ts";
 import { MAX_SOURCE_BYTES } from "./reader.ts";
-import type { Source } from "./source.ts";
 
 /** The first file is the entry. */
 function load(contents: Contents, keep: string[] = []): Promise<Source> {

@@ -1,23 +1,23 @@
 import { dirname, join, resolve } from "pathe";
-import { withCallsResolved } from "../bend/calls.ts";
-import { withShaderMarks } from "../bend/shader-marks.ts";
-import { withShaders } from "../glsl/program/embedded.ts";
 import type { Platform } from "../platform/platform.ts";
+import type { Source, Translated } from "../program/program.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
+import { InputError } from "../text/input-error.ts";
+import type { TextFile } from "../text/text-file.ts";
+import { withCallsResolved } from "../tolerances/calls.ts";
+import { withShaderMarks } from "../tolerances/shader-marks.ts";
 import { extensionOf } from "./esbuild.ts";
 import { ENTRY_READERS } from "./formats.ts";
 import { Assets } from "./html/assets.ts";
 import { asScript } from "./html/code.ts";
 import { type EntryContext, PageFile } from "./html/page-file.ts";
-import { InputError } from "./input-error.ts";
 import type { KitHost } from "./kit.ts";
 import { plainGraph } from "./module-graph.ts";
 import { isUntouched, originalOf, type Written } from "./original.ts";
 import { Reader } from "./reader.ts";
 import { readScript } from "./script.ts";
 import { ServedFolder } from "./served-folder.ts";
-import type { Source, Translated } from "./source.ts";
-import type { TextFile } from "./text-file.ts";
+import { withShaders } from "./shaders/embedded.ts";
 
 export interface LoadOptions {
   keep?: string[];

@@ -1,11 +1,11 @@
 // Whether a browser can run a module, and all that it imports, as the author wrote them.
 import type { AnyNode } from "acorn";
 import { dirname } from "pathe";
+import { ignoreInputError } from "../text/input-error.ts";
+import { isName, type Parsed, parseAs, plainText } from "../text/syntax.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { extensionOf } from "./esbuild.ts";
-import { ignoreInputError } from "./input-error.ts";
 import type { Reader } from "./reader.ts";
-import { isName, type Parsed, parseAs, plainText } from "./syntax.ts";
-import type { TextFile } from "./text-file.ts";
 
 export interface GraphHost {
   reader: Reader;

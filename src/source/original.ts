@@ -2,16 +2,16 @@
 import { join, relative } from "pathe";
 import { fromUtf8, percentEscape, toUtf8 } from "../packers/bytes.ts";
 import { fitsInPage } from "../packers/pasted/literal.ts";
-import { type Edit, editedText, locateThrough } from "./edit.ts";
+import type { Original, OriginalScript } from "../program/program.ts";
+import { type Edit, editedText, locateThrough } from "../text/edit.ts";
+import type { Position } from "../text/input-error.ts";
+import { carryEdits, type Span } from "../text/spans.ts";
+import { type Extent, parseAs } from "../text/syntax.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { markedImports, moduleAddressOf } from "./file-imports.ts";
 import { escapeName } from "./html/page-file.ts";
-import type { Position } from "./input-error.ts";
 import type { Reader } from "./reader.ts";
 import type { ServedFolder } from "./served-folder.ts";
-import type { Original, OriginalScript } from "./source.ts";
-import { carryEdits, type Span } from "./spans.ts";
-import { type Extent, parseAs } from "./syntax.ts";
-import type { TextFile } from "./text-file.ts";
 
 /** The element of a script, which starts at `tag`, with the file that it loads or the text that it holds. */
 export interface Home {

@@ -2,11 +2,11 @@
 // name for a default export. Each would show in `.name`.
 import type { AnyNode, Identifier } from "acorn";
 import { analyseFlow } from "../js/analysis/flow.ts";
-import { parse } from "../js/parse.ts";
-import { resolve } from "../js/resolve.ts";
-import { applyEdits, type Edit } from "./edit.ts";
+import { parse } from "../js/syntax/parse.ts";
+import { resolve } from "../js/syntax/resolve.ts";
+import { applyEdits, type Edit } from "../text/edit.ts";
+import { isInside, isName, type Parsed } from "../text/syntax.ts";
 import type { SourceContext } from "./script.ts";
-import { isInside, isName, type Parsed } from "./syntax.ts";
 import { renaming, writtenName } from "./tidy.ts";
 
 interface Placed extends Edit {

@@ -1,8 +1,9 @@
 import { basename, dirname } from "pathe";
 import type { Files, FolderEntry } from "../platform/platform.ts";
-import { InputError } from "./input-error.ts";
-import { kitFileName, kitFileText } from "./kit.ts";
-import { decodeFile, type TextFile } from "./text-file.ts";
+import { kitFileName } from "../program/kit-paths.ts";
+import { InputError } from "../text/input-error.ts";
+import { decodeFile, type TextFile } from "../text/text-file.ts";
+import { kitFileText } from "./kit.ts";
 
 /** All the files of one program together. */
 export const MAX_SOURCE_BYTES = 4 * 2 ** 20;

@@ -1,17 +1,8 @@
-import { replaceTags } from "../glsl/program/embedded.ts";
 import type { Bundler } from "../platform/platform.ts";
-import { type Bundle, bundle } from "./bundle.ts";
-import { refuseDeclaredEnums } from "./declared-enums.ts";
-import { applyEdits } from "./edit.ts";
-import { extensionOf, LOADERS } from "./esbuild.ts";
-import { findHot } from "./hot.ts";
-import { InputError, ignoreInputError } from "./input-error.ts";
-import type { KitHost } from "./kit.ts";
-import { refuseHopelessNesting } from "./nesting.ts";
-import { withOwnNames } from "./own-names.ts";
-import type { Reader } from "./reader.ts";
-import type { Source, Translated } from "./source.ts";
-import { withStrictModules } from "./strict-modules.ts";
+import type { Source, Translated } from "../program/program.ts";
+import { applyEdits } from "../text/edit.ts";
+import { InputError, ignoreInputError } from "../text/input-error.ts";
+import { refuseHopelessNesting } from "../text/nesting.ts";
 import {
   declaredNames,
   isAwaiting,
@@ -21,8 +12,17 @@ import {
   outsideFunctions,
   type Parsed,
   parseAs,
-} from "./syntax.ts";
-import { positionIn, type TextFile } from "./text-file.ts";
+} from "../text/syntax.ts";
+import { positionIn, type TextFile } from "../text/text-file.ts";
+import { type Bundle, bundle } from "./bundle.ts";
+import { refuseDeclaredEnums } from "./declared-enums.ts";
+import { extensionOf, LOADERS } from "./esbuild.ts";
+import { findHot } from "./hot.ts";
+import type { KitHost } from "./kit.ts";
+import { withOwnNames } from "./own-names.ts";
+import type { Reader } from "./reader.ts";
+import { replaceTags } from "./shaders/embedded.ts";
+import { withStrictModules } from "./strict-modules.ts";
 import { tidy } from "./tidy.ts";
 import type { CompilerOptions } from "./tsconfig.ts";
 import { needsTranslation, optionsFor, refuseMetadata, settingsOf, translateAlone } from "./typescript.ts";

@@ -1,4 +1,4 @@
-import { type Parsed, parseAs } from "./syntax.ts";
+import { type Parsed, parseAs } from "../text/syntax.ts";
 
 /** Text that is new, or that was at `from` in the bundle. */
 interface Piece {

@@ -1,7 +1,7 @@
 import type { AnyNode, Identifier } from "acorn";
-import { applyEdits, type Edit } from "./edit.ts";
+import { applyEdits, type Edit } from "../text/edit.ts";
+import type { Parsed } from "../text/syntax.ts";
 import { leanInterop, unusedHelpers } from "./interop.ts";
-import type { Parsed } from "./syntax.ts";
 
 /** Undoes what esbuild did beyond stripping types and resolving imports. */
 export function tidy(parsed: Parsed, entryPath: string, keep: string[]): Parsed {

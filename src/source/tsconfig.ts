@@ -2,10 +2,10 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { dirname, isAbsolute, join, resolve } from "pathe";
 import { z } from "zod";
-import { InputError, ignoreInputError } from "./input-error.ts";
-import { refuseHopelessNesting } from "./nesting.ts";
+import { InputError, ignoreInputError } from "../text/input-error.ts";
+import { refuseHopelessNesting } from "../text/nesting.ts";
+import { decodeFile, positionIn, type TextFile } from "../text/text-file.ts";
 import type { Reader } from "./reader.ts";
-import { decodeFile, positionIn, type TextFile } from "./text-file.ts";
 
 const flag = z.boolean().nullish();
 const word = z.string().nullish();

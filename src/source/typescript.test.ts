@@ -5,10 +5,10 @@ import ts from "typescript-api";
 import { describe, expect, test, vi } from "vitest";
 import { compile } from "../../test/support/compile.ts";
 import { folderWith } from "../../test/support/folder.ts";
-import { openBundler } from "../platform/browser/bundler.ts";
-import { memoryFiles } from "../platform/browser/files.ts";
-import { nodePlatform } from "../platform/node/index.ts";
-import { InputError } from "./input-error.ts";
+import { openBundler } from "../runtimes/browser/bundler.ts";
+import { memoryFiles } from "../runtimes/browser/files.ts";
+import { nodePlatform } from "../runtimes/node/index.ts";
+import { InputError } from "../text/input-error.ts";
 import { loadSource } from "./load.ts";
 
 // The same bundler, which in Node needs no starting.

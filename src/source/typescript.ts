@@ -4,11 +4,11 @@ import type { PluginBuild, TsconfigRaw } from "esbuild";
 import jsTokens from "js-tokens";
 import { basename, dirname, normalize, resolve } from "pathe";
 import type { Bundler } from "../platform/platform.ts";
+import { InputError, ignoreInputError } from "../text/input-error.ts";
+import { isName, type Parsed } from "../text/syntax.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { extensionOf, LOADERS, type Translation, translate } from "./esbuild.ts";
-import { InputError, ignoreInputError } from "./input-error.ts";
 import type { Reader } from "./reader.ts";
-import { isName, type Parsed } from "./syntax.ts";
-import type { TextFile } from "./text-file.ts";
 import { type CompilerOptions, compilerOptionsOf } from "./tsconfig.ts";
 
 /** The targets that have no class fields, so that `tsc` makes assignments of them. */

@@ -1,11 +1,12 @@
 // All that the studio's app asks of its surroundings. Everything here is plain data, so the other side may be
 // a server or a worker. Paths are absolute, and texts have LF line ends and no byte order mark.
 
-import type { Account } from "../build/account.ts";
-import type { Stage } from "../build/optimise-types.ts";
+import type { Site } from "../platform/site.ts";
+import type { Stage } from "../program/optimised.ts";
+import type { Account } from "../report/account.ts";
 import type { Advice, HeatMap } from "../report/heat-types.ts";
-import type { Position } from "../source/input-error.ts";
-import type { Site, Target } from "../targets/target.ts";
+import type { Target } from "../targets/target.ts";
+import type { Position } from "../text/input-error.ts";
 
 export interface SavedFile {
   path: string;

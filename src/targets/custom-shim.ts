@@ -1,7 +1,8 @@
 import { type DefaultTreeAdapterTypes, parse } from "parse5";
-import { InputError } from "../source/input-error.ts";
+import type { HostValue } from "../program/host.ts";
+import { InputError } from "../text/input-error.ts";
 import { ENTRY_SLOT, hostsOf } from "./script-target.ts";
-import type { HostValue, Target } from "./target.ts";
+import type { Target } from "./target.ts";
 
 type Element = DefaultTreeAdapterTypes.Element;
 

@@ -1,7 +1,8 @@
 import { fromUtf8, toUtf8 } from "../packers/bytes.ts";
 import { countCodePoints, dweetPackers } from "../packers/dweet/dweet.ts";
+import type { Site } from "../platform/site.ts";
 import { ENTRY_SLOT, hostsOf, pasteableLiteral } from "./script-target.ts";
-import type { Site, Target } from "./target.ts";
+import type { Target } from "./target.ts";
 
 /** The site calls `userFunction`, not `u`, and holds a fast display to 60 frames a second. */
 const page = `<!doctype html>

@@ -1,10 +1,11 @@
-import { JS1024_HOST } from "../glsl/hosts.ts";
-import { definePacker } from "../glsl/program/define-packer.ts";
+import { JS1024_HOST } from "../embedded/glsl/hosts.ts";
+import { definePacker } from "../embedded/glsl/program/define-packer.ts";
 import { fromUtf8, toUtf8, unitBytes, utf8Length } from "../packers/bytes.ts";
 import type { Packer } from "../packers/packer.ts";
 import { packedFile } from "../packers/packer.ts";
 import { LengthScorer } from "../packers/plain/length-scorer.ts";
-import type { Site, Target } from "./target.ts";
+import type { Site } from "../platform/site.ts";
+import type { Target } from "./target.ts";
 
 const asItIs: Packer = {
   name: "plain",

@@ -1,7 +1,8 @@
 import { toUtf8 } from "../packers/bytes.ts";
 import { fitsInPage } from "../packers/pasted/literal.ts";
-import type { Program } from "../source/source.ts";
-import type { Site, Target } from "./target.ts";
+import type { Site } from "../platform/site.ts";
+import type { Program } from "../program/program.ts";
+import type { Target } from "./target.ts";
 
 type PageContest = Pick<Target, "name" | "budget" | "extension" | "packers" | "howToOpen"> & {
   via: Site["via"];

@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { compile } from "../../test/support/compile.ts";
-import { InputError } from "../source/input-error.ts";
+import type { Site } from "../platform/site.ts";
+import { InputError } from "../text/input-error.ts";
 import { openSession } from "../verify/session.ts";
 import { withShim } from "./custom-shim.ts";
 import { dwitter } from "./dwitter.ts";
@@ -9,7 +10,7 @@ import { js1k2013 } from "./js1k-2013.ts";
 import { js1kWebgl } from "./js1k-webgl.ts";
 import { js13k } from "./js13k.ts";
 import { js1024 } from "./js1024.ts";
-import type { Site, Target } from "./target.ts";
+import type { Target } from "./target.ts";
 
 const session = await openSession("chromium");
 afterAll(() => session.close());

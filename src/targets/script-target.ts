@@ -1,8 +1,10 @@
 import { toUtf8 } from "../packers/bytes.ts";
 import { scriptPackers } from "../packers/script-packers.ts";
-import type { Program } from "../source/source.ts";
-import { isAwaiting, outsideFunctions, parseAs } from "../source/syntax.ts";
-import type { HostValue, Site, Target } from "./target.ts";
+import type { Site } from "../platform/site.ts";
+import type { HostValue } from "../program/host.ts";
+import type { Program } from "../program/program.ts";
+import { isAwaiting, outsideFunctions, parseAs } from "../text/syntax.ts";
+import type { Target } from "./target.ts";
 
 /** Stands in a shim's markup where the entry is pasted. */
 export const ENTRY_SLOT = "%ENTRY%";

@@ -1,8 +1,8 @@
 import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
 import { afterAll, expect, test } from "vitest";
 import { pageSite } from "../../test/support/sites.ts";
+import type { Pixels } from "../platform/film.ts";
 import { openCamera } from "./camera.ts";
-import type { Pixels } from "./film.ts";
 
 const camera = await openCamera();
 afterAll(() => camera.close());

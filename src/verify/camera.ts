@@ -1,11 +1,11 @@
 import { decode } from "fast-png";
 import type { CDPSession } from "puppeteer-core";
-import { InputError } from "../source/input-error.ts";
-import type { Site } from "../targets/target.ts";
-import type { Camera, Footage, Pixels, Recipe, Shoot } from "./film.ts";
+import type { Camera, Footage, Pixels, Recipe, Shoot } from "../platform/film.ts";
+import type { Site } from "../platform/site.ts";
+import { compileInput } from "../replay/input-script.ts";
+import { FRAMES_PER_SECOND, type Mixdown, VIEWPORT } from "../replay/protocol.ts";
+import { InputError } from "../text/input-error.ts";
 import { encodeWebm, GifWriter, toWav } from "./film-formats.ts";
-import { compileInput } from "./input-script.ts";
-import { FRAMES_PER_SECOND, type Mixdown, VIEWPORT } from "./replay.ts";
 import { BrowserFailure, openSession, type Session } from "./session.ts";
 import { PageFailure } from "./visit.ts";
 

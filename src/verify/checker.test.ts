@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
 import { pageSite } from "../../test/support/sites.ts";
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
 import { Checker, type Outcome } from "./checker.ts";
 import { playPlainly } from "./plain-replay.ts";
 import { References } from "./references.ts";

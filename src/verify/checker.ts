@@ -1,15 +1,15 @@
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import type { BrowserName, Difference, Pictures, Thrown, Timing, Verdict } from "../platform/verdict.ts";
+import { FULL_FRAMES, type Replay } from "../replay/protocol.ts";
 import { secondsAt, showsSomething } from "./compare.ts";
 import { cutAt } from "./doubts.ts";
 import { type Finding, Judge, ResultFailure, SlowResult } from "./judge.ts";
 import { quote } from "./quote.ts";
 import type { Reference, References } from "./references.ts";
 import { breaches, partialDrawing, unseenFrames } from "./remarks.ts";
-import { FULL_FRAMES, type Replay } from "./replay.ts";
 import { type Rig, retrace } from "./retrace.ts";
 import { type StartSettings, Starts } from "./starts.ts";
 import type { Tour } from "./tour.ts";
-import type { BrowserName, Difference, Pictures, Thrown, Timing, Verdict } from "./verdict.ts";
 import { PageFailure } from "./visit.ts";
 
 export type Outcome =

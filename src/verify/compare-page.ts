@@ -1,8 +1,8 @@
 // Each function gives a clause on how two views of a page differ, or undefined.
 import { decode } from "fast-png";
+import type { Fact, Moment, Picture } from "../replay/protocol.ts";
 import { deviation } from "./deviation.ts";
 import { quote } from "./quote.ts";
-import type { Fact, Moment, Picture } from "./replay.ts";
 
 /** Of 255. A rearranged shader may round differently. */
 const WEBGL_TOLERANCE = 2;

@@ -1,7 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { compareFacts, comparePictures, compareScreenshots } from "./compare-page.ts";
-import { deviation } from "./deviation.ts";
-import { quote } from "./quote.ts";
 import {
   type Fact,
   FRAMES_PER_SECOND,
@@ -9,7 +6,10 @@ import {
   type Replay,
   SAMPLE_SCALE,
   type Utterance,
-} from "./replay.ts";
+} from "../replay/protocol.ts";
+import { compareFacts, comparePictures, compareScreenshots } from "./compare-page.ts";
+import { deviation } from "./deviation.ts";
+import { quote } from "./quote.ts";
 
 /** Of `SAMPLE_SCALE`. Browsers add a node's inputs up in no fixed order. */
 const SAMPLE_TOLERANCE = 2;

@@ -1,7 +1,7 @@
 // Which characters of a page's scripts have run, from V8's block coverage.
 import type { CDPSession, Page, Protocol } from "puppeteer-core";
-import { HARNESS_KEY } from "./replay.ts";
-import type { ScriptPlace, ScriptRun } from "./verdict.ts";
+import type { ScriptPlace, ScriptRun } from "../platform/verdict.ts";
+import { HARNESS_KEY } from "../replay/protocol.ts";
 
 /** What ran since the last time of asking, in characters. */
 export interface Yield {

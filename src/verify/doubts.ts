@@ -1,6 +1,7 @@
 // Frames in which source and result made other calls, and whose outcome has to be compared.
+
+import type { Course, Look, Replay } from "../replay/protocol.ts";
 import { secondsAt } from "./compare.ts";
-import type { Course, Look, Replay } from "./replay.ts";
 
 export interface Doubts {
   drawing: number[];

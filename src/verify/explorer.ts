@@ -1,10 +1,11 @@
 // Chooses what the user does next, by what has made new code run.
+
+import { keysNamedIn } from "../replay/keys.ts";
+import type { Cue, Key, Offers } from "../replay/protocol.ts";
+import { Timeline } from "../replay/timeline.ts";
 import { Random } from "../search/random.ts";
 import type { Yield } from "./coverage.ts";
-import { keysNamedIn } from "./keys.ts";
 import { MOVES, type Scene } from "./moves.ts";
-import type { Cue, Key, Offers } from "./replay.ts";
-import { Timeline } from "./timeline.ts";
 
 interface Score {
   tries: number;

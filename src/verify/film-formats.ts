@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
+import type { Pixels } from "../platform/film.ts";
+import type { Mixdown } from "../replay/protocol.ts";
 import { siteFiles } from "../targets/page-target.ts";
-import type { Pixels } from "./film.ts";
 import { encoderScript } from "./generated/encoder.ts";
-import type { Mixdown } from "./replay.ts";
 import type { Session } from "./session.ts";
 
 type Palette = number[][];

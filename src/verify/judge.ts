@@ -1,8 +1,8 @@
 // Decides whether a result goes through one visit as its source did.
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import type { Course, Replay } from "../replay/protocol.ts";
 import { findMismatch, type Mismatch, type Scope, type Sense } from "./compare.ts";
 import { closerCourse, cutAt, findDoubts, framesOf } from "./doubts.ts";
-import type { Course, Replay } from "./replay.ts";
 import { type RetraceOptions, type Rig, retrace } from "./retrace.ts";
 import { tourTime } from "./tour.ts";
 import { PageFailure } from "./visit.ts";

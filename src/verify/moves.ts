@@ -1,8 +1,9 @@
 // The things that the explorer can try. Each writes a short stretch of cues.
+
+import { ALL_KEYS, keyNamed } from "../replay/keys.ts";
+import { type Key, type Signal, type Spot, VIEWPORT } from "../replay/protocol.ts";
+import { CENTRE, type Point, type Timeline } from "../replay/timeline.ts";
 import type { Random } from "../search/random.ts";
-import { ALL_KEYS, keyNamed } from "./keys.ts";
-import { type Key, type Signal, type Spot, VIEWPORT } from "./replay.ts";
-import { CENTRE, type Point, type Timeline } from "./timeline.ts";
 
 /** What a move may choose from. */
 export interface Scene {

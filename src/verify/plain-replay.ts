@@ -1,7 +1,7 @@
-import type { Site } from "../targets/target.ts";
-import { compileInput, USUAL_INPUT } from "./input-script.ts";
+import type { Site } from "../platform/site.ts";
+import { compileInput, USUAL_INPUT } from "../replay/input-script.ts";
+import { FULL_FRAMES, type Replay, type Setup } from "../replay/protocol.ts";
 import { Recorder } from "./recorder.ts";
-import { FULL_FRAMES, type Replay, type Setup } from "./replay.ts";
 import type { Session } from "./session.ts";
 
 export interface PlainOptions extends Pick<Setup, "soundSeconds" | "tracing"> {

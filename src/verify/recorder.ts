@@ -1,4 +1,4 @@
-import type { Course, Cue, Look, Offers, Painting, Replay, Setup } from "./replay.ts";
+import type { Course, Cue, Look, Offers, Painting, Replay, Setup } from "../replay/protocol.ts";
 import type { Visit } from "./visit.ts";
 
 /** Any other kind is named by a class of the program, which a build may rename. */

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Site } from "../targets/target.ts";
-import type { Replay } from "./replay.ts";
+import type { Site } from "../platform/site.ts";
+import type { BrowserName } from "../platform/verdict.ts";
+import type { Replay } from "../replay/protocol.ts";
 import { loadReplay, replayKey, type Stored, storeReplay } from "./replay-cache.ts";
 import { type Rig, retrace } from "./retrace.ts";
 import { explore, paintAllowance, type Tour, type TourOptions, tourTime } from "./tour.ts";
-import type { BrowserName } from "./verdict.ts";
 
 export interface ReferenceSettings extends Pick<TourOptions, "input" | "frames"> {
   /** Where the replays of sources are kept between runs. */

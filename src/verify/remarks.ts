@@ -1,7 +1,7 @@
 // Lines for the author on a result that passed.
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import type { Replay } from "../replay/protocol.ts";
 import { quote } from "./quote.ts";
-import type { Replay } from "./replay.ts";
 
 /** What the result does that its contest forbids. */
 export function breaches({ forbids = [] }: Site, replays: Replay[]): string[] {

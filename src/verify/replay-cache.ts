@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/p
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
 import { harnessScript } from "./generated/harness.ts";
 import type { Tour } from "./tour.ts";
 

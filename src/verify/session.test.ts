@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterAll, describe, expect, test } from "vitest";
 import { pageSite } from "../../test/support/sites.ts";
+import { BROWSER_NAMES } from "../platform/verdict.ts";
 import { openSession } from "./session.ts";
-import { BROWSER_NAMES } from "./verdict.ts";
 
 /** One second of silence, as an 8-bit WAV. */
 const WAV = `"data:audio/wav;base64," + btoa("RIFF\\x64\\x1f\\0\\0WAVEfmt \\x10\\0\\0\\0\\x01\\0\\x01\\0\\x40\\x1f\\0\\0\\x40\\x1f\\0\\0\\x01\\0\\x08\\0data\\x40\\x1f\\0\\0" + "\\x80".repeat(8000))`;

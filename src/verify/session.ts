@@ -1,8 +1,8 @@
-import { type LaunchedBrowser, launchBrowser } from "../platform/node/browsers-launch.ts";
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import type { BrowserName } from "../platform/verdict.ts";
+import { type LaunchedBrowser, launchBrowser } from "./browsers/launch.ts";
 import { type PlainOptions, type PlainReplay, playPlainly } from "./plain-replay.ts";
 import { openSiteServer } from "./site-server.ts";
-import type { BrowserName } from "./verdict.ts";
 import { PageFailure, type Visit, type VisitOptions, visitIn } from "./visit.ts";
 
 /** One browser, kept open for many pages. Each is fresh and has fresh storage, and they take turns. */

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { unescape as unescapePercents } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import { lookup } from "mrmime";
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
 
 /** Serves one site at a time on loopback. As the browser's proxy it also gets every other request, and drops it. */
 export interface SiteServer {

@@ -1,12 +1,12 @@
 // The first seconds of source and result with every frame drawn: for their times, their pictures, and the start from disk.
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import type { VerifierOptions } from "../platform/verdict.ts";
+import { FULL_FRAMES, type Replay } from "../replay/protocol.ts";
 import { findMismatch, type Sense } from "./compare.ts";
 import type { PlainOptions } from "./plain-replay.ts";
 import type { Reference } from "./references.ts";
 import { partialDrawing } from "./remarks.ts";
-import { FULL_FRAMES, type Replay } from "./replay.ts";
 import { type Rig, setupFor } from "./retrace.ts";
-import type { VerifierOptions } from "./verdict.ts";
 import { PageFailure } from "./visit.ts";
 
 export type StartSettings = Pick<VerifierOptions, "input" | "pictures"> & Pick<PlainOptions, "frames">;

@@ -1,13 +1,13 @@
 // The source's first replay: the user's own input, and then whatever makes more of the code run.
 import { fromUtf8 } from "../packers/bytes.ts";
-import type { Site } from "../targets/target.ts";
+import type { Site } from "../platform/site.ts";
+import type { ScriptPlace, ScriptRun } from "../platform/verdict.ts";
+import { compileInput, USUAL_INPUT } from "../replay/input-script.ts";
+import { type Course, FULL_FRAMES, type Offers, type Replay } from "../replay/protocol.ts";
 import { Coverage, type Yield } from "./coverage.ts";
 import { Explorer } from "./explorer.ts";
-import { compileInput, USUAL_INPUT } from "./input-script.ts";
 import { type Leg, Recorder } from "./recorder.ts";
-import { type Course, FULL_FRAMES, type Offers, type Replay } from "./replay.ts";
 import { leapOn, type Rig, retrace, setupFor } from "./retrace.ts";
-import type { ScriptPlace, ScriptRun } from "./verdict.ts";
 import { PageFailure } from "./visit.ts";
 
 /** Visits of one page, each from its start. */

@@ -3,10 +3,11 @@ import { deflateRawSync } from "node:zlib";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
 import { pageSite } from "../../test/support/sites.ts";
+import type { Site } from "../platform/site.ts";
+import type { BrowserName } from "../platform/verdict.ts";
 import { js1kWebgl } from "../targets/js1k-webgl.ts";
 import { js1024 } from "../targets/js1024.ts";
-import type { Site, Target } from "../targets/target.ts";
-import type { BrowserName } from "./verdict.ts";
+import type { Target } from "../targets/target.ts";
 import { openVerifier } from "./verifier.ts";
 
 const verifier = openVerifier({ frames: 12 });

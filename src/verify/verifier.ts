@@ -1,14 +1,14 @@
-import type { Site } from "../targets/target.ts";
-import { Checker, type Outcome } from "./checker.ts";
-import { type ReferenceSettings, References } from "./references.ts";
-import { openSession, PATIENCE, type Session } from "./session.ts";
+import type { Site } from "../platform/site.ts";
 import {
   BROWSER_NAMES,
   type BrowserName,
   type Verdict,
   type Verifier,
   type VerifierOptions,
-} from "./verdict.ts";
+} from "../platform/verdict.ts";
+import { Checker, type Outcome } from "./checker.ts";
+import { type ReferenceSettings, References } from "./references.ts";
+import { openSession, PATIENCE, type Session } from "./session.ts";
 
 export interface VerifierSettings extends VerifierOptions, ReferenceSettings {
   /** Real seconds without an answer after which a page counts as hung. */

@@ -1,11 +1,11 @@
 import { unescape as unescapePercents } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Browser, Page } from "puppeteer-core";
-import type { Site } from "../targets/target.ts";
-import type { Size } from "./film.ts";
+import type { Size } from "../platform/film.ts";
+import type { Site } from "../platform/site.ts";
+import type { BrowserName } from "../platform/verdict.ts";
+import { HARNESS_KEY, type Harness, type Setup } from "../replay/protocol.ts";
 import { harnessScript } from "./generated/harness.ts";
-import { HARNESS_KEY, type Harness, type Setup } from "./replay.ts";
-import type { BrowserName } from "./verdict.ts";
 
 export interface VisitOptions {
   /** Real seconds without an answer after which the page counts as hung. */

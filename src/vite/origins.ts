@@ -1,9 +1,9 @@
 import { originalPositionFor, sourceContentFor, TraceMap } from "@jridgewell/trace-mapping";
 import { dirname, join, resolve } from "pathe";
 import type { Rolldown } from "vite";
-import { InputError, type Position } from "../source/input-error.ts";
-import type { Original, Source } from "../source/source.ts";
-import { offsetIn, positionIn, type TextFile } from "../source/text-file.ts";
+import type { Original, Source } from "../program/program.ts";
+import { InputError, type Position } from "../text/input-error.ts";
+import { offsetIn, positionIn, type TextFile } from "../text/text-file.ts";
 
 /** A module, and where it starts in the file that holds it. */
 interface Part {

@@ -2,15 +2,15 @@ import { readdir, rm } from "node:fs/promises";
 import { unzipSync } from "fflate";
 import { join, relative, resolve } from "pathe";
 import type { Plugin, ResolvedConfig, Rolldown } from "vite";
-import type { Options } from "../build/options.ts";
 import { attendedBuild } from "../cli/attended-build.ts";
 import { describeFailure } from "../cli/failure.ts";
 import { summary } from "../cli/summary.ts";
 import { printable } from "../cli/terminal.ts";
-import { nodePlatform } from "../platform/node/index.ts";
+import type { Options } from "../compile/options.ts";
 import type { Files } from "../platform/platform.ts";
-import { InputError } from "../source/input-error.ts";
-import type { TextFile } from "../source/text-file.ts";
+import { nodePlatform } from "../runtimes/node/index.ts";
+import { InputError } from "../text/input-error.ts";
+import type { TextFile } from "../text/text-file.ts";
 import { Origins } from "./origins.ts";
 
 /** The keys of `bytekiln.json` that suit a game. Paths are relative to Vite's root. */

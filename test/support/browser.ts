@@ -1,7 +1,7 @@
 import type { Page } from "puppeteer-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
-import { type LaunchedBrowser, launchBrowser } from "../../src/platform/node/browsers-launch.ts";
-import type { Site } from "../../src/targets/target.ts";
+import type { Site } from "../../src/platform/site.ts";
+import { type LaunchedBrowser, launchBrowser } from "../../src/verify/browsers/launch.ts";
 import { openSiteServer, type SiteServer } from "../../src/verify/site-server.ts";
 
 export interface SharedBrowser {

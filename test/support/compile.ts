@@ -1,12 +1,12 @@
 import { join } from "pathe";
-import { readInputs } from "../../src/build/inputs.ts";
-import { Job } from "../../src/build/job.ts";
-import type { Optimised } from "../../src/build/optimise-types.ts";
-import type { Options } from "../../src/build/options.ts";
-import { runTask, type Task } from "../../src/build/task.ts";
-import { nodePlatform } from "../../src/platform/node/index.ts";
+import { readInputs } from "../../src/compile/inputs.ts";
+import { Job } from "../../src/compile/job.ts";
+import type { Options } from "../../src/compile/options.ts";
+import { runTask, type Task } from "../../src/compile/task.ts";
 import type { Platform } from "../../src/platform/platform.ts";
-import type { Source } from "../../src/source/source.ts";
+import type { Optimised } from "../../src/program/optimised.ts";
+import type { Source } from "../../src/program/program.ts";
+import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { type Contents, folderWith } from "./folder.ts";
 
 const base = nodePlatform();

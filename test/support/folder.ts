@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, normalize } from "pathe";
 import { onTestFinished } from "vitest";
-import { tryToRemove } from "../../src/platform/node/watchdog.ts";
+import { tryToRemove } from "../../src/verify/browsers/watchdog.ts";
 
 export type Contents = Record<string, string | Uint8Array>;
 

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type RunnerTask, type RunnerTestCase, type RunnerTestSuite, TestRunner } from "vitest";
-import { LAUNCH_LOG_SETTING, type LaunchRecord } from "../../src/platform/node/browsers-log.ts";
-import { tryToRemove } from "../../src/platform/node/watchdog.ts";
+import { LAUNCH_LOG_SETTING, type LaunchRecord } from "../../src/verify/browsers/log.ts";
+import { tryToRemove } from "../../src/verify/browsers/watchdog.ts";
 import { lacksOfError, lacksOfLaunch, missingBrowsers, skipsNothing } from "./lacks.ts";
 
 /**

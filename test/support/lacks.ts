@@ -1,8 +1,8 @@
 // What a test may need and a machine may lack. A test that asks for such a thing and then fails counts as skipped.
 import type { TestError } from "vitest";
-import { findBrowser } from "../../src/platform/node/browsers.ts";
-import type { LaunchRecord } from "../../src/platform/node/browsers-log.ts";
-import { BROWSER_NAMES, type BrowserName } from "../../src/verify/verdict.ts";
+import { BROWSER_NAMES, type BrowserName } from "../../src/platform/verdict.ts";
+import { findBrowser } from "../../src/verify/browsers/find.ts";
+import type { LaunchRecord } from "../../src/verify/browsers/log.ts";
 
 declare module "vitest" {
   interface TaskMeta {

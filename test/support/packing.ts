@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { type Needs, NO_NEEDS, type Packed, type Packer, type PackJob } from "../../src/packers/packer.ts";
-import { nodeCodecs } from "../../src/platform/node/codecs.ts";
+import { nodeCodecs } from "../../src/runtimes/node/codecs.ts";
 import type { Random } from "../../src/search/random.ts";
 
 export function jobFor(text: string, needs: Partial<Needs> = {}): PackJob {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Decisions } from "../../src/search/contract.ts";
 
 /**
- * A case in `src/glsl/rewrites/fixtures`: `## title`, options, a shader, and after `-->` what the rewrite makes of it.
+ * A case in `src/embedded/glsl/rewrites/fixtures`: `## title`, options, a shader, and after `-->` what the rewrite makes of it.
  * Without an arrow the rewrite must leave it alone. The options are `version 100`, `with REWRITE` and `choose KEY N`.
  */
 export interface Fixture {
@@ -25,7 +25,7 @@ function complete(code: string, isOld: boolean): string {
 
 export function fixturesOf(rewrite: string): Fixture[] {
   const text = readFileSync(
-    new URL(`../../src/glsl/rewrites/fixtures/${rewrite}.txt`, import.meta.url),
+    new URL(`../../src/embedded/glsl/rewrites/fixtures/${rewrite}.txt`, import.meta.url),
     "utf8",
   );
   return text

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
-import { parseShader } from "../../src/glsl/front/parse.ts";
+import { parseShader } from "../../src/embedded/glsl/front/parse.ts";
 import type { Session } from "../../src/verify/session.ts";
 import type { Comparison, Job, Pair } from "./shader-page.ts";
 import { pageSite } from "./sites.ts";

@@ -1,4 +1,4 @@
-import type { Site } from "../../src/targets/target.ts";
+import type { Site } from "../../src/platform/site.ts";
 
 /** A site of one page, given as text or bytes, and any files beside it. */
 export function pageSite(

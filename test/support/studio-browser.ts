@@ -1,5 +1,5 @@
 import type { BrowserContext } from "puppeteer-core";
-import { launchBrowser } from "../../src/platform/node/browsers-launch.ts";
+import { launchBrowser } from "../../src/verify/browsers/launch.ts";
 import { openSiteServer } from "../../src/verify/site-server.ts";
 
 export interface StudioBrowser {

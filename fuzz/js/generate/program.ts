@@ -1,5 +1,5 @@
+import type { Program } from "../../../src/program/program.ts";
 import { Random } from "../../../src/search/random.ts";
-import type { Program } from "../../../src/source/source.ts";
 import { call } from "./expressions.ts";
 import { FEATURES, HOST_PLACES, Scope } from "./scope.ts";
 import { logState, statements } from "./statements.ts";

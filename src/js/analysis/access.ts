@@ -1,4 +1,3 @@
-import { isBuiltInConstant } from "../window-names.ts";
 import { ALL_PROPERTIES, ELEMENTS, propertyBit, WORLD } from "./act.ts";
 import {
   COERCION_KEYS,
@@ -16,6 +15,7 @@ import { ANY_KEY, type Cell, type Field, INDEX, isCollection, type Thing } from 
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 import { WEBGL_CONSTANTS } from "./webgl-constants.ts";
+import { isBuiltInConstant } from "./window-names.ts";
 
 const KEY_ORDER = propertyBit("");
 /** Reading one of these lays the page out, which is how programs restart a CSS animation. */

@@ -1,5 +1,5 @@
-import type * as T from "../tree.ts";
-import { isLogical } from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
+import { isLogical } from "../syntax/tree.ts";
 import { NO_ACT } from "./act.ts";
 import { Evaluator, isSuper } from "./evaluate.ts";
 import { keyOf } from "./heap.ts";

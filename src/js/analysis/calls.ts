@@ -1,4 +1,4 @@
-import type { FunctionNode, Node, Usage } from "../tree.ts";
+import type { FunctionNode, Node, Usage } from "../syntax/tree.ts";
 import { Access } from "./access.ts";
 import { ALL_PROPERTIES, propertyBit, WORLD } from "./act.ts";
 import { type Arguments, keyOf, listOf, NO_ARGUMENTS } from "./heap.ts";

@@ -1,6 +1,6 @@
-import type * as T from "../tree.ts";
-import { isLogical } from "../tree.ts";
-import { replaceChildren } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { isLogical } from "../syntax/tree.ts";
+import { replaceChildren } from "../syntax/walk.ts";
 import { type Act, CLOCK, NO_ACT, WORLD } from "./act.ts";
 import { isLoop, type Scopes } from "./scopes.ts";
 

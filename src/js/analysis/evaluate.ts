@@ -1,10 +1,10 @@
-import { keyName } from "../queries.ts";
-import { isDirectEval } from "../resolve.ts";
-import type * as T from "../tree.ts";
+import { isDirectEval } from "../syntax/resolve.ts";
+import type * as T from "../syntax/tree.ts";
 import { type Act, ALL_PROPERTIES, emptyAct, NO_ACT } from "./act.ts";
 import { argumentAt } from "./calls.ts";
 import { type Arguments, keyOf, NO_ARGUMENTS, probe } from "./heap.ts";
 import { binaryValue, unaryValue } from "./operators.ts";
+import { keyName } from "./queries.ts";
 import { ANY_KEY, type Thing } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";

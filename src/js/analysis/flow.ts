@@ -1,5 +1,5 @@
-import type * as T from "../tree.ts";
-import { contains } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains } from "../syntax/walk.ts";
 import { Literals } from "./literals.ts";
 import { type Survey, survey } from "./survey.ts";
 import type { Activation, Thing } from "./thing.ts";

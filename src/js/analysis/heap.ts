@@ -1,4 +1,4 @@
-import type { Node } from "../tree.ts";
+import type { Node } from "../syntax/tree.ts";
 import { type Act, ALL_PROPERTIES, emptyAct, WORLD } from "./act.ts";
 import type { Survey } from "./survey.ts";
 import { type Activation, ANY_KEY, Cell, INDEX, isCollection, Thing } from "./thing.ts";

@@ -1,4 +1,4 @@
-import type { Node } from "../tree.ts";
+import type { Node } from "../syntax/tree.ts";
 import { CLOCK, WORLD } from "./act.ts";
 import { argumentAt, argumentsFrom } from "./calls.ts";
 import { Collections } from "./collections.ts";

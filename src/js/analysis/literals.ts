@@ -1,4 +1,4 @@
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 import { Assignments } from "./assignments.ts";
 import { NO_ARGUMENTS } from "./heap.ts";
 import { ANY_KEY, INDEX, type Thing } from "./thing.ts";

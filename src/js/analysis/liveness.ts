@@ -1,4 +1,4 @@
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 import { isCaptured, type Scopes, type Variable } from "./scopes.ts";
 import { type Step, timelineOf } from "./timeline.ts";
 

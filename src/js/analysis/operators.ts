@@ -1,4 +1,4 @@
-import type { ArithmeticOperator, BinaryOperator, Primitive, Unary } from "../tree.ts";
+import type { ArithmeticOperator, BinaryOperator, Primitive, Unary } from "../syntax/tree.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 

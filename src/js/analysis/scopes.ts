@@ -1,6 +1,6 @@
-import { isDirectEval } from "../resolve.ts";
-import type * as T from "../tree.ts";
-import { eachChild, replaceChildren, storesOf, walk } from "../walk.ts";
+import { isDirectEval } from "../syntax/resolve.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachChild, replaceChildren, storesOf, walk } from "../syntax/walk.ts";
 
 export interface Variable {
   readonly binding: T.Binding;

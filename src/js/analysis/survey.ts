@@ -1,5 +1,5 @@
-import type { Binding, FunctionNode, Node } from "../tree.ts";
-import { replaceChildren, storesOf } from "../walk.ts";
+import type { Binding, FunctionNode, Node } from "../syntax/tree.ts";
+import { replaceChildren, storesOf } from "../syntax/walk.ts";
 import { hostMember } from "./host.ts";
 
 /** What the flow analysis has to know about the whole text before it starts. */

@@ -1,4 +1,4 @@
-import type { ClassNode, FunctionNode, Usage } from "../tree.ts";
+import type { ClassNode, FunctionNode, Usage } from "../syntax/tree.ts";
 import { join, NOTHING, ofThing, type Value, widen } from "./value.ts";
 
 /** Stands for every numeric key, and for `undefined` and the like, which an unsure index may be. */

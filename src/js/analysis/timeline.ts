@@ -1,6 +1,6 @@
-import type * as T from "../tree.ts";
-import { isLogical } from "../tree.ts";
-import { eachChild, storesOf } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { isLogical } from "../syntax/tree.ts";
+import { eachChild, storesOf } from "../syntax/walk.ts";
 import { actOf, isTargetOf } from "./effects.ts";
 
 /** One thing that happens in a function, with the steps that may come just before it. */

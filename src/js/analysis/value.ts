@@ -1,4 +1,4 @@
-import type { Primitive } from "../tree.ts";
+import type { Primitive } from "../syntax/tree.ts";
 import type { Thing } from "./thing.ts";
 
 export const UNDEFINED = 1;

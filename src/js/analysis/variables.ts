@@ -1,6 +1,5 @@
-import type { HostValue } from "../../targets/target.ts";
-import type { Binding } from "../tree.ts";
-import { isBuiltInConstant, isWindowName } from "../window-names.ts";
+import type { HostValue } from "../../program/host.ts";
+import type { Binding } from "../syntax/tree.ts";
 import { WORLD } from "./act.ts";
 import { hostMember } from "./host.ts";
 import { Library } from "./library.ts";
@@ -8,6 +7,7 @@ import type { Survey } from "./survey.ts";
 import { ANY_KEY, Cell } from "./thing.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
+import { isBuiltInConstant, isWindowName } from "./window-names.ts";
 
 /** What the analyses know of the world around the program. */
 export interface Surroundings {

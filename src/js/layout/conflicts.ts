@@ -3,8 +3,8 @@ import { hasLiveRange, Liveness } from "../analysis/liveness.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
 
-import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
 
 /** A variable or a property whose name is ours to choose. */
 export interface Nameable {

@@ -1,10 +1,10 @@
 import type { Decisions, Undo } from "../../search/contract.ts";
 import { optionOf } from "../../search/option.ts";
 import type { Random } from "../../search/random.ts";
+import { uniqueKeys } from "../../search/unique-keys.ts";
 import type { Draft } from "../draft.ts";
-import { walk } from "../walk.ts";
+import { walk } from "../syntax/walk.ts";
 import type { Conflicts, Nameable } from "./conflicts.ts";
-import { uniqueKeys } from "./keys.ts";
 
 const LETTERS = "etnraioslcudhpfmgbvywxkjqzETNRAIOSLCUDHPFMGBVYWXKJQZ_$";
 /** Keywords, and `id`, which a button's own would hide where a host runs the entry from its handler. `at` is a method of arrays. */

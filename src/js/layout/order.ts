@@ -1,12 +1,12 @@
 import type { Decisions, Undo } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
+import { tagOf, uniqueKeys } from "../../search/unique-keys.ts";
 import { conflict, type Effect, functionBit } from "../analysis/effects.ts";
+import { isValueUsed } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { isValueUsed } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { walk, walkOwn } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk, walkOwn } from "../syntax/walk.ts";
 import type { Conflicts, Nameable } from "./conflicts.ts";
-import { tagOf, uniqueKeys } from "./keys.ts";
 
 export const ORDER = "statement-order";
 

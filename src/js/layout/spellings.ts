@@ -1,10 +1,10 @@
 import type { Decisions, Undo } from "../../search/contract.ts";
 import { optionOf } from "../../search/option.ts";
 import type { Random } from "../../search/random.ts";
+import { uniqueKeys } from "../../search/unique-keys.ts";
 import type { Draft } from "../draft.ts";
 import type { Options, Spelling } from "../rewrites/rewrite.ts";
-import { walk } from "../walk.ts";
-import { uniqueKeys } from "./keys.ts";
+import { walk } from "../syntax/walk.ts";
 
 interface Site extends Options {
   spelling: string;

@@ -1,5 +1,5 @@
 // Where a block's statements are printed: in braces, bare, or in a statement's head.
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 
 export function isPlainExpression(node: T.Statement): node is T.ExpressionStatement {
   return node.type === "Expression" && node.declares === undefined;

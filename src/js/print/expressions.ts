@@ -1,5 +1,5 @@
-import * as make from "../make.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
 import { escapePattern, escapeText, isIdentifier, numberSpellings, quoteText } from "./literals.ts";
 import type { Output } from "./output.ts";
 import { isArithmetic, LEVEL, levelOf, MIRRORED, OPERATOR_LEVELS, shown } from "./precedence.ts";

@@ -1,5 +1,5 @@
-import * as make from "../make.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
 import { isPlainExpression } from "./blocks.ts";
 import { ExpressionPrinter, plainKey } from "./expressions.ts";
 import { quoteText } from "./literals.ts";

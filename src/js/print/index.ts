@@ -1,4 +1,4 @@
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 import { declarationKind, endsInOpenIf, fitsBare, isPlainExpression, leadOf, loopBody } from "./blocks.ts";
 import { FunctionPrinter } from "./functions.ts";
 import { Output } from "./output.ts";

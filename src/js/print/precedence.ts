@@ -1,4 +1,4 @@
-import type { ArithmeticOperator, BinaryOperator, Expression, LogicalOperator } from "../tree.ts";
+import type { ArithmeticOperator, BinaryOperator, Expression, LogicalOperator } from "../syntax/tree.ts";
 
 export const LEVEL = {
   sequence: 0,

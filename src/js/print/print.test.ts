@@ -3,11 +3,11 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import * as make from "../make.ts";
-import { parse } from "../parse.ts";
-import { resolve } from "../resolve.ts";
-import { type Expression, type FunctionNode, isLogical } from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import { parse } from "../syntax/parse.ts";
+import { resolve } from "../syntax/resolve.ts";
+import { type Expression, type FunctionNode, isLogical } from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
 import { print, printWithOrigins } from "./index.ts";
 import { numberSpellings, QUOTES, quoteText } from "./literals.ts";
 

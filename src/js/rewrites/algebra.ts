@@ -1,8 +1,4 @@
 import { NO_ACT } from "../analysis/act.ts";
-import * as V from "../analysis/value.ts";
-import type { Draft } from "../draft.ts";
-import { negated, negatesFreely, operation, residue } from "../edits.ts";
-import * as make from "../make.ts";
 import {
   holdsOf,
   hostNameOf,
@@ -13,9 +9,13 @@ import {
   isPrimitive,
   keyName,
   numberOf,
-} from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+} from "../analysis/queries.ts";
+import * as V from "../analysis/value.ts";
+import type { Draft } from "../draft.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
+import { negated, negatesFreely, operation, residue } from "./edits.ts";
 import { partsOf } from "./open-objects.ts";
 import type { Rewrite } from "./rewrite.ts";
 

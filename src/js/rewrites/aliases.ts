@@ -1,9 +1,9 @@
-import { nameHolding } from "../edits.ts";
-import * as make from "../make.ts";
-import { hostNameOf, isInChain, keyName, roughLength } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import { hostNameOf, isInChain, keyName, roughLength } from "../analysis/queries.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
 import { literalFor } from "./constants.ts";
+import { nameHolding } from "./edits.ts";
 import { UNIQUE_HOST_VALUE } from "./host-values.ts";
 import type { Rewrite } from "./rewrite.ts";
 

@@ -1,9 +1,9 @@
+import { holdsOf, hostNameOf, keyName, usesContext } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
+import { isWindowName } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
-import { holdsOf, hostNameOf, keyName, usesContext } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains, storesOf, walk } from "../walk.ts";
-import { isWindowName } from "../window-names.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, storesOf, walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Turns a function or a method into an arrow, if it has no use for `this` or `arguments` and nothing may `new` it. */

@@ -1,8 +1,8 @@
+import { holdsOf, hostNameOf, isOnlyTested, keyName, stringOf, usesArguments } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { holdsOf, hostNameOf, isOnlyTested, keyName, stringOf, usesArguments } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions, walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Where the host's methods take a WebIDL boolean. */

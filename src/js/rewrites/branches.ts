@@ -1,10 +1,10 @@
+import { holdsOf, isInChain, isOnlyTested, isReplaceable } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { after, hoistedFrom, residue } from "../edits.ts";
-import * as make from "../make.ts";
-import { holdsOf, isInChain, isOnlyTested, isReplaceable } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions, rewriteStatements } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions, rewriteStatements } from "../syntax/walk.ts";
+import { after, hoistedFrom, residue } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Drops the branches that a test never takes, and tests whose outcome is known. */

@@ -1,7 +1,7 @@
+import { isInChain, isValueUsed, soleAssignment, usesArguments } from "../analysis/queries.ts";
 import type { Scopes, Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import { isInChain, isValueUsed, soleAssignment, usesArguments } from "../queries.ts";
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 
 /** A function whose every use is a plain call, and which runs to its end there. */
 export interface Callee {

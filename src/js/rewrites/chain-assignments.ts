@@ -1,9 +1,9 @@
 import { conflict } from "../analysis/effects.ts";
-import { isSame } from "../queries.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { eachBlock } from "../walk.ts";
+import { isSame } from "../analysis/queries.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { Routes } from "./routes.ts";
 
 /** How many statements back to look. */
 const REACH = 24;

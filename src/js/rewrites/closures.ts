@@ -1,8 +1,8 @@
 import { functionBit } from "../analysis/effects.ts";
+import { hostNameOf } from "../analysis/queries.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import { hostNameOf } from "../queries.ts";
-import type { FunctionNode } from "../tree.ts";
+import type { FunctionNode } from "../syntax/tree.ts";
 import { calleeOf, isReadInItsBlock } from "./callees.ts";
 
 const CALLS_IN_PLACE =

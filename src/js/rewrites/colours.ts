@@ -1,8 +1,8 @@
+import { holdsOf, hostNameOf, isValueUsed, keyName, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import * as make from "../make.ts";
-import { holdsOf, hostNameOf, isValueUsed, keyName, stringOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { asTemplate, type Text, textOf } from "./texts.ts";
 

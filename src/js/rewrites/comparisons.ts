@@ -1,11 +1,11 @@
 import { NO_ACT } from "../analysis/act.ts";
+import { holdsOf, isOnlyTested, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { operation } from "../edits.ts";
-import * as make from "../make.ts";
 import { MIRRORED } from "../print/precedence.ts";
-import { holdsOf, isOnlyTested, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
+import { operation } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Shorter comparisons that agree on the values at hand: `==` for `===`, `x` for `x > 0`, `x > 4` for `x >= 5`. */

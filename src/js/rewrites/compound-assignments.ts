@@ -1,8 +1,8 @@
+import { isNumeric, isSame, numberOf } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
 import { isArithmetic } from "../print/precedence.ts";
-import { isNumeric, isSame, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** `x += y` for `x = x + y`, `x ||= y` for `x = x || y` on a variable, and `++x` for `x += 1` on a number. */

@@ -1,9 +1,9 @@
 import { binaryValue, unaryValue } from "../analysis/operators.ts";
+import { holdsOf, roughLength } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { isReturn } from "../bodies.ts";
-import * as make from "../make.ts";
-import { holdsOf, roughLength } from "../queries.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { isReturn } from "./bodies.ts";
 import { findCallees } from "./callees.ts";
 import type { Rewrite } from "./rewrite.ts";
 

@@ -1,10 +1,10 @@
+import { isReplaceable, resultOf, roughLength } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { after } from "../edits.ts";
-import * as make from "../make.ts";
-import { isReplaceable, resultOf, roughLength } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { isExpression, replaceChildren } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { isExpression, replaceChildren } from "../syntax/walk.ts";
+import { after } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Puts a literal in the place of an expression that always has the same value, where the literal is no longer. */

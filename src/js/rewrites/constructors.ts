@@ -1,11 +1,11 @@
+import { containsOwn } from "../analysis/queries.ts";
 import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
-import { isReturn } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { containsOwn } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains } from "../syntax/walk.ts";
+import { isReturn } from "./bodies.ts";
 import { canLoseThis, holdersOfFunctions, isThis, replaceThis } from "./objects.ts";
 import { isWhollyPrivate } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";

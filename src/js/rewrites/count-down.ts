@@ -1,12 +1,12 @@
 import { ELEMENTS, NO_ACT } from "../analysis/act.ts";
 import { isPure } from "../analysis/effects.ts";
 import { hasLiveRange } from "../analysis/liveness.ts";
+import { holdsOf, isOwnArray, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { holdsOf, isOwnArray, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { eachBlock } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock } from "../syntax/walk.ts";
 import { type CountedLoop, countedLoops, dropStep, hasFixedCount, stepOf } from "./loops.ts";
 import type { Rewrite } from "./rewrite.ts";
 

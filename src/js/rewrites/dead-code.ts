@@ -1,10 +1,10 @@
 import { isTargetOf } from "../analysis/effects.ts";
+import { alwaysExits, containsOwn, holdsOf, usesContext } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { hoistedFrom, residue } from "../edits.ts";
-import * as make from "../make.ts";
-import { alwaysExits, containsOwn, holdsOf, usesContext } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { eachBlock, rewriteExpressions, rewriteStatements, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock, rewriteExpressions, rewriteStatements, walk } from "../syntax/walk.ts";
+import { hoistedFrom, residue } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Drops what never runs, and what runs to no effect: functions that nothing calls, results that nobody takes. */

@@ -1,11 +1,11 @@
 import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
+import { isSame } from "../analysis/queries.ts";
 import { INDEX } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { after } from "../edits.ts";
-import { isSame } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
+import { after } from "./edits.ts";
 import { isWhollyPrivate, lineageOf, propertySites } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 

@@ -1,12 +1,12 @@
 import { type Effect, isPure } from "../analysis/effects.ts";
 import { hasLiveRange } from "../analysis/liveness.ts";
+import { isPrimitive, isValueUsed } from "../analysis/queries.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { isPrimitive, isValueUsed } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { isLogical } from "../tree.ts";
-import { eachBlock, rewriteExpressions, storesOf, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { isLogical } from "../syntax/tree.ts";
+import { eachBlock, rewriteExpressions, storesOf, walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Drops assignments whose values are never read, and then the variables that are left unused. */

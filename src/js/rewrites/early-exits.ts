@@ -1,11 +1,11 @@
+import { alwaysExits, containsOwn, hasOwnScope } from "../analysis/queries.ts";
 import { isLoop } from "../analysis/scopes.ts";
-import { asValue, isReturn } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
-import { negated } from "../edits.ts";
-import * as make from "../make.ts";
-import { alwaysExits, containsOwn, hasOwnScope } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { eachBlock, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock, walk } from "../syntax/walk.ts";
+import { asValue, isReturn } from "./bodies.ts";
+import { negated } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Keeps the work on a long function linear. */

@@ -1,10 +1,10 @@
+import { isWindowName } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { eachBlock, walkOwn } from "../walk.ts";
-import { isWindowName } from "../window-names.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock, walkOwn } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { Routes } from "./routes.ts";
 
 /** How many statements on to look. */
 const REACH = 8;

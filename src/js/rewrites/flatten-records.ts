@@ -1,7 +1,7 @@
+import { keyName } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { keyName } from "../queries.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
 import { partsOf } from "./open-objects.ts";
 import {
   IMPLICIT_KEYS,

@@ -1,6 +1,6 @@
-import * as make from "../make.ts";
-import { hostNameOf, isOwnArray, isValueUsed } from "../queries.ts";
-import { walk } from "../walk.ts";
+import { hostNameOf, isOwnArray, isValueUsed } from "../analysis/queries.ts";
+import * as make from "../syntax/make.ts";
+import { walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** `map` for `forEach` on a proven array, where the result isn't used. */

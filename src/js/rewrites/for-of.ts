@@ -1,13 +1,21 @@
 import { ELEMENTS, emptyAct } from "../analysis/act.ts";
 import { conflict } from "../analysis/effects.ts";
+import {
+  hasOwnScope,
+  holdsOf,
+  hostNameOf,
+  isInChain,
+  isOwnArray,
+  isSame,
+  keyName,
+} from "../analysis/queries.ts";
 import { isCaptured } from "../analysis/scopes.ts";
-import { withoutReturns } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding, widestBlockOf } from "../edits.ts";
-import * as make from "../make.ts";
-import { hasOwnScope, holdsOf, hostNameOf, isInChain, isOwnArray, isSame, keyName } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
+import { withoutReturns } from "./bodies.ts";
+import { nameHolding, widestBlockOf } from "./edits.ts";
 import { countedLoops, dropStep } from "./loops.ts";
 import type { Rewrite } from "./rewrite.ts";
 

@@ -1,7 +1,7 @@
-import * as make from "../make.ts";
-import { usesContext } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains } from "../walk.ts";
+import { usesContext } from "../analysis/queries.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** The function that Dwitter calls for each frame. */

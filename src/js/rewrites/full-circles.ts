@@ -1,7 +1,7 @@
+import { holdsOf, hostNameOf, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import * as make from "../make.ts";
-import { holdsOf, hostNameOf, numberOf } from "../queries.ts";
-import { walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import { walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** How many arguments each takes when it runs clockwise. The last two are its angles. */

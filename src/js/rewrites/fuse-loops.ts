@@ -1,8 +1,8 @@
+import { containsOwn, hasOwnScope, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { nameHolding, operation } from "../edits.ts";
-import * as make from "../make.ts";
-import { containsOwn, hasOwnScope, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { nameHolding, operation } from "./edits.ts";
 import { countedLoops, dropStep } from "./loops.ts";
 import type { Rewrite } from "./rewrite.ts";
 

@@ -1,9 +1,9 @@
 import { NO_ACT } from "../analysis/act.ts";
 import { conflict } from "../analysis/effects.ts";
+import { keyName, mentions } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { keyName, mentions } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { eachBlock } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** How many statements on to look for the next property. */

@@ -1,11 +1,11 @@
 import { COMMON_EVENTS } from "../analysis/host.ts";
+import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { isReturn } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, walk } from "../syntax/walk.ts";
+import { isReturn } from "./bodies.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**

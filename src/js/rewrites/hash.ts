@@ -1,15 +1,15 @@
 import { emptyAct, NO_ACT, WORLD } from "../analysis/act.ts";
 import { hostMember } from "../analysis/host.ts";
+import { hostNameOf, keyName, soleAssignment } from "../analysis/queries.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding, operation, widestBlockOf } from "../edits.ts";
 import { CONTEXT_MEMBERS } from "../generated/members.ts";
-import * as make from "../make.ts";
 import { isIdentifier } from "../print/literals.ts";
-import { hostNameOf, keyName, soleAssignment } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains } from "../syntax/walk.ts";
+import { nameHolding, operation, widestBlockOf } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** The positions in a member's name whose letters make its short name. */

@@ -1,11 +1,11 @@
 import { functionBit } from "../analysis/effects.ts";
 import { hasLiveRange } from "../analysis/liveness.ts";
+import { usesArguments } from "../analysis/queries.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { usesArguments } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { eachBlock } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock } from "../syntax/walk.ts";
 import { hasOneInstanceAtATime } from "./closures.ts";
 import type { Rewrite } from "./rewrite.ts";
 

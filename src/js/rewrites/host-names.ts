@@ -1,12 +1,12 @@
 import { NO_ACT } from "../analysis/act.ts";
 import { COMMON_EVENTS, hostMember } from "../analysis/host.ts";
+import { hostNameOf, isInChain, keyName } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
+import { isBuiltInConstant } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { hostNameOf, isInChain, keyName } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains, rewriteExpressions } from "../walk.ts";
-import { isBuiltInConstant } from "../window-names.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, rewriteExpressions } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Globals that every browser has, beyond those in the table of host.ts. */

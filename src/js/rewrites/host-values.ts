@@ -1,9 +1,9 @@
 import { NO_ACT } from "../analysis/act.ts";
+import { hostNameOf } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding } from "../edits.ts";
-import * as make from "../make.ts";
-import { hostNameOf } from "../queries.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { nameHolding } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** The host's objects of which there is only one, and its functions that don't mind what they are called on. */

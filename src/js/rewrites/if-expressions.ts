@@ -1,7 +1,7 @@
-import { ifAsExpression } from "../edits.ts";
-import * as make from "../make.ts";
-import type * as T from "../tree.ts";
-import { rewriteStatements } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteStatements } from "../syntax/walk.ts";
+import { ifAsExpression } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Turns an `if` whose branches are expressions into `&&`, `||` or `?:`. */

@@ -1,13 +1,13 @@
+import { containsOwn, mentions, usesContext } from "../analysis/queries.ts";
 import { isCaptured } from "../analysis/scopes.ts";
-import { asValue, withoutReturns } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
-import { freshBlockOf, nameHolding, operation, widestBlockOf } from "../edits.ts";
-import * as make from "../make.ts";
-import { containsOwn, mentions, usesContext } from "../queries.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { clone, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { clone, walk } from "../syntax/walk.ts";
+import { asValue, withoutReturns } from "./bodies.ts";
 import { type Callee, findCallees, isReadOnlyAfter } from "./callees.ts";
+import { freshBlockOf, nameHolding, operation, widestBlockOf } from "./edits.ts";
+import { Routes } from "./routes.ts";
 
 /** The functions whose bodies could stand at their calls. */
 export function findInlinable(draft: Draft): Callee[] {

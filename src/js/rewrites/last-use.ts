@@ -1,11 +1,11 @@
 import { noEffect } from "../analysis/effects.ts";
 import { hasLiveRange } from "../analysis/liveness.ts";
+import { isNumeric, mentions } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { isNumeric, mentions } from "../queries.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { contains, eachBlock, walkOwn } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, eachBlock, walkOwn } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { Routes } from "./routes.ts";
 
 /** Folds `i++` into the last read of `i` before it, if that always happens and nothing after it can see `i`. */
 export const lastUse: Rewrite = {

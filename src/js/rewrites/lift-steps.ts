@@ -1,9 +1,9 @@
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { rewriteStatements, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteStatements, walk } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { Routes } from "./routes.ts";
 
 /** Makes statements of the steps that inlining leaves inside an expression, if they always run and can pass what comes before. */
 export const liftSteps: Rewrite = {

@@ -1,7 +1,7 @@
 import { Liveness } from "../analysis/liveness.ts";
 import { isCaptured, type Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { separate } from "./split-variables.ts";
 

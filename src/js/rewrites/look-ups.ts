@@ -1,9 +1,9 @@
 import { NO_ACT } from "../analysis/act.ts";
+import { holdsOf, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import * as make from "../make.ts";
-import { holdsOf, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { isExpression, replaceChildren } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { isExpression, replaceChildren } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** `[5, 7, 9][i]` for `i == 0 ? 5 : i == 1 ? 7 : 9`, where the results are literals and the variable is a small whole number. */

@@ -1,5 +1,5 @@
-import { hasOwnScope } from "../queries.ts";
-import { eachBlock } from "../walk.ts";
+import { hasOwnScope } from "../analysis/queries.ts";
+import { eachBlock } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** `for ([x, y] of list)`, where the body starts by taking the item apart and has no other use for it. */

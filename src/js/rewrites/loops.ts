@@ -1,10 +1,10 @@
 import { conflict, isPure } from "../analysis/effects.ts";
 import { hasLiveRange } from "../analysis/liveness.ts";
+import { hasContinue, holdsOf, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { hasContinue, holdsOf, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { eachBlock } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachBlock } from "../syntax/walk.ts";
 
 /** `i = 0; for (; i < limit; ) { ...; i++ }`, where the loop has the counter to itself. */
 export interface CountedLoop {

@@ -1,9 +1,9 @@
+import { holdsOf, hostNameOf, isInChain, isNumeric } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { operation } from "../edits.ts";
-import * as make from "../make.ts";
-import { holdsOf, hostNameOf, isInChain, isNumeric } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
+import { operation } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** `x|0` for `Math.floor(x)` where x is from 0 up to 2^31, and `**` for `Math.pow`. */

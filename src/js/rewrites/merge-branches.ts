@@ -1,13 +1,13 @@
 import { joinActs } from "../analysis/act.ts";
 import { conflict } from "../analysis/effects.ts";
+import { holdsOf, isInChain, isOnlyTested, isSame, numberOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { negated, operation } from "../edits.ts";
-import * as make from "../make.ts";
-import { holdsOf, isInChain, isOnlyTested, isSame, numberOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { isLogical } from "../tree.ts";
-import { clone, rewriteExpressions, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { isLogical } from "../syntax/tree.ts";
+import { clone, rewriteExpressions, walk } from "../syntax/walk.ts";
+import { negated, operation } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Takes what both branches of a `?:` have in common out of it, or turns it into `&&`, `||` or arithmetic. */

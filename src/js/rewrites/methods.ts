@@ -1,11 +1,11 @@
 import { isBuiltInKey } from "../analysis/heap.ts";
+import { isInChain, isValueUsed, keyName, usesContext } from "../analysis/queries.ts";
 import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { isInChain, isValueUsed, keyName, usesContext } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains } from "../syntax/walk.ts";
 import { canLoseThis, holdersOfFunctions, replaceThis } from "./objects.ts";
 import { IMPLICIT_KEYS, isWhollyPrivate, lineageOf } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";

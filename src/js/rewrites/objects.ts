@@ -1,8 +1,8 @@
 import type { Thing } from "../analysis/thing.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding } from "../edits.ts";
-import type * as T from "../tree.ts";
-import { contains, isExpression, replaceChildren, walk } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, isExpression, replaceChildren, walk } from "../syntax/walk.ts";
+import { nameHolding } from "./edits.ts";
 import { dependsOnStrictness } from "./strictness.ts";
 
 export function isThis(node: T.Node): node is T.Keyword {

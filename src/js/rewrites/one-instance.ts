@@ -1,11 +1,11 @@
+import { isSettled, isValueUsed, soleAssignment, usesArguments } from "../analysis/queries.ts";
 import { INDEX, type Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding } from "../edits.ts";
-import * as make from "../make.ts";
-import { isSettled, isValueUsed, soleAssignment, usesArguments } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains, rewriteExpressions } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, rewriteExpressions } from "../syntax/walk.ts";
+import { nameHolding } from "./edits.ts";
 import { isThis } from "./objects.ts";
 import { isWhollyPrivate } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";

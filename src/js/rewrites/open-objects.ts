@@ -1,9 +1,9 @@
+import { containsOwn, isValueUsed, keyName, soleAssignment, usesContext } from "../analysis/queries.ts";
 import { isCaptured, type Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding } from "../edits.ts";
-import * as make from "../make.ts";
-import { containsOwn, isValueUsed, keyName, soleAssignment, usesContext } from "../queries.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { nameHolding } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**

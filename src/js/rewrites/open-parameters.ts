@@ -1,11 +1,11 @@
+import { holdsOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding } from "../edits.ts";
-import * as make from "../make.ts";
-import { holdsOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { storesOf } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { storesOf } from "../syntax/walk.ts";
 import { type Callee, changeParameters } from "./callees.ts";
+import { nameHolding } from "./edits.ts";
 import { keyedStores } from "./open-patterns.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { haveOneShape, isOnlyTakenApart, partListOf, reshaped } from "./shapes.ts";

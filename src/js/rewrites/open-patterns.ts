@@ -1,9 +1,9 @@
+import { isOwnArray, isValueUsed, soleAssignment } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding, widestBlockOf } from "../edits.ts";
-import * as make from "../make.ts";
-import { isOwnArray, isValueUsed, soleAssignment } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
+import { nameHolding, widestBlockOf } from "./edits.ts";
 import { partsOf } from "./open-objects.ts";
 import type { Rewrite } from "./rewrite.ts";
 

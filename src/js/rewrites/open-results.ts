@@ -1,13 +1,13 @@
 import { functionBit } from "../analysis/effects.ts";
+import { alwaysExits, containsOwn, holdsOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { isReturn } from "../bodies.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding } from "../edits.ts";
-import * as make from "../make.ts";
-import { alwaysExits, containsOwn, holdsOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { walkOwn } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { walkOwn } from "../syntax/walk.ts";
+import { isReturn } from "./bodies.ts";
 import { type Callee, findCallees } from "./callees.ts";
+import { nameHolding } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { haveOneShape, isOnlyTakenApart, partListOf, reshaped } from "./shapes.ts";
 

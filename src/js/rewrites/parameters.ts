@@ -1,10 +1,10 @@
+import { usesArguments } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { residue } from "../edits.ts";
-import * as make from "../make.ts";
-import { usesArguments } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { storesOf, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { storesOf, walk } from "../syntax/walk.ts";
+import { residue } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**

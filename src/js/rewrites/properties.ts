@@ -1,8 +1,8 @@
 import { isBuiltInKey, isKeyOfNumbers, keyOf } from "../analysis/heap.ts";
 import { INDEX, type Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
-import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
 
 /** A place where a property is named by a literal, with what it is a property of. */
 export interface PropertySite {

@@ -1,6 +1,6 @@
-import { isReturn } from "../bodies.ts";
-import { roughLength } from "../queries.ts";
-import { contains } from "../walk.ts";
+import { roughLength } from "../analysis/queries.ts";
+import { contains } from "../syntax/walk.ts";
+import { isReturn } from "./bodies.ts";
 import type { Callee } from "./callees.ts";
 import { findInlinable, Inliner } from "./inlining.ts";
 import type { Rewrite } from "./rewrite.ts";

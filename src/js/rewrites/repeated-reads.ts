@@ -1,4 +1,4 @@
-import { roughLength } from "../queries.ts";
+import { roughLength } from "../analysis/queries.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { ValueMover } from "./values.ts";
 

@@ -1,12 +1,12 @@
 import { conflict, isPure } from "../analysis/effects.ts";
+import { isReplaceable, isSame, makesObject, roughLength } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { nameHolding, widestBlockOf } from "../edits.ts";
-import * as make from "../make.ts";
-import { isReplaceable, isSame, makesObject, roughLength } from "../queries.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { contains, eachBlock, isExpression, walkOwn } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, eachBlock, isExpression, walkOwn } from "../syntax/walk.ts";
+import { nameHolding, widestBlockOf } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { Routes } from "./routes.ts";
 
 /** A repeat has to save this many characters to be worth a try: packers pay little for it as it is. */
 const LEAST_SAVING = 8;

@@ -1,5 +1,5 @@
 import type { Draft } from "../draft.ts";
-import type { Node } from "../tree.ts";
+import type { Node } from "../syntax/tree.ts";
 
 interface Named {
   /** For `--disable`, `--allow` and locks. */

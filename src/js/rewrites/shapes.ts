@@ -1,6 +1,6 @@
+import { isValueUsed, keyName, soleAssignment } from "../analysis/queries.ts";
 import type { Scopes } from "../analysis/scopes.ts";
-import { isValueUsed, keyName, soleAssignment } from "../queries.ts";
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 import { partsOf } from "./open-objects.ts";
 import { keyedStores } from "./open-patterns.ts";
 

@@ -1,6 +1,6 @@
 import type { Variable } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import type * as T from "../tree.ts";
+import type * as T from "../syntax/tree.ts";
 import { type Callee, changeParameters } from "./callees.ts";
 import { hasOneInstanceAtATime, outlivesItsRun } from "./closures.ts";
 import type { Rewrite } from "./rewrite.ts";

@@ -1,7 +1,7 @@
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import type * as T from "../tree.ts";
-import { contains, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, walk } from "../syntax/walk.ts";
 import { IMPLICIT_KEYS, isRenamable, lineageOf, ownSites, propertySites, sitesByName } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 

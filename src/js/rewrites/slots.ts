@@ -1,12 +1,12 @@
+import { keyName, mentions } from "../analysis/queries.ts";
 import { isCaptured, type Variable } from "../analysis/scopes.ts";
+import { isWindowName } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
-import { freshBlockOf, widestBlockOf } from "../edits.ts";
-import * as make from "../make.ts";
-import { keyName, mentions } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains, eachBlock, storesOf, walk } from "../walk.ts";
-import { isWindowName } from "../window-names.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, eachBlock, storesOf, walk } from "../syntax/walk.ts";
 import { outlivesItsRun } from "./closures.ts";
+import { freshBlockOf, widestBlockOf } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { hasLiveRange } from "../analysis/liveness.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import type * as T from "../tree.ts";
-import { isLogical } from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { isLogical } from "../syntax/tree.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /** Gives each of a variable's live ranges a variable of its own, which can then be inlined or named by itself. */

@@ -1,9 +1,9 @@
+import { hasContinue, hasOwnScope } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import { negated } from "../edits.ts";
-import * as make from "../make.ts";
-import { hasContinue, hasOwnScope } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteStatements } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteStatements } from "../syntax/walk.ts";
+import { negated } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**

@@ -1,10 +1,10 @@
 import { hostMember } from "../analysis/host.ts";
+import { holdsOf, keyName } from "../analysis/queries.ts";
 import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import { holdsOf, keyName } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains } from "../walk.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains } from "../syntax/walk.ts";
 import { lineageOf } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 

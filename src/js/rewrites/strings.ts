@@ -1,6 +1,6 @@
-import { roughLength } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { isExpression, replaceChildren } from "../walk.ts";
+import { roughLength } from "../analysis/queries.ts";
+import type * as T from "../syntax/tree.ts";
+import { isExpression, replaceChildren } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { asConcatenation, asTemplate, textOf, withArrays } from "./texts.ts";
 

@@ -1,9 +1,9 @@
+import { keyName, roughLength } from "../analysis/queries.ts";
 import { isCaptured } from "../analysis/scopes.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { keyName, roughLength } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { walk } from "../syntax/walk.ts";
 import { list } from "./encodings/carriers.ts";
 import {
   cellsOf,

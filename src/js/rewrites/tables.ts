@@ -1,9 +1,9 @@
+import { holdsOf, roughLength, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { holdsOf, roughLength, stringOf } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { rewriteExpressions, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { rewriteExpressions, walk } from "../syntax/walk.ts";
 import { list, method } from "./encodings/carriers.ts";
 import {
   cellsOf,

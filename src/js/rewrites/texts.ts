@@ -1,8 +1,8 @@
 import { NO_ACT } from "../analysis/act.ts";
+import { holdsOf, isPrimitive, numberOf, roughLength, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import * as make from "../make.ts";
-import { holdsOf, isPrimitive, numberOf, roughLength, stringOf } from "../queries.ts";
-import type * as T from "../tree.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
 
 /** A string that is put together from literal texts and the primitives between them. There is one more text than parts. */
 export interface Text {

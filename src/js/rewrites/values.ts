@@ -1,15 +1,15 @@
 import { conflict, isPure } from "../analysis/effects.ts";
+import { holdsOf, isSettled, isValueUsed, makesObject, soleAssignment } from "../analysis/queries.ts";
 import type { Scopes, Variable } from "../analysis/scopes.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { holdsOf, isSettled, isValueUsed, makesObject, soleAssignment } from "../queries.ts";
-import { Routes } from "../routes.ts";
-import type * as T from "../tree.ts";
-import { clone, contains, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { clone, contains, walk } from "../syntax/walk.ts";
 import { isReadInItsBlock } from "./callees.ts";
 import { outlivesItsRun } from "./closures.ts";
 import { partsOf } from "./open-objects.ts";
+import { Routes } from "./routes.ts";
 
 /** Puts the value of a variable that is assigned once in the place of its reads. */
 export class ValueMover {

@@ -1,6 +1,6 @@
 import { hostMember } from "../analysis/host.ts";
 import { isLoop } from "../analysis/scopes.ts";
-import { contains } from "../walk.ts";
+import { contains } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { offerWith } from "./with-object.ts";
 

@@ -1,9 +1,9 @@
 import { NO_ACT } from "../analysis/act.ts";
+import { holdsOf, isInChain, keyName } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
-import * as make from "../make.ts";
-import { holdsOf, isInChain, keyName } from "../queries.ts";
-import type * as T from "../tree.ts";
-import { contains, walk } from "../walk.ts";
+import * as make from "../syntax/make.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, walk } from "../syntax/walk.ts";
 
 /**
  * Offers to put the whole program inside `with (object)`, and to drop `object.` before the members that it is known

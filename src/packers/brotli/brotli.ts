@@ -1,7 +1,7 @@
+import type { BrotliSettings, Codecs } from "../../platform/codecs.ts";
 import { estimateDeflate } from "../deflate/estimate.ts";
 import { planBits, planDeflate } from "../deflate/plan.ts";
 import { byteCosts } from "../deflate/writer.ts";
-import type { BrotliSettings, Codecs } from "../packer.ts";
 import { type Container, contentOf } from "../page/container.ts";
 import { fileLayers } from "../page/staging.ts";
 

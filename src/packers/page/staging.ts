@@ -1,7 +1,6 @@
 // The code and markup that a script needs around it to run as it did in its source.
 
-import type { Page } from "../../source/source.ts";
-import type { PackJob } from "../packer.ts";
+import type { PackJob, Page } from "../packer.ts";
 import { fitsInPage } from "../pasted/literal.ts";
 import { around, type Layer, quoted, wrap } from "./layers.ts";
 import { countsSiblings, findsScripts } from "./sight.ts";

@@ -1,8 +1,8 @@
 import type { Element } from "hast";
 import { h } from "hastscript";
-import type { Change } from "../../bend/changes.ts";
-import type { Built } from "../../build/result.ts";
+import type { Change } from "../../tolerances/changes.ts";
 import type { HeatMap } from "../heat-types.ts";
+import type { Built } from "../result.ts";
 import { lineLink } from "./code-view.ts";
 import { pngImage } from "./document.ts";
 

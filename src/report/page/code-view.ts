@@ -1,7 +1,7 @@
 import type { Element, ElementContent } from "hast";
 import { h, type Properties } from "hastscript";
 import { dirname, relative } from "pathe";
-import { kitFileName } from "../../source/kit.ts";
+import { kitFileName } from "../../program/kit-paths.ts";
 import { heatLevel } from "../heat-queries.ts";
 import type { HeatFile, HeatMap } from "../heat-types.ts";
 import { tokensOf } from "../tokens.ts";

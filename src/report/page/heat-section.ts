@@ -1,6 +1,6 @@
 import type { Element } from "hast";
 import { h } from "hastscript";
-import { kitFileName } from "../../source/kit.ts";
+import { kitFileName } from "../../program/kit-paths.ts";
 import { HEAT_STEPS } from "../heat-queries.ts";
 import type { HeatMap } from "../heat-types.ts";
 import { codeView, minifiedView, shownPath } from "./code-view.ts";

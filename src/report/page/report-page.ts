@@ -1,11 +1,11 @@
 import type { Element, ElementContent } from "hast";
 import { h } from "hastscript";
 import { basename } from "pathe";
-import type { Built } from "../../build/result.ts";
-import { kitFileName } from "../../source/kit.ts";
+import { kitFileName } from "../../program/kit-paths.ts";
 import { heatMap } from "../heat-map.ts";
 import { totalCost } from "../heat-queries.ts";
 import type { HeatMap } from "../heat-types.ts";
+import type { Built } from "../result.ts";
 import { changesSection } from "./changes-section.ts";
 import { sharedFolder, shownPath } from "./code-view.ts";
 import { amount, documentOf } from "./document.ts";

@@ -1,10 +1,10 @@
 import type { Element } from "hast";
 import { h } from "hastscript";
 import { relative } from "pathe";
-import type { Reach } from "../../build/reach.ts";
-import type { Built } from "../../build/result.ts";
-import type { BrowserName } from "../../verify/verdict.ts";
+import type { BrowserName } from "../../platform/verdict.ts";
 import type { HeatMap } from "../heat-types.ts";
+import type { Reach } from "../reach.ts";
+import type { Built } from "../result.ts";
 import { reachSentence, verdictSentences } from "../verdict-sentences.ts";
 import { lineLink } from "./code-view.ts";
 import { amount, pngImage } from "./document.ts";

@@ -1,7 +1,7 @@
 // The static studio's backend: a worker that holds the project in memory.
 import { join, relative } from "pathe";
-import { memoryFiles } from "../../platform/browser/files.ts";
-import { browserPlatform } from "../../platform/browser/index.ts";
+import { memoryFiles } from "../../runtimes/browser/files.ts";
+import { browserPlatform } from "../../runtimes/browser/index.ts";
 import { Engine } from "../../studio/engine/engine.ts";
 import { portChannel } from "../../studio/port-channel.ts";
 import { serveOver } from "../../studio/remote.ts";

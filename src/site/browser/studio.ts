@@ -1,5 +1,5 @@
 // The static studio's page. The project lives in the address, which follows each save.
-import { openSandbox } from "../../platform/browser/sandbox.ts";
+import { openSandbox } from "../../runtimes/browser/sandbox.ts";
 import { showStudio } from "../../studio/app/mount.tsx";
 import { Studio } from "../../studio/app/studio.ts";
 import { portChannel } from "../../studio/port-channel.ts";

@@ -3,9 +3,9 @@ import { dirname, join, relative } from "pathe";
 import { describe, expect, test } from "vitest";
 import { oneThread } from "../../../test/support/compile.ts";
 import { type Contents, folderWith } from "../../../test/support/folder.ts";
+import type { Source } from "../../program/program.ts";
 import { type LoadOptions, loadSource } from "../load.ts";
 import { Reader } from "../reader.ts";
-import type { Source } from "../source.ts";
 
 /** What lies in any project, and belongs in no result. */
 const CLUTTER: Contents = {

@@ -1,9 +1,9 @@
 // Has the code's names lead to where their files are in the result.
 import { percentEscape } from "../../packers/bytes.ts";
-import type { Edit } from "../edit.ts";
+import type { Edit } from "../../text/edit.ts";
+import { InputError } from "../../text/input-error.ts";
+import { plainText } from "../../text/syntax.ts";
 import { markedImports } from "../file-imports.ts";
-import { InputError } from "../input-error.ts";
-import { plainText } from "../syntax.ts";
 import type { Assets } from "./assets.ts";
 import { type Code, sliceOf, stitch } from "./code.ts";
 import { idleStartOf, joinedBy } from "./computed-names.ts";

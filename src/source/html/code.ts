@@ -1,5 +1,5 @@
-import type { Translated } from "../source.ts";
-import { spansWithin } from "../spans.ts";
+import type { Translated } from "../../program/program.ts";
+import { spansWithin } from "../../text/spans.ts";
 
 /** JavaScript, with the way back to what the author wrote. */
 export type Code = Omit<Translated, "page">;

@@ -1,7 +1,7 @@
 // What an expression may be as a file's name. `"img/" + name + ".png"` is a pattern with a hole in it.
 import type { AnyNode, CallExpression, Function as FunctionNode } from "acorn";
-import type { Outline } from "../../bend/outline.ts";
-import { childrenOf, isName, plainText } from "../syntax.ts";
+import type { Outline } from "../../js/syntax/outline.ts";
+import { childrenOf, isName, plainText } from "../../text/syntax.ts";
 import { nameIn, nameOf } from "./loads.ts";
 
 /** Stands in a pattern for a number, or for a string that the program holds somewhere. */

@@ -1,7 +1,7 @@
 // What a page's elements say about files.
 import type { Element } from "hast";
-import { InputError, ignoreInputError } from "../input-error.ts";
-import { parseAs } from "../syntax.ts";
+import { InputError, ignoreInputError } from "../../text/input-error.ts";
+import { parseAs } from "../../text/syntax.ts";
 import type { Assets } from "./assets.ts";
 import type { Code } from "./code.ts";
 import type { Use } from "./loads.ts";

@@ -2,7 +2,7 @@
 import { lookup } from "mrmime";
 import { basename, extname, join, relative } from "pathe";
 import { utf8Length } from "../../packers/bytes.ts";
-import { InputError } from "../input-error.ts";
+import { InputError } from "../../text/input-error.ts";
 import { listFiles } from "../list-files.ts";
 import { GAPS, HOLE, WILD } from "./computed-names.ts";
 import { decodePercents, folderIn, type PageFile, PUBLIC } from "./page-file.ts";

@@ -1,5 +1,5 @@
 import type { Element } from "hast";
-import { InputError } from "../input-error.ts";
+import { InputError } from "../../text/input-error.ts";
 import type { PageFile } from "./page-file.ts";
 import { attribute, textOf } from "./tree.ts";
 

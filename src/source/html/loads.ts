@@ -1,6 +1,6 @@
 // The places at which code gives the browser an address.
 import type { AnyNode } from "acorn";
-import { isName, plainText } from "../syntax.ts";
+import { isName, plainText } from "../../text/syntax.ts";
 
 /**
  * What the browser does with a file. `shown` is an element's `src`, `read` a request whose answer the code reads, and

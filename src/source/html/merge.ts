@@ -9,7 +9,7 @@ import {
   outsideFunctions,
   type Parsed,
   parseAs,
-} from "../syntax.ts";
+} from "../../text/syntax.ts";
 import { type Code, stitch } from "./code.ts";
 import { hasOwnThis, nameOf, ownNodes } from "./name-flow.ts";
 

@@ -1,7 +1,7 @@
 // Where one kind of value may go in a page's scripts and handlers, taken as one program. Properties are told apart
 // only by their names, and the variables of a function too, which errs towards yes.
 import type { AnyNode, Function as FunctionNode, Identifier, MemberExpression } from "acorn";
-import { childrenOf, isName, plainText } from "../syntax.ts";
+import { childrenOf, isName, plainText } from "../../text/syntax.ts";
 
 const isFunction = (node: AnyNode): node is AnyNode & FunctionNode => node.type.includes("Function");
 

@@ -1,9 +1,9 @@
 import type { Element } from "hast";
 import { dirname, join, relative } from "pathe";
-import { InputError, type Position } from "../input-error.ts";
+import { InputError, type Position } from "../../text/input-error.ts";
+import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { Written } from "../original.ts";
 import type { SourceContext } from "../script.ts";
-import { positionIn, type TextFile } from "../text-file.ts";
 
 /** Ends the name of a file that stands for text inside the page. */
 const INSIDE = /\.inside-\d+\.(js|css)$/;

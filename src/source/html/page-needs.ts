@@ -1,5 +1,5 @@
 import type { PageNeeds, ReadPage } from "../../packers/packer.ts";
-import type { Program } from "../source.ts";
+import type { Program } from "../../program/program.ts";
 import { viewOf } from "./view.ts";
 
 /** What a program needs of the page that it is packed in. A script entry stands alone in an empty one. */

@@ -3,10 +3,11 @@ import { join } from "pathe";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../../test/support/compile.ts";
 import { type Contents, folderWith } from "../../../test/support/folder.ts";
-import { nodePlatform } from "../../platform/node/index.ts";
-import { InputError } from "../input-error.ts";
+import type { Page } from "../../packers/packer.ts";
+import type { Source } from "../../program/program.ts";
+import { nodePlatform } from "../../runtimes/node/index.ts";
+import { InputError } from "../../text/input-error.ts";
 import { loadSource } from "../load.ts";
-import type { Page, Source } from "../source.ts";
 
 async function read(html: string, others: Contents = {}, target = "html"): Promise<Source & { page: Page }> {
   const folder = folderWith({ "index.html": html, ...others });

@@ -1,10 +1,10 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
-import { InputError } from "../input-error.ts";
+import type { Translated } from "../../program/program.ts";
+import { InputError } from "../../text/input-error.ts";
+import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { SourceContext } from "../script.ts";
-import type { Translated } from "../source.ts";
-import { positionIn, type TextFile } from "../text-file.ts";
 import { Assets } from "./assets.ts";
 import { isImportMap } from "./import-map.ts";
 import { dropPadding } from "./minify.ts";

@@ -1,8 +1,8 @@
 // What one script says about files.
 import type { AnyNode } from "acorn";
-import { Outline } from "../../bend/outline.ts";
+import { Outline } from "../../js/syntax/outline.ts";
+import { childrenOf, isName, isString, type Parsed, parseAs, plainText } from "../../text/syntax.ts";
 import { markedImports, moduleAddressOf } from "../file-imports.ts";
-import { childrenOf, isName, isString, type Parsed, parseAs, plainText } from "../syntax.ts";
 import { GAPS, HOLE, joinedBy, makesAddress, patternOf, piecesOf, Tracer, WILD } from "./computed-names.ts";
 import { BEFORE_ADDRESS, type Load, loadsIn, nameOf, readsBack, type Use, useAfter } from "./loads.ts";
 

@@ -1,12 +1,12 @@
 import type { Plugin } from "esbuild";
 import type { Element, Nodes, Root } from "hast";
 import { resolve } from "pathe";
-import { InputError } from "../input-error.ts";
+import { InputError } from "../../text/input-error.ts";
+import { type Extent, isInside, parseAs } from "../../text/syntax.ts";
+import type { TextFile } from "../../text/text-file.ts";
 import { plainGraph } from "../module-graph.ts";
 import { type Home, isUntouched, type Written, type WrittenScript } from "../original.ts";
 import { readScript, type SourceContext } from "../script.ts";
-import { type Extent, isInside, parseAs } from "../syntax.ts";
-import type { TextFile } from "../text-file.ts";
 import type { Assets } from "./assets.ts";
 import { asScript, type Code, sliceOf } from "./code.ts";
 import { type ImportMap, importMapOf, isImportMap } from "./import-map.ts";

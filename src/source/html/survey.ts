@@ -2,9 +2,9 @@
 import { lookup } from "mrmime";
 import { dirname } from "pathe";
 import { fromUtf8 } from "../../packers/bytes.ts";
-import { InputError, ignoreInputError } from "../input-error.ts";
+import { InputError, ignoreInputError } from "../../text/input-error.ts";
+import { parseAs } from "../../text/syntax.ts";
 import { isJavaScript } from "../module-graph.ts";
-import { parseAs } from "../syntax.ts";
 import { Finder, type Found, type Setting } from "./finder.ts";
 import type { PageFile } from "./page-file.ts";
 import { hiddenIn, type Mention, namesIn, type Script, type ScriptNames, wordsIn } from "./script-names.ts";

@@ -1,7 +1,7 @@
 // Which of the browser's names a page's scripts may use, from their syntax trees.
 import type { AnyNode, MemberExpression } from "acorn";
-import { ignoreInputError } from "../input-error.ts";
-import { isName, type Parsed, parseAs, plainText } from "../syntax.ts";
+import { ignoreInputError } from "../../text/input-error.ts";
+import { isName, type Parsed, parseAs, plainText } from "../../text/syntax.ts";
 import { append, hasOwnThis, keyOf, NameFlow, nameOf, ownNodes } from "./name-flow.ts";
 
 export type ScriptText = Pick<Parsed, "code" | "kind">;

@@ -2,7 +2,7 @@
 // standards give each thing out.
 import type { AnyNode } from "acorn";
 import type { Needs } from "../../packers/packer.ts";
-import { plainText } from "../syntax.ts";
+import { plainText } from "../../text/syntax.ts";
 import { nameOf } from "./name-flow.ts";
 import { names, type ScriptText, Uses } from "./uses.ts";
 

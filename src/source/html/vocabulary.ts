@@ -1,6 +1,6 @@
 import type { AnyNode } from "acorn";
 import { basename, dirname, extname } from "pathe";
-import { plainText } from "../syntax.ts";
+import { plainText } from "../../text/syntax.ts";
 
 const wordsOf = (text: string): string[] =>
   (text.match(/\p{Lu}?\p{Ll}+|\p{L}+/gu) ?? []).map((word) => word.toLowerCase());

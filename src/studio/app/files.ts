@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { relative } from "pathe";
-import { kitFileName } from "../../source/kit.ts";
+import { kitFileName } from "../../program/kit-paths.ts";
 import type { Backend, Drafts, SavedFile } from "../backend.ts";
 import { queue } from "../turns.ts";
 

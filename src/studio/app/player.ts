@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import { FRAMES_PER_SECOND } from "../../verify/replay.ts";
+import { FRAMES_PER_SECOND } from "../../replay/protocol.ts";
 import type { Fault, Played, Scope } from "../frame/protocol.ts";
 import { coalesced } from "../turns.ts";
 import type { Side } from "./demo-frame.ts";

@@ -1,4 +1,4 @@
-import type { Site } from "../../targets/target.ts";
+import type { Site } from "../../platform/site.ts";
 import { type Fault, type Input, type Played, SLOW_ALLOWANCE } from "../frame/protocol.ts";
 import { type DemoFrame, openFrame, type Side } from "./demo-frame.ts";
 

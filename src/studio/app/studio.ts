@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { Site } from "../../platform/site.ts";
 import type { Advice, Span } from "../../report/heat-types.ts";
-import type { Site } from "../../targets/target.ts";
 import type {
   Abilities,
   Backend,

@@ -1,6 +1,7 @@
-import type { Job } from "../../build/job.ts";
-import type { Optimised, Workers } from "../../build/optimise-types.ts";
-import { advise } from "../../report/advice.ts";
+import { advise } from "../../compile/advice/advice.ts";
+import type { Job } from "../../compile/job.ts";
+import type { Workers } from "../../platform/platform.ts";
+import type { Optimised } from "../../program/optimised.ts";
 import type { Listener, Search } from "../backend.ts";
 import type { Revision } from "./revision.ts";
 import { searchOn } from "./search-on.ts";

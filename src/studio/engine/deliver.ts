@@ -1,13 +1,14 @@
 // What the buttons make of a revision's best file.
 import { basename } from "pathe";
-import { withValues } from "../../bend/edit.ts";
-import { accountOf } from "../../build/account.ts";
-import { DifferenceError } from "../../build/blame.ts";
-import { capture } from "../../build/capture.ts";
-import { check } from "../../build/check.ts";
-import { refuseLeftOutFiles } from "../../build/left-out-files.ts";
-import type { Optimised, Workers } from "../../build/optimise-types.ts";
-import type { BrowserName, Verdict } from "../../verify/verdict.ts";
+import { DifferenceError } from "../../compile/blame.ts";
+import { capture } from "../../compile/capture.ts";
+import { check } from "../../compile/check.ts";
+import { refuseLeftOutFiles } from "../../compile/left-out-files.ts";
+import type { Workers } from "../../platform/platform.ts";
+import type { BrowserName, Verdict } from "../../platform/verdict.ts";
+import type { Optimised } from "../../program/optimised.ts";
+import { accountOf } from "../../report/account.ts";
+import { withValues } from "../../tolerances/edit.ts";
 import type { Capture, CaptureFormat, Download, Verification } from "../backend.ts";
 import type { Revision } from "./revision.ts";
 

@@ -1,9 +1,9 @@
-import { readInputs } from "../../build/inputs.ts";
-import type { Optimised, Workers } from "../../build/optimise-types.ts";
-import { openProject } from "../../build/project.ts";
-import type { Platform } from "../../platform/platform.ts";
-import { InputError, type Position } from "../../source/input-error.ts";
+import { readInputs } from "../../compile/inputs.ts";
+import { openProject } from "../../compile/project.ts";
+import type { Platform, Workers } from "../../platform/platform.ts";
+import type { Optimised } from "../../program/optimised.ts";
 import type { AwaitedFiles } from "../../source/reader.ts";
+import { InputError, type Position } from "../../text/input-error.ts";
 import type {
   Abilities,
   Backend,

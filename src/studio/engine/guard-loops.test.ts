@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { parseAs } from "../../source/syntax.ts";
+import { parseAs } from "../../text/syntax.ts";
 import { LOOP_GUARD } from "../frame/names.ts";
 import { guardLoops } from "./guard-loops.ts";
 

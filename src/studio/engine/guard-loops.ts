@@ -1,7 +1,7 @@
 import type { AnyNode } from "acorn";
-import { applyEdits, type Edit } from "../../source/edit.ts";
-import { InputError } from "../../source/input-error.ts";
-import { isName, type Parsed, parseAs } from "../../source/syntax.ts";
+import { applyEdits, type Edit } from "../../text/edit.ts";
+import { InputError } from "../../text/input-error.ts";
+import { isName, type Parsed, parseAs } from "../../text/syntax.ts";
 import { LOOP_GUARD } from "../frame/names.ts";
 
 const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;

@@ -1,10 +1,11 @@
 import { toUtf8 } from "../../packers/bytes.ts";
-import type { Position } from "../../source/input-error.ts";
-import type { Source } from "../../source/source.ts";
-import { parseAs } from "../../source/syntax.ts";
-import { offsetIn } from "../../source/text-file.ts";
+import type { Site } from "../../platform/site.ts";
+import type { Source } from "../../program/program.ts";
 import { siteFiles } from "../../targets/page-target.ts";
-import type { Site, Target } from "../../targets/target.ts";
+import type { Target } from "../../targets/target.ts";
+import type { Position } from "../../text/input-error.ts";
+import { parseAs } from "../../text/syntax.ts";
+import { offsetIn } from "../../text/text-file.ts";
 import type { CodePlace } from "../backend.ts";
 import { SOURCE_NAME } from "../frame/names.ts";
 import { guardLoops } from "./guard-loops.ts";

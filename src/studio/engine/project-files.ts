@@ -1,9 +1,9 @@
 import { strFromU8 } from "fflate";
 import { dirname, isAbsolute, relative, resolve } from "pathe";
 import type { Files } from "../../platform/platform.ts";
-import { InputError } from "../../source/input-error.ts";
 import { MAX_SOURCE_BYTES } from "../../source/reader.ts";
-import { decodeFile } from "../../source/text-file.ts";
+import { InputError } from "../../text/input-error.ts";
+import { decodeFile } from "../../text/text-file.ts";
 import type { Drafts, SavedFile, SaveOutcome } from "../backend.ts";
 
 const SOURCE_NAME = /\.([cm]?[jt]sx?|json|txt|glsl|frag|vert|html?|css)$/i;

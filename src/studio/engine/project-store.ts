@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "pathe";
-import { CONFIG_NAME } from "../../build/config.ts";
-import type { Project } from "../../build/project.ts";
+import { CONFIG_NAME } from "../../compile/config.ts";
+import type { Project } from "../../compile/project.ts";
 import type { Files } from "../../platform/platform.ts";
-import { InputError } from "../../source/input-error.ts";
+import { InputError } from "../../text/input-error.ts";
 import type { Drafts, Listener, SaveOutcome, Version, Workspace } from "../backend.ts";
 import { queue } from "../turns.ts";
 import { History } from "./history.ts";

@@ -1,15 +1,15 @@
-import { avoidsMore } from "../../build/avoidance.ts";
-import { openLock, readInputs } from "../../build/inputs.ts";
-import { Job } from "../../build/job.ts";
-import { buildKey, digest, type Lock } from "../../build/lock.ts";
-import type { Optimised, Solution, Workers } from "../../build/optimise-types.ts";
-import { unserved } from "../../build/outputs.ts";
-import type { BuildOptions, Project } from "../../build/project.ts";
-import type { Outcome, Task } from "../../build/task.ts";
-import type { Platform } from "../../platform/platform.ts";
+import { openLock, readInputs } from "../../compile/inputs.ts";
+import { Job } from "../../compile/job.ts";
+import { buildKey, digest, type Lock } from "../../compile/lock.ts";
+import { unserved } from "../../compile/outputs.ts";
+import type { BuildOptions, Project } from "../../compile/project.ts";
+import type { Outcome, Task } from "../../compile/task.ts";
+import type { Platform, Workers } from "../../platform/platform.ts";
+import { avoidsMore } from "../../program/avoidance.ts";
+import type { Optimised, Solution } from "../../program/optimised.ts";
+import type { Source } from "../../program/program.ts";
 import { heatMap } from "../../report/heat-map.ts";
 import type { Advice } from "../../report/heat-types.ts";
-import type { Source } from "../../source/source.ts";
 import type { Build, Drafts, Search } from "../backend.ts";
 import { previewOf, type Runnable } from "./preview.ts";
 

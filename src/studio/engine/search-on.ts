@@ -1,4 +1,5 @@
-import type { Optimised, Workers } from "../../build/optimise-types.ts";
+import type { Workers } from "../../platform/platform.ts";
+import type { Optimised } from "../../program/optimised.ts";
 import type { Revision } from "./revision.ts";
 
 /** The search rests after this many full rounds in a row that find nothing. */

@@ -1,4 +1,4 @@
-import type { Solution } from "../../build/optimise-types.ts";
+import type { Solution } from "../../program/optimised.ts";
 import type { Revision } from "./revision.ts";
 
 const MOST_KEPT = 50;

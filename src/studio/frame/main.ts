@@ -1,5 +1,6 @@
 // Runs in a demo's sandboxed frame. It writes the demo's page over its own, and plays a frame when it is told to.
 import { createBirpc } from "birpc";
+import { FRAMES_PER_SECOND, START_BUTTON } from "../../replay/protocol.ts";
 import { holdAnimations, installAnimations, playAnimations } from "../../verify/harness/animations.ts";
 import { installChance } from "../../verify/harness/chance.ts";
 import { advanceTo, clock, installClock } from "../../verify/harness/clock.ts";
@@ -9,7 +10,6 @@ import { keepListeners, listen } from "../../verify/harness/patch.ts";
 import { installTracking, settle, trackImage } from "../../verify/harness/pending.ts";
 import { installPictures } from "../../verify/harness/pictures.ts";
 import { realNow } from "../../verify/harness/real-time.ts";
-import { FRAMES_PER_SECOND, START_BUTTON } from "../../verify/replay.ts";
 import { portChannel } from "../port-channel.ts";
 import { drawing, finishShading, installDrawing } from "./drawing.ts";
 import { guardLoops, reportErrors } from "./faults.ts";

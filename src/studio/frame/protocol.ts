@@ -1,5 +1,5 @@
 // What the app and a demo's frame say to each other. The demo shares the frame, so the app trusts none of it.
-import type { Site } from "../../targets/target.ts";
+import type { Site } from "../../platform/site.ts";
 import type { CodePlace } from "../backend.ts";
 
 /** Real milliseconds that loops get on top of `patience` while they have made few turns. */

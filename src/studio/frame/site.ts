@@ -1,6 +1,6 @@
 // The frame has no server and no origin. This gives a page what it would have had from them.
 import { lookup } from "mrmime";
-import type { Site } from "../../targets/target.ts";
+import type { Site } from "../../platform/site.ts";
 import { toBase64 } from "../../verify/harness/encoding.ts";
 import { wrapAccessor, wrapMethod } from "../../verify/harness/patch.ts";
 

@@ -1,5 +1,5 @@
 // What the editor asks of TypeScript, which runs in a worker.
-import type { HostValue } from "../../targets/target.ts";
+import type { HostValue } from "../../program/host.ts";
 
 /** A question about one file of a project. */
 export interface Question {

@@ -1,6 +1,6 @@
 import ts from "typescript-api";
+import type { HostValue } from "../../program/host.ts";
 import { kitFiles } from "../../source/generated/kit.ts";
-import type { HostValue } from "../../targets/target.ts";
 import type { Explanation, LanguageCalls, Question, Suggestion } from "./protocol.ts";
 
 const KIT = "/bytekiln/kit";

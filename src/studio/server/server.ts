@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { lookup } from "mrmime";
 import { join } from "pathe";
 import { type WebSocket, WebSocketServer } from "ws";
-import { InputError } from "../../source/input-error.ts";
+import { InputError } from "../../text/input-error.ts";
 
 export interface ServerOptions {
   /** The folder of the built app. */

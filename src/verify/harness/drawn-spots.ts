@@ -1,5 +1,5 @@
 // Where texts and small shapes were drawn on canvases: a game's buttons are among them.
-import type { Spot } from "../replay.ts";
+import type { Spot } from "../../replay/protocol.ts";
 import { clock } from "./clock.ts";
 import type { Canvas, Context } from "./pictures.ts";
 

@@ -1,5 +1,5 @@
 // What a program does that outlasts the frame or leaves the page.
-import type { Setup } from "../replay.ts";
+import type { Setup } from "../../replay/protocol.ts";
 import { schedule } from "./clock.ts";
 import { journal, record } from "./journal.ts";
 import { listen, wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";

@@ -1,5 +1,5 @@
 // Plays the user's part as synthetic events.
-import { type Cue, type Key, type Signal, VIEWPORT } from "../replay.ts";
+import { type Cue, type Key, type Signal, VIEWPORT } from "../../replay/protocol.ts";
 import { runTask } from "./clock.ts";
 import { noteOutcome, visit } from "./effects.ts";
 import { holdGamepad } from "./gamepad.ts";

@@ -1,4 +1,4 @@
-import type { Journal, Utterance } from "../replay.ts";
+import type { Journal, Utterance } from "../../replay/protocol.ts";
 import { clock } from "./clock.ts";
 import { describe } from "./describe.ts";
 import { hashText, steadyText } from "./encoding.ts";

@@ -1,5 +1,12 @@
 // Runs in the page before anything of its own, and takes over time, chance and the user's part.
-import { type Cue, HARNESS_KEY, type Harness, type Setup, START_BUTTON, type Start } from "../replay.ts";
+import {
+  type Cue,
+  HARNESS_KEY,
+  type Harness,
+  type Setup,
+  START_BUTTON,
+  type Start,
+} from "../../replay/protocol.ts";
 import { hideCaret, holdAnimations, holdSvgAnimations, installAnimations } from "./animations.ts";
 import { traceAudio } from "./audio-calls.ts";
 import { traceCanvases } from "./canvas-calls.ts";

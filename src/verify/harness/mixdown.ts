@@ -1,5 +1,5 @@
 // All that a page played, from Web Audio and from audio elements, as one stereo sound.
-import type { Mixdown } from "../replay.ts";
+import type { Mixdown } from "../../replay/protocol.ts";
 import { toBase64 } from "./encoding.ts";
 import { notices } from "./journal.ts";
 import { passagesHeard } from "./media.ts";

@@ -1,5 +1,5 @@
 // What the program listens for, and where a click might be answered.
-import { type Offers, type Spot, VIEWPORT } from "../replay.ts";
+import { type Offers, type Spot, VIEWPORT } from "../../replay/protocol.ts";
 import { spotsOn } from "./drawn-spots.ts";
 import { visit } from "./effects.ts";
 import { gamepad } from "./gamepad.ts";

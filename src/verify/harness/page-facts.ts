@@ -1,4 +1,4 @@
-import type { Fact } from "../replay.ts";
+import type { Fact } from "../../replay/protocol.ts";
 import { steadyText } from "./encoding.ts";
 import { getComputedStyle, listen, wasReopened } from "./patch.ts";
 import { takePicture } from "./pictures.ts";

@@ -1,4 +1,4 @@
-import type { Picture } from "../replay.ts";
+import type { Picture } from "../../replay/protocol.ts";
 import { clock } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
 import { membersOf, wrapMethod } from "./patch.ts";

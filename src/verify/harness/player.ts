@@ -6,7 +6,7 @@ import {
   type Progress,
   type Stretch,
   type Trace,
-} from "../replay.ts";
+} from "../../replay/protocol.ts";
 import { playAnimations } from "./animations.ts";
 import { advanceTo, clock } from "./clock.ts";
 import { spotting } from "./drawn-spots.ts";

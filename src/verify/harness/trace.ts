@@ -1,5 +1,5 @@
 // A hash of each frame's calls. It only says where to look: other calls may well give the same pixels or sound.
-import type { Trace } from "../replay.ts";
+import type { Trace } from "../../replay/protocol.ts";
 
 /** `isPaused` while the harness makes calls of its own. */
 export const trace = { drawing: 0, page: 0, sound: 0, isPaused: false };

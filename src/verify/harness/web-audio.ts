@@ -1,6 +1,6 @@
 // A program's AudioContext is an offline one in disguise. Its time is the virtual clock's, what the program
 // does "now" is scheduled for that time, and the samples are rendered once the frames are over.
-import { FRAMES_PER_SECOND, FULL_FRAMES, SAMPLE_SCALE, type Track } from "../replay.ts";
+import { FRAMES_PER_SECOND, FULL_FRAMES, SAMPLE_SCALE, type Track } from "../../replay/protocol.ts";
 import { clock, schedule } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
 import { journal, record } from "./journal.ts";

@@ -1,6 +1,6 @@
 // Traces WebGL's calls, and leaves out its draws in the frames that nobody pictures. A program that is too slow for the time
 // allowed draws only a part of its pixels, which moves from frame to frame.
-import type { Gauge, Setup } from "../replay.ts";
+import type { Gauge, Setup } from "../../replay/protocol.ts";
 import { clock } from "./clock.ts";
 import { membersOf, wrapMethod } from "./patch.ts";
 import { DRAW_METHODS, type Gl, readScreen } from "./pictures.ts";

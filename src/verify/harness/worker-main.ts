@@ -1,5 +1,5 @@
 // Runs in a worker before its own code, and gives it the page's virtual clock.
-import { HARNESS_KEY } from "../replay.ts";
+import { HARNESS_KEY } from "../../replay/protocol.ts";
 import { installChance } from "./chance.ts";
 import { advanceTo, clock, installClock } from "./clock.ts";
 import { installConsole, journal, record, takeJournal } from "./journal.ts";

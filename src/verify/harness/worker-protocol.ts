@@ -1,5 +1,5 @@
 // What a page's harness and a worker's say to each other, among the program's own messages.
-import { HARNESS_KEY, type Journal } from "../replay.ts";
+import { HARNESS_KEY, type Journal } from "../../replay/protocol.ts";
 
 /** The function that a worker's harness leaves at `HARNESS_KEY`, to be called before the worker's own code. */
 export type StartWorker = (start: { seed: number; now: number; frame: number; address: string }) => void;

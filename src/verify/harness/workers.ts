@@ -1,7 +1,8 @@
 // Workers play each frame in step with the page, which gets their messages at the start of its own. So nothing depends on
 // which thread is quicker.
+
+import { HARNESS_KEY } from "../../replay/protocol.ts";
 import { workerScript, workletScript } from "../generated/scopes.ts";
-import { HARNESS_KEY } from "../replay.ts";
 import { clock, runTask } from "./clock.ts";
 import { journal, notices } from "./journal.ts";
 import { addEventListener, wrapConstructor, wrapMethod } from "./patch.ts";

@@ -1,9 +1,9 @@
 import { NO_ACT } from "../../analysis/act.ts";
+import { numberOf } from "../../analysis/queries.ts";
 import * as V from "../../analysis/value.ts";
-import { operation } from "../../edits.ts";
-import * as make from "../../make.ts";
-import { numberOf } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import * as make from "../../syntax/make.ts";
+import type * as T from "../../syntax/tree.ts";
+import { operation } from "../edits.ts";
 
 /** A way to write a sequence of whole numbers. */
 export interface Carrier {

@@ -1,8 +1,8 @@
 import { NO_ACT } from "../../analysis/act.ts";
-import { operation } from "../../edits.ts";
-import * as make from "../../make.ts";
-import { roughLength } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import { roughLength } from "../../analysis/queries.ts";
+import * as make from "../../syntax/make.ts";
+import type * as T from "../../syntax/tree.ts";
+import { operation } from "../edits.ts";
 import { type Carrier, carriersFor } from "./carriers.ts";
 import { type Scale, type Step, scaleFor, stepsLength } from "./scales.ts";
 

@@ -1,8 +1,15 @@
+import {
+  holdsOf,
+  hostNameOf,
+  isInChain,
+  isOnlyTested,
+  isValueUsed,
+  keyName,
+} from "../../analysis/queries.ts";
 import type { Scopes } from "../../analysis/scopes.ts";
 import * as V from "../../analysis/value.ts";
-import * as make from "../../make.ts";
-import { holdsOf, hostNameOf, isInChain, isOnlyTested, isValueUsed, keyName } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import * as make from "../../syntax/make.ts";
+import type * as T from "../../syntax/tree.ts";
 import type { Need } from "./codes.ts";
 
 /** A place that is given each item of a table in turn. */

@@ -1,7 +1,7 @@
+import { isInChain, isValueUsed, keyName } from "../../analysis/queries.ts";
 import type { Draft } from "../../draft.ts";
-import { widestBlockOf } from "../../edits.ts";
-import { isInChain, isValueUsed, keyName } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import type * as T from "../../syntax/tree.ts";
+import { widestBlockOf } from "../edits.ts";
 import { keyedStores } from "../open-patterns.ts";
 import { endsOf, isDecodable, type Pass, type Readers, readsOf } from "./readers.ts";
 

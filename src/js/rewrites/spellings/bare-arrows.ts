@@ -1,7 +1,7 @@
+import { holdsOf } from "../../analysis/queries.ts";
 import * as V from "../../analysis/value.ts";
 import { isPlainExpression } from "../../print/blocks.ts";
-import { holdsOf } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import type * as T from "../../syntax/tree.ts";
 import type { Spelling } from "../rewrite.ts";
 import { toggle } from "./options.ts";
 

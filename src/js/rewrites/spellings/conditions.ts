@@ -1,11 +1,11 @@
+import { holdsOf, isOnlyTested, isValueUsed } from "../../analysis/queries.ts";
 import * as V from "../../analysis/value.ts";
 import type { Draft } from "../../draft.ts";
-import { negated, negatesFreely } from "../../edits.ts";
-import * as make from "../../make.ts";
 import { LEVEL, levelOf } from "../../print/precedence.ts";
-import { holdsOf, isOnlyTested, isValueUsed } from "../../queries.ts";
-import type * as T from "../../tree.ts";
-import { contains } from "../../walk.ts";
+import * as make from "../../syntax/make.ts";
+import type * as T from "../../syntax/tree.ts";
+import { contains } from "../../syntax/walk.ts";
+import { negated, negatesFreely } from "../edits.ts";
 import type { Options, Spelling } from "../rewrite.ts";
 import { alternatives } from "./options.ts";
 

@@ -1,4 +1,4 @@
-import * as make from "../../make.ts";
+import * as make from "../../syntax/make.ts";
 import { takesSpare } from "../homes.ts";
 import type { Spelling } from "../rewrite.ts";
 import { toggle } from "./options.ts";

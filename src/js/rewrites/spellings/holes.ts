@@ -1,5 +1,5 @@
-import { keyName, stringOf } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import { keyName, stringOf } from "../../analysis/queries.ts";
+import type * as T from "../../syntax/tree.ts";
 import type { Spelling } from "../rewrite.ts";
 import { alternatives } from "./options.ts";
 

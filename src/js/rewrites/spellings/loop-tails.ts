@@ -1,5 +1,5 @@
+import { hasContinue, hasOwnScope } from "../../analysis/queries.ts";
 import { isPlainExpression } from "../../print/blocks.ts";
-import { hasContinue, hasOwnScope } from "../../queries.ts";
 import type { Spelling } from "../rewrite.ts";
 
 const TAILS = [0, 1, 2, Infinity];

@@ -1,7 +1,7 @@
-import * as make from "../../make.ts";
+import { roughLength } from "../../analysis/queries.ts";
 import { numberSpellings } from "../../print/literals.ts";
-import { roughLength } from "../../queries.ts";
-import type { Expression } from "../../tree.ts";
+import * as make from "../../syntax/make.ts";
+import type { Expression } from "../../syntax/tree.ts";
 import type { Spelling } from "../rewrite.ts";
 import { alternatives } from "./options.ts";
 

@@ -1,7 +1,7 @@
 import { conflict, type Effect } from "../../analysis/effects.ts";
+import { holdsOf, isPrimitive } from "../../analysis/queries.ts";
 import * as V from "../../analysis/value.ts";
 import { levelOf, OPERATOR_LEVELS } from "../../print/precedence.ts";
-import { holdsOf, isPrimitive } from "../../queries.ts";
 import type { Spelling } from "../rewrite.ts";
 import { toggle } from "./options.ts";
 

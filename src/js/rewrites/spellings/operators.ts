@@ -1,8 +1,8 @@
+import { holdsOf, isNumeric, isValueUsed, numberOf } from "../../analysis/queries.ts";
 import * as V from "../../analysis/value.ts";
 import type { Draft } from "../../draft.ts";
-import * as make from "../../make.ts";
-import { holdsOf, isNumeric, isValueUsed, numberOf } from "../../queries.ts";
-import type * as T from "../../tree.ts";
+import * as make from "../../syntax/make.ts";
+import type * as T from "../../syntax/tree.ts";
 import type { Options, Spelling } from "../rewrite.ts";
 import { alternatives } from "./options.ts";
 

@@ -1,4 +1,4 @@
-import type { Expression } from "../../tree.ts";
+import type { Expression } from "../../syntax/tree.ts";
 import type { Options } from "../rewrite.ts";
 
 /** Option 0 is the node itself, and the rest are printed in its place. */

@@ -1,5 +1,5 @@
+import { hostNameOf, isInChain, stringOf } from "../../analysis/queries.ts";
 import * as V from "../../analysis/value.ts";
-import { hostNameOf, isInChain, stringOf } from "../../queries.ts";
 import type { Spelling } from "../rewrite.ts";
 import { alternatives } from "./options.ts";
 

@@ -1,6 +1,6 @@
+import { containsOwn, hostNameOf, usesContext } from "../../analysis/queries.ts";
 import { QUOTES } from "../../print/literals.ts";
-import { containsOwn, hostNameOf, usesContext } from "../../queries.ts";
-import { contains } from "../../walk.ts";
+import { contains } from "../../syntax/walk.ts";
 import type { Spelling } from "../rewrite.ts";
 
 /** A timer's callback as a string, if it declares nothing, doesn't return and uses only globals that were made by assignment. */

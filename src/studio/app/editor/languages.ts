@@ -14,8 +14,8 @@ import { parseMixed } from "@lezer/common";
 import { tags } from "@lezer/highlight";
 import { parser } from "lezer-glsl";
 import { extname } from "pathe";
-import { BUILTIN_FUNCTIONS, builtinVariables } from "../../../glsl/front/builtins.ts";
-import { SERVED_INPUTS } from "../../../glsl/hosts.ts";
+import { BUILTIN_FUNCTIONS, builtinVariables } from "../../../embedded/glsl/front/builtins.ts";
+import { SERVED_INPUTS } from "../../../embedded/glsl/hosts.ts";
 
 const GLSL_WORDS = `void bool int uint float vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D struct const
 uniform attribute varying in out inout precision highp mediump lowp return if else for while break continue discard`;

@@ -20,7 +20,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { computed, effect, signal } from "@preact/signals";
-import type { Position } from "../../../source/input-error.ts";
+import type { Position } from "../../../text/input-error.ts";
 import type { Studio } from "../studio.ts";
 import { assistance, typeWarnings } from "./assistance.ts";
 import { dragNumbers } from "./drag-numbers.ts";

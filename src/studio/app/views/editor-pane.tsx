@@ -3,7 +3,7 @@ import { resolve } from "pathe";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { costOf, HEAT_STEPS } from "../../../report/heat-queries.ts";
-import { offsetIn } from "../../../source/text-file.ts";
+import { offsetIn } from "../../../text/text-file.ts";
 import { mountSourceEditor } from "../editor/source-editor.ts";
 import { isEdited } from "../files.ts";
 import { formatCost } from "../format.ts";

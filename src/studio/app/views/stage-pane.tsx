@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Pause, Play, RotateCcw, StepForward, Volume2, VolumeX } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { FRAMES_PER_SECOND } from "../../../verify/replay.ts";
+import { FRAMES_PER_SECOND } from "../../../replay/protocol.ts";
 import { MOD } from "../shortcuts.ts";
 import type { View } from "../studio.ts";
 import { IconButton, Tabs, useSize, type WithStudio } from "./parts.tsx";

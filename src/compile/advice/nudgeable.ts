@@ -1,0 +1,26 @@
+import type { Optimised } from "../../program/optimised.ts";
+import type { Located } from "../../program/program.ts";
+import type { Position } from "../../text/input-error.ts";
+import { withConstants } from "../../tolerances/constants.ts";
+import type { Nudge } from "../../tolerances/nudges.ts";
+import type { Job } from "../job.ts";
+
+export interface LocatedNudge extends Nudge {
+  position: Position;
+}
+
+/**
+ * The unmarked constants for which a value within `reach`, a share of their own, packs smaller. Largest saving first.
+ * Each is measured by itself with the packer's estimate, so the savings are fractions and don't quite add up.
+ */
+export async function nudgeableConstants(
+  source: Located,
+  job: Job,
+  optimised: Optimised,
+  reach = 0.05,
+): Promise<LocatedNudge[]> {
+  const nudges = await job.nudges(optimised, { reach, drops: false }, withConstants(source).marks);
+  return nudges
+    .map((nudge) => ({ ...nudge, position: source.locate(nudge.at) as Position }))
+    .sort((one, other) => other.saves - one.saves);
+}

@@ -1,0 +1,54 @@
+import { shaderCompiler } from "../embedded/glsl/program/shader-compiler.ts";
+import { withShaderSubject } from "../embedded/glsl/program/with-shaders.ts";
+import { shaderRewriteNames } from "../embedded/glsl/rewrites/index.ts";
+import { rewriteNames } from "../js/rewrites/index.ts";
+import { readScript } from "../js/script.ts";
+import { ScriptSubject } from "../js/subject.ts";
+import type { Compiler } from "../program/compiler.ts";
+import type { Host } from "../program/host.ts";
+import { TOLERANCES } from "../program/marks.ts";
+import type { RewriteSettings } from "../program/optimised.ts";
+import type { Program } from "../program/program.ts";
+import { BentWriter } from "../tolerances/bent-writer.ts";
+import { forCompiling } from "../tolerances/edit.ts";
+
+export const allRewriteNames: string[] = [...rewriteNames, ...shaderRewriteNames, TOLERANCES];
+
+/** What the `minified` stage goes without. It has short names. */
+export const BEYOND_MINIFYING = allRewriteNames.filter((name) => name !== "glsl-names");
+
+export function compilerFor(program: Program, host: Host, settings: RewriteSettings): Compiler {
+  const { marks = [] } = program;
+  // With marks, a size can be told without ever reading the program as it is written.
+  let read: Compiler | undefined;
+  const exact = (): Compiler => (read ??= exactCompiler(program, host, settings));
+  return {
+    get functions() {
+      return exact().functions;
+    },
+    get asGiven() {
+      return exact().asGiven;
+    },
+    open(decisions, disable = settings.disable) {
+      if (marks.length === 0 || disable.includes(TOLERANCES)) return exact().open(decisions, disable);
+      return new BentWriter(
+        marks,
+        (values, others) =>
+          exactCompiler(forCompiling(program, values), host, settings).open(others, disable),
+        decisions,
+      );
+    },
+  };
+}
+
+function exactCompiler(program: Program, host: Host, settings: RewriteSettings): Compiler {
+  if (program.isShader) return shaderCompiler(program, settings);
+  const script = readScript(program, host, settings);
+  const plain: Compiler = {
+    functions: script.functions,
+    asGiven: script.asGiven,
+    open: (decisions, disable = settings.disable) =>
+      new ScriptSubject({ ...script, settings: { ...settings, disable } }, decisions),
+  };
+  return program.shaders?.length ? withShaderSubject(plain, program, host, settings) : plain;
+}

@@ -1,0 +1,27 @@
+import { dirname } from "pathe";
+import type { Files } from "../platform/platform.ts";
+import type { Program } from "../program/program.ts";
+import { ServedFolder } from "../source/served-folder.ts";
+import { InputError } from "../text/input-error.ts";
+import type { Project } from "./project.ts";
+
+/** The last net for a name that no reading of the code gave away: the replay asked for it, and the author has that file. */
+export async function refuseLeftOutFiles(
+  { entry, target, lockPath }: Project,
+  { page }: Program,
+  missing: string[],
+  files: Files,
+): Promise<void> {
+  // In a host page, it may be the shim that asks.
+  if (!target.takesPages) return;
+  const [folder, project] = await Promise.all(
+    [entry, lockPath ?? entry].map((path) => files.realPath(dirname(path))),
+  );
+  const served = new ServedFolder(folder, project, files);
+  const found = await Promise.all(missing.map((name) => served.find(name)));
+  const names = missing.filter((_, index) => found[index]);
+  if (names.length === 0) return;
+  const listing = page && target.name === "js13k" ? ', or list it under "assets" in bytekiln.json' : "";
+  const advice = `Write each name out as one string${listing}.`;
+  throw new InputError(`The demo loads ${names.join(", ")}, which the result would lack. ${advice}`);
+}

@@ -1,0 +1,204 @@
+import type { Packer, PackJob, PageNeeds, ReadPage } from "../packers/packer.ts";
+import type { Codecs } from "../platform/codecs.ts";
+import type { Compiler, Writer, Written } from "../program/compiler.ts";
+import type { Host } from "../program/host.ts";
+import type { Optimised, RewriteSettings, Solution } from "../program/optimised.ts";
+import type { Program } from "../program/program.ts";
+import { Annealer, type Leg, type LegResult } from "../search/anneal.ts";
+import type { Contender } from "../search/chains.ts";
+import type { Decisions, Scorer } from "../search/contract.ts";
+import { Random } from "../search/random.ts";
+import { pageNeedsOf } from "../source/html/page-needs.ts";
+import { findTarget } from "../targets/index.ts";
+import { Bender } from "../tolerances/bender.ts";
+import { BentWriter } from "../tolerances/bent-writer.ts";
+import { measureNudges, type Nudge, type NudgeOrder } from "../tolerances/nudges.ts";
+import { BEYOND_MINIFYING, compilerFor } from "./compiler.ts";
+import { LONG_TEXT } from "./effort.ts";
+
+/** What every task of one build has in common. */
+export interface Setup {
+  program: Program;
+  target: string;
+  /** A custom shim changes the target's globals. */
+  host: Host;
+  settings: RewriteSettings;
+}
+
+export interface Candidate extends Contender {
+  solution: Solution;
+  /** Of the text. */
+  length: number;
+  /** What it took to open its scorer. */
+  openingWork: number;
+  /** Its `size` is only an estimate. */
+  isUnconfirmed?: boolean;
+}
+
+export type Finished = Omit<Optimised, "stages" | "solution"> & { minified: number };
+
+interface Steps {
+  /** Scores these decisions under each packer of these ids, or under those of them that suit the text. */
+  open(order: {
+    decisions: Decisions;
+    tuning?: Solution["tuning"];
+    packers: string[];
+    ifSuited: boolean;
+    isQuick?: boolean;
+  }): Candidate[];
+  search(order: { from: Solution; leg: Leg; seeds: number[] }): LegResult & { state: Candidate };
+  finish(order: Pick<Candidate, "solution" | "isUnconfirmed">): Finished | undefined;
+  nudges(order: NudgeOrder & { solution: Solution }): Nudge[];
+}
+
+export type Step = keyof Steps;
+export type Order<Name extends Step> = Parameters<Steps[Name]>[0];
+export type Outcome<Name extends Step> = ReturnType<Steps[Name]>;
+export type Task = { [Name in Step]: { setup: Setup; step: Name; order: Order<Name> } }[Step];
+
+/** Keeps an estimate from passing an exact size that is as good. */
+const ESTIMATE_MARGIN = 1.002;
+
+/** What each leg first spends on the values of marked numbers, on top of its own work. */
+const BENDING = { share: 0.25, least: 300_000 };
+
+/** A thread serves many tasks of one build, and reads the program once. No result depends on that. */
+let latest: { key: string; code: string; bench: Workbench } | undefined;
+
+/** Runs one step of a build, on whichever thread. Tasks and results are plain data. */
+export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
+  const { setup } = task;
+  const { code, page, ...rest } = setup.program;
+  const { handlers, ids, needs }: Partial<ReadPage> = page ?? {};
+  const key = JSON.stringify({ ...setup, program: rest, handlers, ids, needs });
+  if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
+  const { bench } = latest;
+  bench.context = { page, codecs };
+  switch (task.step) {
+    case "open":
+      return bench.open(task.order);
+    case "search":
+      return bench.search(task.order);
+    case "finish":
+      return bench.finish(task.order);
+    case "nudges":
+      return bench.nudges(task.order);
+  }
+}
+
+class Workbench implements Steps {
+  context!: Pick<PackJob, "page" | "codecs">;
+  private readonly compiler: Compiler;
+  private readonly program: Program;
+  private readonly rewrites: boolean;
+  private readonly packers: Packer[];
+  private readonly pageNeeds: PageNeeds;
+  private subject: Writer | undefined;
+
+  constructor({ program, target, host, settings }: Setup) {
+    this.compiler = compilerFor(program, host, settings);
+    this.program = program;
+    this.rewrites = settings.rewrite;
+    this.packers = findTarget(target)?.packers ?? [];
+    this.pageNeeds = findTarget(target)?.takesPages ? pageNeedsOf(program, settings.keep) : {};
+  }
+
+  open({ decisions, tuning, packers, ifSuited, isQuick }: Order<"open">): Candidate[] {
+    const job = this.jobOf(this.load(decisions));
+    const length = job.text.length + (job.page ? job.page.markup.length + job.page.markupAfter.length : 0);
+    return this.packers
+      .filter((packer) => packers.includes(packer.id) && (!ifSuited || packer.suits(length)))
+      .flatMap((packer) => {
+        const hasty = isQuick && job.text.length > LONG_TEXT;
+        const scorer = packer.open({ ...job, hasty }, tuning);
+        return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length, hasty)] : [];
+      });
+  }
+
+  search({ from, leg, seeds }: Order<"search">): Outcome<"search"> {
+    const packer = this.packer(from.packer);
+    const job = this.jobOf(this.load(from.decisions));
+    const scorer = packer.open(job, from.tuning);
+    if (!scorer) {
+      const state = {
+        kind: packer.id,
+        cost: Infinity,
+        size: Infinity,
+        solution: from,
+        length: job.text.length,
+        openingWork: 0,
+      };
+      return { state, rises: leg.rises, wins: [] };
+    }
+    const openingWork = scorer.work;
+    const random = new Random(...seeds);
+    if (this.subject instanceof BentWriter) {
+      const work = Math.max(leg.work * BENDING.share, BENDING.least);
+      new Bender(this.subject, scorer, random, this.program.code).run(work, seeds.at(-1) === 0);
+    }
+    const result = new Annealer(this.subject, scorer, random).run(leg);
+    const isUnconfirmed = !leg.isLast && job.text.length > LONG_TEXT;
+    return { ...result, state: this.candidate(packer, scorer, openingWork, job.text.length, isUnconfirmed) };
+  }
+
+  finish({ solution, isUnconfirmed }: Order<"finish">): Finished | undefined {
+    const { compiler } = this;
+    const packer = this.packer(solution.packer);
+    const written = this.load(solution.decisions);
+    const job = this.jobOf(written);
+    const scorer = packer.open(job, solution.tuning);
+    if (!scorer || (isUnconfirmed && scorer.exact() === Infinity)) return undefined;
+    const packed = packer.pack(job, solution.tuning);
+    const minified = new TextEncoder().encode(
+      this.subject ? compiler.open({}, BEYOND_MINIFYING).print() : written.text,
+    ).length;
+    return { ...written, functions: compiler.functions, packed, packer: packer.name, minified };
+  }
+
+  nudges({ solution, ...order }: Order<"nudges">): Nudge[] {
+    const job = this.jobOf(this.load(solution.decisions));
+    const scorer = this.packer(solution.packer).open(job, solution.tuning);
+    return scorer && this.subject instanceof BentWriter
+      ? measureNudges(this.subject, scorer, this.program, order)
+      : [];
+  }
+
+  private load(decisions: Decisions): Written {
+    const written = this.write(decisions);
+    return { ...written, needs: { ...written.needs, ...this.pageNeeds } };
+  }
+
+  private write(decisions: Decisions): Written {
+    const { compiler } = this;
+    if (!this.rewrites) {
+      const { text, offset, length, needs } = compiler.asGiven;
+      const origins = Int32Array.from({ length: text.length }, (_, at) =>
+        at >= offset && at < offset + length ? at - offset : -1,
+      );
+      return { text, origins, needs, rewritesUsed: [] };
+    }
+    if (this.subject) this.subject.load(decisions);
+    else this.subject = compiler.open(decisions);
+    return this.subject.finish();
+  }
+
+  private jobOf({ text, needs }: Pick<PackJob, "text" | "needs">): PackJob {
+    return { text, needs, ...this.context };
+  }
+
+  private packer(id: string): Packer {
+    return this.packers.find((packer) => packer.id === id) as Packer;
+  }
+
+  private candidate(
+    { id }: Packer,
+    scorer: Scorer,
+    openingWork: number,
+    length: number,
+    isUnconfirmed = false,
+  ): Candidate {
+    const solution = { packer: id, decisions: this.subject?.save() ?? {}, tuning: scorer.save() };
+    const size = isUnconfirmed ? Math.ceil(scorer.cost * ESTIMATE_MARGIN) : scorer.exact();
+    return { kind: id, cost: scorer.cost, size, solution, length, openingWork, isUnconfirmed };
+  }
+}

@@ -1,0 +1,115 @@
+import { InputError } from "../../../text/input-error.ts";
+import type { Shader, Stage, Version } from "../tree.ts";
+import { type Precision, type Type, VOID } from "../types.ts";
+import { builtinVariables, givenVariable } from "./builtins.ts";
+import { Cursor } from "./cursor.ts";
+import { FlatText, type ShaderFile } from "./flat-text.ts";
+import { link } from "./link.ts";
+import { ExpressionParser } from "./parse-expression.ts";
+import { TopLevelParser } from "./parse-top-level.ts";
+import { type Includer, preprocess } from "./preprocess.ts";
+import { checkRules } from "./rules.ts";
+import { Fault, type Token } from "./tokens.ts";
+
+/** A page that supplies `main`, a default precision and some uniforms, and calls the shader's `mainImage`. */
+export interface Host {
+  version: Version;
+  precision: Precision;
+  inputs: Record<string, Type>;
+  /** Whether it enables the extension that 1.00 needs for derivatives. */
+  derivatives?: boolean;
+}
+
+export interface ParseOptions {
+  include?: Includer;
+  host?: Host;
+  /** A better message than "not declared" for a name, if there is one. */
+  explainUndeclared?(name: string): string | undefined;
+}
+
+export interface Parsed {
+  shader: Shader;
+  /** The text as a browser can take it. Every `at` in the shader is an offset in it. */
+  flat: FlatText;
+}
+
+const VERTEX_WORDS = new Set(["gl_Position", "gl_PointSize", "gl_VertexID", "gl_InstanceID", "attribute"]);
+
+function stageOf(file: ShaderFile, tokens: Token[]): Stage {
+  const isVertex =
+    /\.(vert|vs)(\.glsl)?$/i.test(file.name) || tokens.some(({ text }) => VERTEX_WORDS.has(text));
+  return isVertex ? "vertex" : "fragment";
+}
+
+/** Preprocesses, parses and checks. Whatever is wrong with the text comes out as a located InputError. */
+export function parseShader(file: ShaderFile, options: ParseOptions = {}): Parsed {
+  return located((flat) => ({ shader: parse(file, flat, options), flat }));
+}
+
+/** Whether it has a `mainImage` and leaves `main` to its host, as code from Shadertoy does. */
+export function needsHost(file: ShaderFile, include?: Includer): boolean {
+  const { tokens } = located((flat) => preprocess(file, 300, flat, include));
+  const has = (name: string): boolean =>
+    tokens.some(({ text }, index) => text === name && tokens[index + 1]?.text === "(");
+  return has("mainImage") && !has("main");
+}
+
+function located<Result>(work: (flat: FlatText) => Result): Result {
+  const flat = new FlatText();
+  try {
+    return work(flat);
+  } catch (error) {
+    throw error instanceof Fault ? new InputError(error.message, flat.locate(error.at)) : error;
+  }
+}
+
+function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndeclared }: ParseOptions): Shader {
+  const { tokens, version, directives } = preprocess(file, host?.version ?? 100, flat, include);
+  const stage = stageOf(file, tokens);
+  const givenPrecisions: Record<string, Precision> = {
+    sampler2D: "lowp",
+    samplerCube: "lowp",
+    ...(stage === "vertex" ? { float: "highp", int: "highp" } : { int: "mediump" }),
+    ...(host && { float: host.precision }),
+    ...(host?.precision === "highp" && { int: "highp" }),
+  };
+  const inputs = Object.entries(host?.inputs ?? {});
+  const shader: Shader = {
+    version,
+    stage,
+    directives,
+    givenPrecisions,
+    lowestPrecisions: {},
+    mixedPrecisions: new Set(),
+    hostNames: inputs.map(([name]) => name),
+    structs: [],
+    blocks: [],
+    globals: [],
+    invariants: [],
+    functions: [],
+    sites: new Map(),
+  };
+  const cursor = new Cursor(tokens, version, givenPrecisions);
+  const hosted = inputs.map(([name, type]) => givenVariable(name, type, true));
+  for (const variable of [...builtinVariables(stage, version), ...hosted]) {
+    cursor.declare({ text: variable.source, at: 0 }, { variable });
+  }
+  new TopLevelParser(
+    cursor,
+    new ExpressionParser(cursor, explainUndeclared ?? (() => undefined)),
+    shader,
+  ).parse();
+  const [name, signature] = host ? ["mainImage", "out vec4,in vec2"] : ["main", ""];
+  const entry = shader.functions.find(
+    ({ routine: { source, returns, parameters } }) =>
+      source === name &&
+      returns === VOID &&
+      parameters.map((it) => `${it.direction?.replace("inout", "out")} ${it.type.name}`).join() === signature,
+  );
+  if (!entry)
+    throw new Fault(`The shader has no \`void ${name}(${signature.replace(",", ", ")})\`.`, cursor.peek().at);
+  entry.routine.kept = true;
+  link(shader);
+  checkRules(shader, host?.derivatives ? ["GL_OES_standard_derivatives"] : []);
+  return shader;
+}

@@ -1,0 +1,13 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { deflate } from "../../packers/deflate/deflate.ts";
+import { minifyShader } from "./minify.ts";
+
+function packedSize(name: string): number {
+  const text = readFileSync(new URL(`../../../test/shaders/${name}.glsl`, import.meta.url), "utf8");
+  return deflate(new TextEncoder().encode(minifyShader({ name, text }).text)).length;
+}
+
+test("a tidy ray marcher packs no larger than one that was inlined and duplicated by hand", () => {
+  expect(packedSize("marcher")).toBeLessThanOrEqual(packedSize("marcher-by-hand"));
+});

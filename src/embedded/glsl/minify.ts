@@ -1,0 +1,72 @@
+import { openDeflateScorer } from "../../packers/deflate/scorer.ts";
+import type { Effort } from "../../program/optimised.ts";
+import { Annealer, type Leg } from "../../search/anneal.ts";
+import { Random } from "../../search/random.ts";
+import type { ShaderFile } from "./front/flat-text.ts";
+import { type Host, needsHost, parseShader } from "./front/parse.ts";
+import type { Includer } from "./front/preprocess.ts";
+import { parseHosted, SHADERTOY_INPUTS } from "./hosts.ts";
+import { ShaderSubject } from "./subject.ts";
+import type { Shader } from "./tree.ts";
+
+export interface MinifyOptions {
+  /** Keeps the names of uniforms and outputs. */
+  keepInterface?: boolean;
+  effort?: Effort;
+  seed?: number;
+  disable?: string[];
+  include?: Includer;
+}
+
+export interface Minified {
+  text: string;
+  /** What each renamed uniform and output is called now. */
+  renamed: Record<string, string>;
+}
+
+/** The search's work for each character of the minified text, up to `LONGEST` of them. */
+const WORK: Record<Effort, number> = { quick: 35, normal: 2500, deep: 20_000 };
+const LONGEST = 8000;
+/** The second leg tries every large change again, since the first judged many in a state that is gone. */
+const HEATS: Leg["heat"][] = [
+  [1, 0.3],
+  [0.3, 0.04],
+];
+const QUICK_HEATS: Leg["heat"][] = [[0.4, 0.04]];
+
+/**
+ * The names that a shader can change without its partner being seen. Varyings have to match that
+ * partner's, and if both stages renamed their uniforms, two might end up with one name.
+ */
+function renamableAlone({ stage, globals }: Shader): string[] {
+  const variables = stage === "vertex" ? [] : globals.map(({ variable }) => variable);
+  return variables
+    .filter(({ storage }) => storage === "uniform" || storage === "output")
+    .map(({ source }) => source);
+}
+
+function read(file: ShaderFile, include: Includer | undefined): Shader {
+  if (!needsHost(file, include)) return parseShader(file, { include }).shader;
+  // Code that suits WebGL 1 keeps suiting it.
+  const hosts = ([100, 300] as const).map(
+    (version): Host => ({ version, precision: "highp", inputs: SHADERTOY_INPUTS, derivatives: true }),
+  );
+  return parseHosted(file, hosts, { include }).shader;
+}
+
+/** Minifies one shader for the smallest deflated size. */
+export function minifyShader(file: ShaderFile, options: MinifyOptions = {}): Minified {
+  const { keepInterface = false, effort = "normal", seed = 0, disable, include } = options;
+  const shader = read(file, include);
+  const renamable = keepInterface ? [] : renamableAlone(shader);
+  const subject = new ShaderSubject([{ label: "", shader }], { renamable, disable });
+  const start = subject.print();
+  const annealer = new Annealer(subject, openDeflateScorer(start), new Random(seed));
+  const work = WORK[effort] * Math.min(start.length, LONGEST);
+  const legs = effort === "quick" ? QUICK_HEATS : HEATS;
+  for (const heat of legs) {
+    annealer.run({ work: work / legs.length, heat, chain: 0, chains: 1, rises: {}, hints: [] });
+  }
+  const names = renamable.map((name) => [name, subject.nameOf(name)]);
+  return { text: subject.print(), renamed: Object.fromEntries(names.filter(([from, to]) => from !== to)) };
+}

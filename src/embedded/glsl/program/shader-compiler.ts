@@ -1,0 +1,40 @@
+import { NO_NEEDS } from "../../../packers/packer.ts";
+import type { Compiler, Written } from "../../../program/compiler.ts";
+import type { Optimised, RewriteSettings } from "../../../program/optimised.ts";
+import type { Program } from "../../../program/program.ts";
+import { parseShader } from "../front/parse.ts";
+import { JS1024_HOST } from "../hosts.ts";
+import { ShaderSubject } from "../subject.ts";
+import type { Shader } from "../tree.ts";
+
+/** A shader's functions, for a text that starts at this offset of the program's code. */
+export function functionsOf({ functions }: Shader, offset: number): Optimised["functions"] {
+  return functions.map(({ routine, at, end }) => ({
+    name: routine.source,
+    start: offset + at,
+    end: offset + end,
+  }));
+}
+
+class LoneShader extends ShaderSubject {
+  finish(): Written {
+    return {
+      text: this.print(),
+      origins: this.origins(0),
+      needs: NO_NEEDS,
+      rewritesUsed: this.rewritesUsed(),
+    };
+  }
+}
+
+/** For a program that is one shader, which the contest's page completes and draws. */
+export function shaderCompiler({ code, shaders }: Program, settings: RewriteSettings): Compiler {
+  const read = (): Shader =>
+    parseShader({ name: "", text: code, numbers: shaders?.[0].numbers }, { host: JS1024_HOST }).shader;
+  return {
+    functions: functionsOf(read(), 0),
+    asGiven: { text: code, needs: NO_NEEDS, offset: 0, length: code.length },
+    open: (decisions, disable = settings.disable) =>
+      new LoneShader([{ label: "", shader: read() }], { renamable: [], disable }, decisions),
+  };
+}

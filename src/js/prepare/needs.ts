@@ -1,0 +1,81 @@
+// What a program needs of its packer.
+
+import type { Needs } from "../../packers/packer.ts";
+import type { Host } from "../../program/host.ts";
+import type { Exposure } from "../analysis/exposure.ts";
+import { hostNameOf, keyName, stringOf } from "../analysis/queries.ts";
+import { Scopes } from "../analysis/scopes.ts";
+import { isHostName } from "../analysis/window-names.ts";
+import * as make from "../syntax/make.ts";
+import type { Resolved } from "../syntax/resolve.ts";
+import type * as T from "../syntax/tree.ts";
+import { contains, storesOf, walk } from "../syntax/walk.ts";
+
+export function needsOf(
+  root: T.FunctionNode,
+  { free, top }: Resolved,
+  exposure: Exposure,
+  host: Host,
+): Needs {
+  const isLoaders = (node: T.Node): boolean => {
+    const member = node.type === "Call" ? node.callee : node;
+    return member.type === "Member" && /^(?:loader|media)$/.test(hostNameOf(member.object) ?? "");
+  };
+  const ofLoaders = new Set<T.Node>();
+  walk(root, (node) => {
+    if (isLoaders(node)) ofLoaders.add(node.type === "Call" ? node.args[0] : (node as T.Member).key);
+  });
+  const mentions = (pattern: RegExp): boolean =>
+    [...free.keys(), ...exposure.words].some((name) => pattern.test(name)) ||
+    contains(root, (node) => pattern.test(stringOf(node) ?? "") && !ofLoaders.has(node));
+  const writesDocument = (node: T.Node): boolean =>
+    node.type === "Member" &&
+    /^write(?:ln)?$/.test(keyName(node) ?? "") &&
+    !node.object.holds?.things.some(({ kind }) => kind !== "host");
+  const named = [...top.values()].filter(({ binding }) => binding.named).map(({ binding }) => binding.name);
+  return {
+    reserved: [...new Set([...Object.keys(host.globals), ...free.keys(), ...exposure.words, ...named])],
+    anyGlobal: exposure.anyGlobal,
+    ownScript: false,
+    loadEvents: mentions(/^(?:(?:on)?(?:load|pageshow|readystatechange)|DOMContentLoaded)$/),
+    parser: mentions(/^(?:currentScript|readyState)$/) || contains(root, writesDocument),
+  };
+}
+
+/**
+ * A decoder's `eval` would hide a top-level `let` from other code, so those that it names become properties
+ * of the global object. Returns whether some couldn't, and need a script of their own.
+ */
+export function makeRealGlobals(
+  root: T.FunctionNode,
+  { top }: Resolved,
+  { exposed, words }: Exposure,
+  host: Host,
+): boolean {
+  const scopes = new Scopes(root);
+  // A `var` that `eval` declares can be deleted, and a script's can't.
+  const deletesVar = (node: T.Node): boolean =>
+    node.type === "Delete" &&
+    top.get(node.target.type === "Store" ? node.target.binding.name : (keyName(node.target) ?? ""))?.binding
+      .shared === true;
+  let remains = (root.useStrict && !root.isAsync && exposed.size > 0) || contains(root, deletesVar);
+  remains ||= exposed.size > 0 && words.has("delete");
+  root.body.body = root.body.body.map((item) => {
+    if (item.type !== "Declare" || item.kind === "var" || item.kind === "function") return item;
+    const bindings = storesOf(item.target).map(({ binding }) => binding);
+    if (!bindings.some((binding) => exposed.has(binding))) return item;
+    const isReassignedConstant = (binding: T.Binding): boolean =>
+      item.kind !== "let" && scopes.variable(binding).writes.length > 1;
+    if (bindings.some((binding) => isHostName(binding.name, host) || isReassignedConstant(binding))) {
+      remains = true;
+      return item;
+    }
+    if (root.useStrict || !bindings.every((binding) => exposed.has(binding))) return { ...item, kind: "var" };
+    for (const binding of bindings) {
+      binding.free = true;
+      top.delete(binding.name);
+    }
+    return make.statement(make.assign(item.target, item.value ?? make.literal(undefined, item.at)));
+  });
+  return remains;
+}

@@ -1,0 +1,69 @@
+import { uniqueKeys } from "../search/unique-keys.ts";
+
+/** A number of the program's code that may be given another value. */
+export interface Bendable {
+  /** Its extent in the code. In a shader, these count as `EmbeddedShader.at` says. */
+  at: number;
+  end: number;
+  value: number;
+  least: number;
+  most: number;
+  isWhole: boolean;
+  /** Written with a point or an exponent, as GLSL wants its floats. */
+  isFloat?: boolean;
+  /** The only values that it may take. */
+  choices?: number[];
+  /** In a table: its column, and the way to it, such as `[2].x`. */
+  column?: string;
+  cell?: string;
+}
+
+/** The numbers that one decision sets. A `fit` is a constant that the author did not mark. */
+export interface Mark {
+  kind: "about" | "oneOf" | "table" | "fit";
+  /** Names it in the lock. */
+  key: string;
+  numbers: Bendable[];
+}
+
+/** The numbers that differ from the source's, by their `at`. */
+export type Values = Record<number, number>;
+
+/** What `--disable` takes to leave every marked number as it is written. */
+export const TOLERANCES = "tolerances";
+
+/** Enough digits for any constant, and few enough to hide the error of a product: 250 × 0.98 is 245. */
+export function tidied(value: number): number {
+  return Number(value.toPrecision(14));
+}
+
+/** The range that lies within `slack` of a value. */
+export function around(value: number, slack: number): Pick<Bendable, "value" | "least" | "most"> {
+  if (slack === 0) return { value, least: value, most: value };
+  return { value, least: tidied(value - slack), most: tidied(value + slack) };
+}
+
+export function allows({ value, least, most, isWhole, choices }: Bendable, other: number): boolean {
+  if (other === value) return true;
+  if (choices) return choices.includes(other);
+  return other >= least && other <= most && (!isWhole || Number.isInteger(other));
+}
+
+export function valueIn(values: Values, { at, value }: Bendable): number {
+  return values[at] ?? value;
+}
+
+/** The values with these numbers set. */
+export function withNumbers(values: Values, numbers: Bendable[], chosen: number[]): Values {
+  const result = { ...values };
+  numbers.forEach(({ at, value }, index) => {
+    if (chosen[index] === value) delete result[at];
+    else result[at] = chosen[index];
+  });
+  return result;
+}
+
+export function withUniqueKeys(marks: Mark[]): Mark[] {
+  const keys = uniqueKeys(marks.map(({ key }) => key));
+  return marks.map((mark, index) => ({ ...mark, key: keys[index] }));
+}

@@ -1,0 +1,46 @@
+import type { Files, Platform } from "../../platform/platform.ts";
+import { InputError } from "../../text/input-error.ts";
+import { openBundler } from "./bundler.ts";
+import { openCodecs } from "./codecs.ts";
+import { Pool } from "./pool.ts";
+import { evaluateOver } from "./sandbox.ts";
+
+export interface BrowserSettings {
+  files: Files;
+  /** What `openSandbox` gave the page. */
+  sandbox: MessagePort;
+  /** Where `esbuild.wasm` is, and the bundle of `worker-main.ts`. */
+  esbuild: URL;
+  worker: URL;
+}
+
+/** A search has two chains. */
+const DEFAULT_JOBS = 2;
+
+/** For a web worker. */
+export async function browserPlatform({
+  files,
+  sandbox,
+  esbuild,
+  worker,
+}: BrowserSettings): Promise<Platform> {
+  const [bundler, codecs] = await Promise.all([openBundler(files, esbuild), openCodecs()]);
+  const pools = new Map<number, Pool>();
+  return {
+    files,
+    bundler,
+    codecs,
+    evaluate: evaluateOver(sandbox),
+    workers(jobs = DEFAULT_JOBS) {
+      const pool = pools.get(jobs) ?? new Pool(worker, jobs);
+      pools.set(jobs, pool);
+      return pool;
+    },
+    openVerifier: () =>
+      Promise.reject(new InputError("A page can't drive browsers. Run bytekiln verify on the file.")),
+    async close() {
+      for (const pool of pools.values()) pool.close();
+      pools.clear();
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import { availableParallelism, homedir } from "node:os";
+import { join } from "pathe";
+import type { Platform } from "../../platform/platform.ts";
+import { nodeCodecs } from "./codecs.ts";
+import { evaluate } from "./evaluate.ts";
+import { nodeFiles } from "./files.ts";
+import { Pool } from "./pool.ts";
+
+/** The bundler and the browser driver are slow to load, so they wait until a build needs them. */
+export function nodePlatform(): Platform {
+  const pools = new Map<number, Pool>();
+  return {
+    files: nodeFiles,
+    codecs: nodeCodecs,
+    evaluate,
+    bundler: async (options) => (await import("esbuild")).build(options),
+    workers(jobs = availableParallelism()) {
+      const pool = pools.get(jobs) ?? new Pool(jobs);
+      pools.set(jobs, pool);
+      return pool;
+    },
+    async openVerifier(options) {
+      const { openVerifier } = await import("../../verify/verifier.ts");
+      return openVerifier({ ...options, cacheFolder: join(homedir(), ".cache", "bytekiln", "replays") });
+    },
+    openCamera: async (signal) => (await import("../../verify/camera.ts")).openCamera(signal),
+    async close() {
+      const open = [...pools.values()];
+      pools.clear();
+      await Promise.all(open.map((pool) => pool.close()));
+    },
+  };
+}

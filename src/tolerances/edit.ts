@@ -1,0 +1,82 @@
+import { floatText } from "../embedded/glsl/numbers.ts";
+import { stringValue } from "../embedded/glsl/program/script-uses.ts";
+import type { Bendable, Values } from "../program/marks.ts";
+import type { EmbeddedShader, Program, Source } from "../program/program.ts";
+import { type Edit, editedText, locateThrough, movedBy } from "../text/edit.ts";
+import { parseAs } from "../text/syntax.ts";
+import { quoted, spellNumber } from "./literals.ts";
+
+/** A part of the code that starts at `offset`, with the edits that lie inside it. */
+function editedPart(text: string, offset: number, edits: Edit[]): string {
+  const own = edits
+    .map((edit) => ({ ...edit, start: edit.start - offset, end: edit.end - offset }))
+    .filter(({ start, end }) => start >= 0 && end <= text.length);
+  return editedText(text, own);
+}
+
+/** The source with these edits, which must not overlap. */
+export function edited<Read extends Program & Partial<Pick<Source, "locate">>>(
+  source: Read,
+  edits: Edit[],
+): Read {
+  const isKept = (offset: number): boolean =>
+    !edits.some(({ start, end }) => start <= offset && offset < end);
+  const { locate, original } = source;
+  return {
+    ...source,
+    code: editedText(source.code, edits),
+    hot: source.hot.filter(isKept).map(movedBy(edits)),
+    ...(original && { original: (later: Edit[][] = []) => original([edits, ...later]) }),
+    ...(locate && { locate: locateThrough(edits, locate) }),
+  };
+}
+
+/** As JavaScript or GLSL writes it. */
+export function textOf({ isFloat }: Pick<Bendable, "isFloat">, value: number): string {
+  return isFloat ? floatText(Math.fround(value)) : spellNumber(value);
+}
+
+export function isInShader({ at, text }: EmbeddedShader, offset: number): boolean {
+  return at < offset && offset <= at + text.length;
+}
+
+function editsOf({ marks = [] }: Program, values: Values): Edit[] {
+  return marks
+    .flatMap(({ numbers }) => numbers)
+    .filter(({ at }) => at in values)
+    .map((number) => ({ start: number.at, end: number.end, text: textOf(number, values[number.at]) }));
+}
+
+/** The program for the compilers, which put the values in as they parse, so that every site keeps its name. */
+export function forCompiling(program: Program, values: Values): Program {
+  const edits = editsOf(program, values);
+  const shaders = program.shaders?.map((shader) => {
+    const own = edits.filter(({ start }) => isInShader(shader, start));
+    return {
+      ...shader,
+      numbers: Object.fromEntries(own.map(({ start, text }) => [start - shader.at - 1, text])),
+    };
+  });
+  const isScripts = ([at]: [string, number]): boolean =>
+    !shaders?.some((shader) => isInShader(shader, Number(at)));
+  return { ...program, shaders, values: Object.fromEntries(Object.entries(values).filter(isScripts)) };
+}
+
+/** The source with the chosen values written into its text: what a result has to behave like. */
+export function withValues<Read extends Program>(program: Read, values: Values): Read {
+  // Spaces keep a number apart from a word before it and a dot after it.
+  const edits = editsOf(program, values).map((edit) => ({ ...edit, text: ` ${edit.text} ` }));
+  if (edits.length === 0) return program;
+  const { shaders = [], code, kind } = program;
+  const texts = shaders.map(({ text, at }) => editedPart(text, at + 1, edits));
+  const plain = { marks: undefined, shaders: undefined };
+  if (program.isShader)
+    return { ...program, code: texts[0], marks: undefined, shaders: [{ ...shaders[0], text: texts[0] }] };
+  const nodes = shaders.length > 0 ? parseAs(code, [kind], () => undefined).nodes : [];
+  const literals = nodes.flatMap((node) => {
+    const index = shaders.findIndex(({ text }) => text === stringValue(node));
+    return index < 0 ? [] : [{ start: node.start, end: node.end, text: quoted(texts[index]) }];
+  });
+  const own = edits.filter(({ start }) => !shaders.some((shader) => isInShader(shader, start)));
+  return { ...edited(program, [...own, ...literals]), ...plain };
+}

@@ -1,0 +1,133 @@
+import { around, type Bendable, type Mark, withNumbers } from "../program/marks.ts";
+import type { Program } from "../program/program.ts";
+import type { Scorer } from "../search/contract.ts";
+import type { BentWriter } from "./bent-writer.ts";
+import { candidatesFor, shortText } from "./candidates.ts";
+import { isInShader } from "./edit.ts";
+import { Guess } from "./guess.ts";
+
+/** Another value for a constant that has no tolerance. */
+export interface Nudge {
+  /** The decision that makes it. */
+  key: string;
+  /** The constant's offset in the program's code. */
+  at: number;
+  from: number;
+  to: number;
+  /** By the packer's estimate, in the target's unit. */
+  saves: number;
+}
+
+/** Which nudges to measure. */
+export interface NudgeOrder {
+  /** The share of itself by which a constant may move. */
+  reach: number;
+  /** Also try 0 for a term and 1 for a factor, which take their operator with them. */
+  drops: boolean;
+  /** This thread takes every `parts`th constant. */
+  part: number;
+  parts: number;
+}
+
+/** Each nudge costs a look at the frames, so one that moves a constant further has to save clearly more. */
+const LEAST_SAVING = { first: 0.3, further: 0.6 };
+const CANDIDATES = { guessed: 12, built: 2 };
+/** For each part: a large program has more constants than there is time for, so the longest go first. */
+const MOST_WORK = 5e6;
+
+/** What other values of each constant would save. Of one constant's nudges, each saves more than those that move it less. */
+export function measureNudges(
+  writer: BentWriter,
+  scorer: Scorer,
+  program: Program,
+  order: NudgeOrder,
+): Nudge[] {
+  const start = writer.work + scorer.work;
+  const hasTime = (): boolean => writer.work + scorer.work - start < MOST_WORK;
+  const savingOf = (text: string, large: boolean): number => {
+    const cost = scorer.propose(text, large);
+    scorer.settle(false);
+    return scorer.cost - cost;
+  };
+  const build = ({ numbers }: Mark, value: number): number => {
+    const undo = writer.bend(withNumbers(writer.values, numbers, [value]));
+    if (!undo) return 0;
+    const saves = savingOf(writer.print(), true);
+    undo();
+    return saves;
+  };
+
+  const guess = new Guess(writer.finish(), program.code, writer.marks);
+  const lengthOf = ({ numbers: [number] }: Mark): number => shortText(number, number.value).length;
+  const marks = writer.marks
+    .filter(({ kind }) => kind === "fit")
+    .sort((one, other) => lengthOf(other) - lengthOf(one))
+    .filter((_, index) => index % order.parts === order.part);
+  const found = new Map<Mark, Pick<Nudge, "to" | "saves">[]>();
+  const toBuild: { mark: Mark; to: number; rank: number }[] = [];
+  for (const mark of marks) {
+    if (!hasTime()) break;
+    const [number] = mark.numbers;
+    const now = writer.values[number.at] ?? number.value;
+    const near = { ...number, ...around(number.value, number.value * order.reach) };
+    const others = candidatesFor(near, guess.textWithout(number)).filter((value) => value !== now);
+    const dropping = order.drops ? droppingValues(number, program).filter((value) => value !== now) : [];
+    toBuild.push(...dropping.map((to) => ({ mark, to, rank: 1 })));
+    if (guess.shown.includes(number)) {
+      // The cheapest values may all show too much, where merely dropping digits would not.
+      const shortened = [1, 2, 3, 4].map((digits) => Number(number.value.toPrecision(digits)));
+      const tried = others.filter(
+        (value, rank) =>
+          (rank < CANDIDATES.guessed || shortened.includes(value)) && !dropping.includes(value),
+      );
+      found.set(
+        mark,
+        tried.map((to) => ({ to, saves: savingOf(guess.set(number, to), false) })),
+      );
+      guess.set(number, now);
+    } else if (lengthOf(mark) > 1) {
+      toBuild.push(
+        ...[
+          ...new Set([
+            ...others.filter((value) => value === Number(number.value.toPrecision(2))),
+            ...others.slice(0, CANDIDATES.built),
+          ]),
+        ].map((to, rank) => ({ mark, to, rank: rank * 2 })),
+      );
+    }
+  }
+  for (const { mark, to } of toBuild.sort((one, other) => one.rank - other.rank))
+    if (hasTime()) found.set(mark, [...(found.get(mark) ?? []), { to, saves: build(mark, to) }]);
+
+  return [...found].flatMap(([{ key, numbers }, tried]) => {
+    const [{ at, value: from }] = numbers;
+    let most = 0;
+    return tried
+      .sort((one, other) => Math.abs(one.to - from) - Math.abs(other.to - from))
+      .flatMap(({ to, saves }) => {
+        if (saves < (most > 0 ? most + LEAST_SAVING.further : LEAST_SAVING.first)) return [];
+        most = saves;
+        return [{ key, at, from, to, saves }];
+      });
+  });
+}
+
+/** Going by the operators beside it. Only in a shader does a factor of 0 take its whole product along. */
+function droppingValues({ at, end, value }: Bendable, { code, shaders = [] }: Program): number[] {
+  const shader = shaders.find((one) => isInShader(one, at));
+  const [text, shift] = shader ? [shader.text, shader.at + 1] : [code, 0];
+  const before = text
+    .slice(0, at - shift)
+    .trimEnd()
+    .slice(-1);
+  const after = text
+    .slice(end - shift)
+    .trimStart()
+    .slice(0, 1);
+  const isFactor = /[*/]/.test(before) || after === "*";
+  if (!isFactor) return /[-+]/.test(before + after) && after !== "/" ? [0] : [];
+  return [
+    ...(value >= 2 / 3 && value <= 2 ? [1] : []),
+    ...(shader && before !== "/" && value < 0.5 ? [0] : []),
+  ];
+}
