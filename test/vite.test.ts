@@ -48,12 +48,12 @@ GameLoop({
 }).start();
 
 // The replay never uses the clipboard.
-oncopy = (): void => console.log("copied");
+document.oncopy = (): void => console.log("copied");
 `;
 
 const GAME: Contents = {
   "index.html":
-    '<!doctype html><title>Game</title><link rel="icon" href="/icon.svg"><canvas></canvas>\r\n<script type="module">\r\nonpaste = () => console.log("pasted")\r\n</script><script type="module" src="/src/main.ts"></script>',
+    '<!doctype html><title>Game</title><link rel="icon" href="/icon.svg"><canvas></canvas>\r\n<script type="module">\r\ndocument.onpaste = () => console.log("pasted")\r\n</script><script type="module" src="/src/main.ts"></script>',
   "src/main.ts": MAIN,
   "src/ending.ts": 'export const ending: string = "won";',
   "src/style.css": "body { color: teal; background: url(./hero.png) }",
@@ -90,8 +90,8 @@ test("an ordinary Vite game becomes a verified zip that plays", async () => {
   // Only the author's unreached code is listed, as it was written.
   expect(printed.join("\n")).toMatch(/ran 9\d% of the source, and \d\d% of its packages' code/);
   expect(printed.join("\n").match(/% {2}.*/g)).toEqual([
-    expect.stringMatching(/\/index\.html:3 {2}onpaste = /),
-    expect.stringMatching(/src\/main\.ts:28 {2}oncopy = \(\): void => console/),
+    expect.stringMatching(/\/index\.html:3 {2}document\.onpaste = /),
+    expect.stringMatching(/src\/main\.ts:28 {2}document\.oncopy = \(\): void => console/),
   ]);
   const report = readFileSync(join(root, "report.html"), "utf8");
   expect(report.match(/(?<=<summary><code>)[^<]+/g)?.sort()).toEqual([

@@ -132,6 +132,8 @@ export interface Moment {
   facts: Fact[];
   /** A PNG of the window. */
   screenshot?: Uint8Array;
+  /** It changed while the virtual clock stood still. */
+  isRestless?: boolean;
 }
 
 /** The canvases that show something, in a frame that was drawn. */
@@ -211,6 +213,8 @@ export interface Look {
   frame: number;
   inFull: boolean;
   hasScreenshot: boolean;
+  /** The window is watched for a while, to see whether it moves by the real clock, as a GIF does. */
+  dwells?: boolean;
 }
 
 /** All that decides how one visit of a page goes, so that another page can be led the same way. */

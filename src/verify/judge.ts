@@ -113,14 +113,19 @@ export class Judge {
   private async confirm(expected: Replay, actual: Replay, first: Mismatch): Promise<Finding> {
     const end = actual.course.looks.find(({ frame }) => frame >= first.frame)?.frame ?? actual.frames;
     const course = cutAt(expected.course, end);
-    const source = await retrace(this.rig, this.source, course);
+    // Two runs may well meet the same picture of a GIF, and the result another.
+    const looks = course.looks.map((look) => ({
+      ...look,
+      dwells: first.sense === "screenshots" && look.frame === end,
+    }));
+    const source = await retrace(this.rig, this.source, { ...course, looks });
     // Errors and sound can only be compared between replays of one length.
     const needsTwin = end < expected.frames && (source.errors.length > 0 || source.tracks.length > 0);
     const own =
       this.mismatch(expected, source) ??
       (needsTwin ? this.mismatch(source, await retrace(this.rig, this.source, course)) : undefined);
-    if (own?.sense === "screenshots") {
-      this.ignored.push(own.sense);
+    if (own?.sense === "screenshots" || source.moments.some(({ isRestless }) => isRestless)) {
+      this.ignored.push("screenshots");
       return this.examine(expected, actual);
     }
     if (own) return { kind: "unsteady", side: "source", mismatch: own };

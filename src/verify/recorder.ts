@@ -1,8 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Course, Cue, Look, Offers, Painting, Replay, Setup } from "../replay/protocol.ts";
 import type { Visit } from "./visit.ts";
 
 /** Any other kind is named by a class of the program, which a build may rename. */
 const ENGINE_ERROR = /^(Eval|Range|Reference|Syntax|Type|URI)Error\b/;
+
+/** Longer than a picture of an animation stays. */
+const DWELLING_MILLISECONDS = 2000;
 
 export interface Leg {
   to: number;
@@ -103,6 +107,9 @@ export class Recorder {
   private async look(look: Omit<Look, "frame">): Promise<void> {
     const moment = await this.visit.ask("look", look.inFull);
     if (look.hasScreenshot) moment.screenshot = await this.visit.screenshot();
+    const end = performance.now() + DWELLING_MILLISECONDS;
+    while (look.dwells && !moment.isRestless && performance.now() < end)
+      moment.isRestless = !isDeepStrictEqual(await this.visit.screenshot(), moment.screenshot);
     this.replay.moments.push(moment);
     this.replay.course.looks.push({ ...look, frame: this.frame });
   }

@@ -8,6 +8,7 @@ import type { BrowserName } from "../platform/verdict.ts";
 import { js1kWebgl } from "../targets/js1k-webgl.ts";
 import { js1024 } from "../targets/js1024.ts";
 import type { Target } from "../targets/target.ts";
+import { GifWriter } from "./film-formats.ts";
 import { openVerifier } from "./verifier.ts";
 
 const verifier = openVerifier({ frames: 12 });
@@ -222,4 +223,28 @@ describe("no answer", () => {
     await impatient.close();
     expect(readdirSync(temporary)).toEqual([]);
   });
+});
+
+test("a shuffle by `sort` draws the same numbers, however hot the engine finds it", async () => {
+  const shuffles = `
+    const shuffle = () => { let calls = 0; [1, 2, 3, 4, 5, 6, 7, 8].sort(() => (calls++ % 3) - 1); return calls };
+    const counts = new Set();
+    setInterval(() => { for (let turn = 0; turn < 20000; turn++) counts.add(shuffle()); console.log(counts.size) }, 16)`;
+  expect(
+    await differenceOf(sourceOf(shuffles), resultOf("setInterval(() => console.log(1), 16)")),
+  ).toBeUndefined();
+});
+
+test("a GIF that the result meets at another picture is no difference", async () => {
+  const gif = new GifWriter(1);
+  for (const shade of [0, 255])
+    gif.add({ width: 1, height: 1, data: Uint8ClampedArray.of(shade, 0, 0, 255) });
+  const files = { "fire.gif": gif.finish() };
+  const pageWith = (code: string) =>
+    pageSite(`<img src=fire.gif width=99><script>console.log(1);${code}</script>`, "http", files);
+  // It takes real time, but none on the virtual clock.
+  const dawdles = "requestAnimationFrame(() => { for (let turn = 0; turn < 1e9; turn++); })";
+  const { verified, notes } = await verifier.verify(pageWith(""), pageWith(dawdles), ["chromium"]);
+  expect(verified).toEqual(["chromium"]);
+  expect(notes.filter((note) => !note.includes("screenshots differ"))).toEqual([]);
 });

@@ -14,6 +14,8 @@ interface Held {
 const EVENTS =
   "transitionrun transitionstart transitionend transitioncancel animationstart animationiteration animationend animationcancel";
 
+const DEEPEST_PAGE = 32;
+
 const held = new WeakMap<Animation, Held>();
 const mute = (event: Event): unknown => event.isTrusted && event.stopImmediatePropagation();
 
@@ -44,6 +46,13 @@ function adopt(animation: Animation): Animation {
 
 /** Moves each on to the clock's time. */
 export function holdAnimations(): void {
+  moveAnimations();
+  // An inherited style that ends its transition starts one in each child.
+  const hasNew = (): boolean => document.getAnimations().some((animation) => !held.has(animation));
+  for (let depth = 0; clock.frame === 0 && depth < DEEPEST_PAGE && hasNew(); depth++) moveAnimations();
+}
+
+function moveAnimations(): void {
   for (const animation of adoptAnimations()) {
     const own = held.get(animation) as Held;
     const { endTime = 0, duration = 0, delay = 0 } = animation.effect?.getComputedTiming() ?? {};
