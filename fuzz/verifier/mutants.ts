@@ -9,7 +9,7 @@ import { Coverage } from "../../src/report/coverage.ts";
 import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { Random } from "../../src/search/random.ts";
 import { openVerifier } from "../../src/verify/verifier.ts";
-import { mutated, mutationsOf } from "./mutations.ts";
+import { mutated, mutationsOf, tellingUse } from "./mutations.ts";
 
 /** Characters round a mutation that are shown. */
 const CONTEXT = 120;
@@ -54,7 +54,7 @@ async function open(entry: string): Promise<Subject> {
 /** Prints each mutant with what became of it. Those that are not caught are for someone to read. */
 export async function tryMutants(entries: string[], count: number, seed: number): Promise<void> {
   const verifier = openVerifier({ browsers: ["chromium"] });
-  let caught = 0;
+  let [caught, unused] = [0, 0];
   for (const entry of entries) {
     const { site, scriptsOf } = await open(entry);
     const { scripts: runs, notes } = await verifier.verify(site, site);
@@ -73,14 +73,24 @@ export async function tryMutants(entries: string[], count: number, seed: number)
       const { difference, notes } = await verifier.verify(site, siteWith(wrong));
       const { start, end, text } = mutation;
       const change = `${code.slice(Math.max(0, start - CONTEXT), start)}«${code.slice(start, end)} → ${text.trim()}»${code.slice(end, end + CONTEXT)}`;
+      const probe = difference ? undefined : tellingUse(code, mutation);
+      const probed = probe && mutated(code, probe);
+      const isUnused = probed && !(await verifier.verify(site, siteWith(probed))).difference;
+      const outcome = difference ? "caught" : isUnused ? "UNUSED DATA" : "NOT CAUGHT";
       console.log(
-        `${difference ? "caught" : "NOT CAUGHT"} ${entry}: ${change.replace(/\s+/g, " ")}\n  ${difference?.message ?? notes.join(" ")}`,
+        `${outcome} ${entry}: ${change.replace(/\s+/g, " ")}\n  ${difference?.message ?? notes.join(" ")}`,
       );
+      if (isUnused) {
+        unused++;
+        continue;
+      }
       if (difference) caught++;
       if (--left === 0) break;
     }
     if (left > 0) throw new Error(`${entry} has fewer than ${count} tokens to change.`);
   }
   await verifier.close();
-  console.log(`${caught} of ${count * entries.length} mutants were caught.`);
+  console.log(
+    `${caught} of ${count * entries.length} mutants were caught. ${unused} more lay in data that the replay never used.`,
+  );
 }

@@ -91,3 +91,21 @@ export function mutated(code: string, { start, end, text }: Mutation): string | 
   const result = code.slice(0, start) + text + code.slice(end);
   return tokensOf(result) && result;
 }
+
+/**
+ * For a mutation of a literal in an array or an object: the change that makes any use of its value show. A table is
+ * built as a whole, so that it ran says nothing of one cell.
+ */
+export function tellingUse(code: string, { start }: Mutation): Mutation | undefined {
+  const tokens = tokensOf(code) ?? [];
+  const index = tokens.findIndex((token) => token.start <= start && start < token.end);
+  const [before, token, after] = [-1, 0, 1].map((step) => tokens[index + step]);
+  const labelOf = (one?: Token): string => one?.type.label ?? "";
+  const isCell =
+    /^(?:num|string)$/.test(labelOf(token)) &&
+    /^[[,:]$/.test(labelOf(before)) &&
+    /^[,\]}]$/.test(labelOf(after));
+  if (!isCell) return undefined;
+  const text = `({[Symbol.toPrimitive](){console.log("used");return ${code.slice(token.start, token.end)}}})`;
+  return { start: token.start, end: token.end, text };
+}
