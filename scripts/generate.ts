@@ -1,5 +1,6 @@
 // Writes the `generated/` modules that the source imports. Arguments pick generators by name.
 import { generateHarness } from "./generators/harness.ts";
+import { generateInterfaces } from "./generators/interfaces.ts";
 import { generateKit } from "./generators/kit.ts";
 import { generateMembers } from "./generators/members.ts";
 import { generateWasm } from "./generators/wasm.ts";
@@ -8,6 +9,7 @@ const generators: Record<string, () => Promise<void>> = {
   wasm: generateWasm,
   harness: generateHarness,
   members: generateMembers,
+  interfaces: generateInterfaces,
   kit: generateKit,
 };
 

@@ -112,6 +112,11 @@
     c: context,
     d: page,
     M: false,
+    Event: class {
+      constructor(type) {
+        this.type = `${type}`;
+      }
+    },
     console: { log: record },
     setTimeout: timer(false),
     setInterval: timer(true),

@@ -1,19 +1,18 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import type { CompatData } from "@mdn/browser-compat-data";
+import { compat } from "./support.ts";
 
-/** The interfaces behind each kind of context, by its name in src/js/analysis/host.ts. */
+/** The interfaces behind each kind of context. */
 const INTERFACES = {
-  context2d: ["CanvasRenderingContext2D"],
-  webgl: ["WebGLRenderingContext", "WebGL2RenderingContext"],
-  audio: ["AudioContext", "BaseAudioContext", "EventTarget"],
+  CanvasRenderingContext2D: ["CanvasRenderingContext2D"],
+  WebGLRenderingContext: ["WebGLRenderingContext", "WebGL2RenderingContext"],
+  WebGL2RenderingContext: ["WebGLRenderingContext", "WebGL2RenderingContext"],
+  AudioContext: ["AudioContext", "BaseAudioContext", "EventTarget"],
 };
 
 /** Lists every member that MDN's compatibility data (CC0) knows on a context in any browser, for the fragile tricks. */
 export async function generateMembers(): Promise<void> {
-  const { api }: CompatData = createRequire(import.meta.url)("@mdn/browser-compat-data");
   const membersOf = (name: string): string[] =>
-    Object.keys(api[name])
+    Object.keys(compat.api[name])
       .map((key) => key.replace(/^(\w+)_event$/, "on$1"))
       .filter((key) => /^[a-z][a-zA-Z\d]*$/.test(key));
   const lists = Object.entries(INTERFACES).map(([kind, names]) => [

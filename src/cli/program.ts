@@ -65,7 +65,10 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .option("--no-lock", "neither read nor write the folder's lock")
     .option("--frozen", "replay the lock: neither search nor write it")
     .addOption(SHARED.keep)
-    .option("--mangle-props <regex>", "properties that are the program's own")
+    .option(
+      "--mangle-props [regex]",
+      "properties that are the program's own; all that no browser defines, if none is given",
+    )
     .addOption(SHARED.allow)
     .option("--fit", "when over budget, nudge unmarked constants, the least visible first")
     .option("--no-fit", "leave unmarked constants alone, whatever the config says")

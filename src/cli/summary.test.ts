@@ -15,6 +15,7 @@ const RESULT: BuildResult = {
   overhead: 0,
   timings: [],
   changes: [],
+  obstacles: [],
   hints: [],
   notices: [],
 };

@@ -8,6 +8,7 @@ import { paint, printable, shortPath } from "./terminal.ts";
 
 const FUNCTIONS_SHOWN = 10;
 const UNREACHED_SHOWN = 5;
+const OBSTACLES_SHOWN = 5;
 const BAR_WIDTH = 24;
 /** A result is slow if it misses 60 frames a second, and takes this many times as long as its source. */
 const SLOW = { milliseconds: 17, ratio: 3 };
@@ -25,6 +26,7 @@ export function summary(result: BuildResult): string {
       result.stages.map(({ name, bytes }) => [bytes, name]),
     ),
     ...table("Packed cost by function", costRows(result)),
+    ...obstacleLines(result),
     ...changeLines(result),
     ...verdictLines(result),
     ...slownessLines(result),
@@ -36,6 +38,16 @@ export function summary(result: BuildResult): string {
     ...(report ? [`Open ${shortPath(report)} to see what each token costs.`] : []),
     `${paint("bold", shortPath(out))}: ${bytes} of ${budget} ${unit}, ${margin} (${target}, ${packer})`,
   ].join("\n");
+}
+
+function obstacleLines({ obstacles, unit }: BuildResult): string[] {
+  if (obstacles.length === 0) return [];
+  const lines = obstacles
+    .slice(0, OBSTACLES_SHOWN)
+    .map(({ file, line, message, cost }) =>
+      printable(`  ${pathOf(file)}:${line} ${message}: about ${cost} ${unit}`),
+    );
+  return [paint("bold", "What blocks the optimiser"), ...lines, ""];
 }
 
 function waysUnder({ changes, notices }: BuildResult): string {
@@ -105,10 +117,14 @@ function costRows({ functions, overhead }: BuildResult): Row[] {
   return rows.filter(([size]) => size > 0);
 }
 
+/** The kit's text comes from the compiler, so its path would lead nowhere. */
+function pathOf(file: string): string {
+  const inKit = kitFileName(file);
+  return inKit ? `bytekiln/kit/${inKit}` : shortPath(file);
+}
+
 function label({ name, file, line }: FunctionCost): string {
-  // The kit's text comes from the compiler, so its path would lead nowhere.
-  const inKit = file && kitFileName(file);
-  const path = inKit ? `bytekiln/kit/${inKit}` : file && shortPath(file);
+  const path = file && pathOf(file);
   const place = path ? `  ${paint("dim", printable(`${path}:${line}`))}` : "";
   return (printable(name) || "(top level)") + place;
 }

@@ -3,6 +3,7 @@ import type { Verdict } from "../platform/verdict.ts";
 import type { Optimised, Progress } from "../program/optimised.ts";
 import { accountOf } from "../report/account.ts";
 import { functionCosts } from "../report/function-costs.ts";
+import { obstaclesOf } from "../report/obstacles.ts";
 import type { BuildResult, Built } from "../report/result.ts";
 import type { Target } from "../targets/target.ts";
 import { InputError } from "../text/input-error.ts";
@@ -143,6 +144,7 @@ function resultOf(
     changes: changesOf(source, optimised.values),
     fit: seen && { similarity: seen.similarity, picture: fitPicturePath(project) },
     avoided,
+    obstacles: obstaclesOf(optimised, source),
     hints: [],
     notices: [
       ...notices,

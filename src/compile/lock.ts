@@ -44,7 +44,8 @@ export function buildKey(target: string, settings: OptimiseSettings): string {
     list("--allow", settings.allow),
     list("--disable", settings.disable),
     list("--keep", settings.keep),
-    settings.mangleProps && `--mangle-props ${settings.mangleProps}`,
+    settings.mangleProps &&
+      (settings.mangleProps === true ? "--mangle-props" : `--mangle-props ${settings.mangleProps}`),
   ]
     .filter(Boolean)
     .join(" ");

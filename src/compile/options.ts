@@ -82,9 +82,13 @@ export const optionsSchema = z
     frozen: z.boolean().describe("Replay the lock: neither search nor write it."),
     keep: z.array(identifier).describe("Top-level names that outside code uses."),
     mangleProps: z
-      .string()
-      .refine(isPattern, "Expected a regular expression.")
-      .describe("A regular expression for properties that are the program's own."),
+      .union(
+        [z.string().refine(isPattern, "Expected a regular expression."), z.literal(true)],
+        "Expected a regular expression, or true.",
+      )
+      .describe(
+        "A regular expression for properties that are the program's own, or true for all that no browser defines.",
+      ),
     allow: z
       .array(z.string().pipe(oneOf("fragile trick", fragileTricks)))
       .describe("Fragile tricks to allow."),

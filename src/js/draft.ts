@@ -1,3 +1,4 @@
+import type { Cause } from "../program/obstacles.ts";
 import type { Decisions } from "../search/contract.ts";
 import { optionOf } from "../search/option.ts";
 import { Effects } from "./analysis/effects.ts";
@@ -38,10 +39,12 @@ export class Draft {
   readonly ownWiths = new Set<Node>();
   /** The own properties that meet on some object, with the names there that stay. */
   propertyGroups: { symbols: Binding[]; fixed: string[] }[] = [];
-  /** The latest flow analysis, which is still true of what it saw. */
-  lastFlow: Flow | undefined;
+  /** The names of the program's own properties that have to stay. */
+  longKeys: { name: string; cause: Cause }[] = [];
   walks = 0;
   changes = 0;
+  /** How often the facts on the tree have been renewed. */
+  analyses = 0;
   private readonly decisions: Decisions;
   private rewrite = "";
   private cachedScopes: Scopes | undefined;
@@ -120,8 +123,8 @@ export class Draft {
   flow(): Flow {
     if (!this.cachedFlow) {
       this.walks += WALKS.flow;
+      this.analyses++;
       this.cachedFlow = analyseFlow(this.root, this.script.surroundings);
-      this.lastFlow = this.cachedFlow;
       this.cachedEffects = undefined;
       this.livenesses.clear();
     }

@@ -10,6 +10,7 @@ import { clone, sizeOf } from "./syntax/walk.ts";
 interface Checkpoint {
   root: FunctionNode;
   propertyGroups: Draft["propertyGroups"];
+  longKeys: Draft["longKeys"];
   questions: Map<string, Question>;
   used: Set<string>;
   /** The decisions that the stage looked at. */
@@ -35,18 +36,20 @@ export function rewrite(script: Script, decisions: Decisions, earlier: Checkpoin
   const start = checkpoints.at(-1);
   const draft = new Draft(clone(start?.root ?? script.root), script, decisions);
   draft.propertyGroups = start?.propertyGroups ?? [];
+  draft.longKeys = [...(start?.longKeys ?? [])];
   draft.walks += CLONE_WALKS;
   for (const stage of stages.slice(checkpoints.length)) {
-    const before = draft.changes;
+    const before = draft.changes + draft.analyses;
     runStage(stage, draft);
     const questions = new Map(draft.questions);
     const keys = new Set([...questions].flatMap(([key, { rewrite: name }]) => [key, name]));
     const isLast = checkpoints.length === stages.length - 1;
-    const kept = draft.changes === before ? checkpoints.at(-1)?.root : undefined;
+    const kept = draft.changes + draft.analyses === before ? checkpoints.at(-1)?.root : undefined;
     if (!isLast && !kept) draft.walks += CLONE_WALKS;
     checkpoints.push({
       root: isLast ? draft.root : (kept ?? clone(draft.root)),
       propertyGroups: draft.propertyGroups,
+      longKeys: [...draft.longKeys],
       questions,
       used: new Set(draft.used),
       consulted: [...keys].map((key) => [key, decisions[key]]),

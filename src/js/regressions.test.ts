@@ -158,7 +158,7 @@ const SCRIPTS: Record<string, string> = {
   "an executor throws between two steps":
     "let n=0;new Promise(()=>{n=1;(Math.random()>2?{}:null).x;n=2}).catch(()=>console.log(n))",
   "a listener runs during a call of the host's":
-    'let n=0;a.addEventListener("focus",()=>{n++});const k=n;a.dispatchEvent({type:"focus"});console.log(k,n)',
+    'let n=0;a.addEventListener("focus",()=>{n++});const k=n;a.dispatchEvent(new Event("focus"));console.log(k,n)',
   "code in a string makes an object that has effects":
     'var n=1;-eval("({valueOf(){n++}})");Function("return{get x(){n*=5}}")().x;console.log(n)',
   "a name is read from a frozen list":

@@ -134,7 +134,7 @@ test("a module is strict only where that shows", () => {
 });
 
 test("--mangle-props renames what the analysis can't vouch for", () => {
-  const code = "self.ship={_speed:1,size:2};console.log(self.ship._speed,'_speed'in self.ship)";
+  const code = "const ship={_speed:1,size:2};self.keep(ship);console.log(ship._speed,'_speed'in ship)";
   expect(finish(code).text).toContain("_speed");
   expect(finish(code, { mangleProps: "^_" }).text).toMatch(/\{(\w):1,size:2\}.*\.\1,"\1"in/);
 });

@@ -3,7 +3,7 @@ import type { Host } from "../program/host.ts";
 import type { RewriteSettings } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
 import { type Exposure, expose } from "./analysis/exposure.ts";
-import type { Surroundings } from "./analysis/variables.ts";
+import { type Surroundings, surroundingsOf } from "./analysis/surroundings.ts";
 import { isHostName } from "./analysis/window-names.ts";
 import { losesDirective, textAsGiven } from "./prepare/as-given.ts";
 import { confineBlockFunctions, replaceTopThis, wrapModule } from "./prepare/modules.ts";
@@ -41,12 +41,12 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   const resolved = resolve(root, program.kind);
   const isModule = program.kind === "module";
   const outsideCode = [...settings.keep, ...(program.page?.handlers ?? [])];
-  const surroundings = {
+  const surroundings = surroundingsOf({
     globals: host.globals,
-    hasOutsideCode: outsideCode.length > 0,
-    outsideReadsNames: outsideCode.some((code) => /\.name\b/.test(code)),
     isModule,
-  };
+    hasOutsideCode: outsideCode.length > 0,
+    ids: new Set(program.page?.ids),
+  });
   const ends = new Map(functions.map(({ start, end }) => [start, end]));
   const usesTopThis = isModule && replaceTopThis(root);
   walk(root, (node) => {
@@ -57,10 +57,9 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     resolved,
     surroundings,
     outsideCode,
-    ids: program.page?.ids ?? [],
     sourceOf: ({ at }) => program.code.slice(at, ends.get(at)).trimStart(),
   });
-  const needsStrict = isModule && keepStrictParts(root, host);
+  const needsStrict = isModule && keepStrictParts(root, host, exposure);
   const needs = needsOf(root, resolved, exposure, host);
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis || needsStrict);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, reliedOn(host));
@@ -71,6 +70,8 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   if (
     root.isAsync ||
     losesDirective(root, host) ||
+    // Code that is compiled as the program runs would see the top level of a script.
+    (isModule && surroundings.anyName) ||
     (isModule && [...resolved.top.values()].some(takesHostName))
   )
     wrapModule(root, resolved, exposure);

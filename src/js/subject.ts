@@ -1,6 +1,7 @@
-import type { Needs } from "../packers/packer.ts";
+import type { Written } from "../program/compiler.ts";
 import type { Decisions, Subject, Trial, Undo } from "../search/contract.ts";
 import type { Random } from "../search/random.ts";
+import { keptIn } from "./kept.ts";
 import { Layout } from "./layout/layout.ts";
 import { NAME_PREFIX, NAMING_KEY, NAMING_PLANS } from "./layout/names.ts";
 import { ORDER } from "./layout/order.ts";
@@ -37,7 +38,7 @@ export class ScriptSubject implements Subject {
   }
 
   /** The text with all that a packer and a report need to know about it. */
-  finish(): { text: string; origins: Int32Array; needs: Needs; rewritesUsed: string[] } {
+  finish(): Written {
     const { layout, rewritten } = this.state;
     const { scopes, root, globals } = rewritten.draft;
     // A top-level `var` may be read before it is written, and would find what a decoder left there.
@@ -52,6 +53,7 @@ export class ScriptSubject implements Subject {
         ...needs,
         reserved: [...needs.reserved, ...uninitialised.map(({ binding }) => binding.printed)],
       },
+      kept: keptIn(rewritten.draft),
       rewritesUsed: [...new Set([...used, ...layout.spellings.classes.keys(), ORDER, "share-names"])].filter(
         (name) => !this.script.settings.disable.includes(name),
       ),

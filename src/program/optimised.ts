@@ -4,6 +4,7 @@ import type { Workers } from "../platform/platform.ts";
 import type { Decisions, Json } from "../search/contract.ts";
 import type { Avoidance } from "./avoidance.ts";
 import type { Values } from "./marks.ts";
+import type { Kept } from "./obstacles.ts";
 
 export type Effort = "quick" | "normal" | "deep";
 
@@ -12,8 +13,8 @@ export interface RewriteSettings {
   /** False packs the text as given. */
   rewrite: boolean;
   keep: string[];
-  /** The source of a regular expression. */
-  mangleProps?: string;
+  /** The source of a regular expression, or true for every name that no browser defines. */
+  mangleProps?: string | true;
   allow: string[];
   disable: string[];
 }
@@ -80,6 +81,8 @@ export interface Optimised {
   solution: Solution;
   /** The rewrites that changed something, by the names that `--disable` takes. */
   rewritesUsed: string[];
+  /** What could not be shortened, and why. */
+  kept?: Kept[];
   /** The marked numbers that it has other values for. */
   values?: Values;
 }

@@ -74,9 +74,9 @@ export interface Place extends Span {
   line: number;
 }
 
-/** A change that would make the file smaller. `saves` was measured by building with the change, with no new search. */
+/** A change that would make the file smaller. `saves` was measured by building with it, but is an estimate for an obstacle. */
 export interface Advice {
-  kind: "repeat" | "about" | "fragile";
+  kind: "repeat" | "about" | "fragile" | "obstacle";
   /** A plain sentence. */
   message: string;
   saves: number;

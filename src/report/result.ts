@@ -6,6 +6,7 @@ import type { Target } from "../targets/target.ts";
 import type { Change } from "../tolerances/changes.ts";
 import type { Account } from "./account.ts";
 import type { FunctionCost } from "./function-costs.ts";
+import type { Obstacle } from "./obstacles.ts";
 
 export interface Hint {
   /** A name that `--allow` takes, or several with commas. */
@@ -35,6 +36,8 @@ export interface BuildResult extends Account {
   fit?: { similarity: number; picture: string };
   /** What the build went without, because a smaller result differed from the source. */
   avoided?: Avoidance;
+  /** What keeps names long or functions unminified, dearest first. */
+  obstacles: Obstacle[];
   /** When over budget: the fragile tricks that would help. */
   hints: Hint[];
   /** A line for each thing that the author should know. */

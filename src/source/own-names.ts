@@ -2,6 +2,7 @@
 // name for a default export. Each would show in `.name`.
 import type { AnyNode, Identifier } from "acorn";
 import { analyseFlow } from "../js/analysis/flow.ts";
+import { surroundingsOf } from "../js/analysis/surroundings.ts";
 import { parse } from "../js/syntax/parse.ts";
 import { resolve } from "../js/syntax/resolve.ts";
 import { applyEdits, type Edit } from "../text/edit.ts";
@@ -69,12 +70,10 @@ function renamedIn(parent: AnyNode, parsed: Parsed): Renamed[] {
 function askedForName({ code, kind }: Parsed, { host, keep }: SourceContext): Set<number | undefined> {
   const { root } = parse(code, kind);
   resolve(root, kind);
-  const flow = analyseFlow(root, {
-    globals: host.globals,
-    hasOutsideCode: keep.length > 0,
-    isModule: kind === "module",
-  });
-  return new Set([...flow.askedForName, ...flow.mayBeAskedForName].map((thing) => thing.code?.node.at));
+  const given = { globals: host.globals, hasOutsideCode: keep.length > 0, isModule: kind === "module" };
+  const { findings, things } = analyseFlow(root, surroundingsOf(given));
+  const escaped = findings.askedOfForeign.has("name") ? things.filter((thing) => thing.escaped) : [];
+  return new Set([...findings.askedForName.keys(), ...escaped].map((thing) => thing.code?.node.at));
 }
 
 const insertion = (start: number, text: string, turn?: Placed["turn"]): Placed => ({

@@ -1,8 +1,10 @@
 import type { AnyNode } from "acorn";
+import { WORLD } from "../js/analysis/act.ts";
 import { analyseFlow } from "../js/analysis/flow.ts";
-import { keyOf } from "../js/analysis/heap.ts";
+import { ANY_KEY, keyOf } from "../js/analysis/keys.ts";
 import { holdsOf, keyName } from "../js/analysis/queries.ts";
-import { ANY_KEY, type Thing } from "../js/analysis/thing.ts";
+import { surroundingsOf } from "../js/analysis/surroundings.ts";
+import type { Thing } from "../js/analysis/thing.ts";
 import * as V from "../js/analysis/value.ts";
 import type { Mention, Outline } from "../js/syntax/outline.ts";
 import type * as T from "../js/syntax/tree.ts";
@@ -33,7 +35,7 @@ export function refuseChangedObjects(all: Slice[], outline: Outline): void {
   };
   const slices = all.filter(readsObjects);
   if (slices.length === 0) return;
-  analyseFlow(outline.root, { globals: {}, hasOutsideCode: false, isModule: true });
+  analyseFlow(outline.root, surroundingsOf({ isModule: true }));
   const values = new Map<T.Binding, readonly Thing[]>();
   const changes: Change[] = [];
   walk(outline.root, (node) => {
@@ -107,7 +109,7 @@ function mayHit({ object, key }: Change, things: Set<Thing>): boolean {
   // What a host's global holds was not put there by the program.
   const isUnknown = kinds & V.FOREIGN && !(object.type === "Name" && object.binding.free);
   const mayBeIt = ({ escaped, kind, fields }: Thing): boolean =>
-    escaped && (key === ANY_KEY ? kind === "array" : fields.has(key));
+    escaped !== undefined && (key === ANY_KEY ? kind === "array" : fields.has(key));
   return targets.some((thing) => things.has(thing)) || (Boolean(isUnknown) && [...things].some(mayBeIt));
 }
 
@@ -136,7 +138,8 @@ function changesBy(node: T.Node): Change[] {
     if (isReflection && CHANGES_ITS_ARGUMENT.test(method)) objects.push(...node.args.slice(0, 1));
     else if (owner && CHANGES_ITS_OBJECT.test(method)) objects.push(owner);
     // The browser fills the typed arrays that it is given, as `getRandomValues` does.
-    if (node.act?.foreign && /^(?:get|read|copy)/.test(method)) objects.push(...node.args.filter(isTyped));
+    if (node.act && node.act.writes & WORLD && /^(?:get|read|copy)/.test(method))
+      objects.push(...node.args.filter(isTyped));
   }
   return objects.map((object) => ({ object, key: ANY_KEY }));
 }

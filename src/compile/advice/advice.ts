@@ -2,8 +2,9 @@ import type { Optimised } from "../../program/optimised.ts";
 import type { Source } from "../../program/program.ts";
 import { heatMap } from "../../report/heat-map.ts";
 import type { Advice, HeatMap, Place } from "../../report/heat-types.ts";
+import { obstaclesOf } from "../../report/obstacles.ts";
 import { InputError } from "../../text/input-error.ts";
-import { positionIn } from "../../text/text-file.ts";
+import { offsetIn, positionIn } from "../../text/text-file.ts";
 import { fragileHints } from "../hints.ts";
 import type { Job } from "../job.ts";
 import { type Idea, literalsOf } from "./literals.ts";
@@ -30,7 +31,7 @@ export interface AdviceControls {
 const MOST_TRIED = 12;
 const MOST_PLACES = 5;
 
-/** Changes that make the file smaller, largest saving first. Each is measured by itself, with no new search. */
+/** Changes that make the file smaller, largest saving first. Each edit is measured by itself, with no new search. */
 export async function advise(advised: Advised, { signal, onAdvice }: AdviceControls = {}): Promise<Advice[]> {
   const { job, source, optimised } = advised;
   if (!job.settings.rewrite) return [];
@@ -54,6 +55,12 @@ export async function advise(advised: Advised, { signal, onAdvice }: AdviceContr
     onAdvice?.(advice);
   };
   signal?.throwIfAborted();
+  for (const { file, line, column, message, cost } of obstaclesOf(optimised, source)) {
+    const text = map.files.find(({ path }) => path === file);
+    const start = text ? offsetIn(text, line, column) : 0;
+    const places = text ? [{ path: file, line, start, end: start }] : [];
+    if (text) add({ kind: "obstacle", message: `This ${message}.`, saves: cost, places });
+  }
   for (const idea of ideas) {
     const { kind, message, literal, others, tried, replacement = tried } = idea;
     const saves = map.size - (await sizeWith(idea, map, advised));

@@ -29,10 +29,27 @@ export interface Act {
   fails: boolean;
   /** It writes only to the object that its constructor is making, which the caller has never seen. */
   fresh: boolean;
+  /** Whether it is a write that strict code would throw at, and sloppy code ignore. */
+  refusal: Refusal;
 }
 
+/** A write is refused never, only if the browser is odd, or for a cause that the program shows. */
+export const NEVER = 0;
+export const UNLIKELY = 1;
+export const POSSIBLE = 2;
+export type Refusal = typeof NEVER | typeof UNLIKELY | typeof POSSIBLE;
+
 export function emptyAct(): Act {
-  return { reads: 0, writes: 0, calls: [], foreign: false, exits: false, fails: false, fresh: false };
+  return {
+    reads: 0,
+    writes: 0,
+    calls: [],
+    foreign: false,
+    exits: false,
+    fails: false,
+    fresh: false,
+    refusal: NEVER,
+  };
 }
 
 export const NO_ACT: Readonly<Act> = emptyAct();
@@ -47,5 +64,6 @@ export function joinActs(first: Act, second: Act): Act {
     exits: first.exits || second.exits,
     fails: first.fails || second.fails,
     fresh: first.fresh && second.fresh,
+    refusal: Math.max(first.refusal, second.refusal) as Refusal,
   };
 }

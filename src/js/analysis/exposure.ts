@@ -1,12 +1,15 @@
-import { pin, type Resolved } from "../syntax/resolve.ts";
+import type { Cause } from "../../program/obstacles.ts";
+import { pin, type Resolved, share } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, walk } from "../syntax/walk.ts";
+import { walk } from "../syntax/walk.ts";
 import { analyseFlow, type Flow } from "./flow.ts";
-import { keyName, stringOf } from "./queries.ts";
+import { type Callable, holderOf, isOnlyRun } from "./kept-functions.ts";
+import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, SCRIPT_URLS } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
-import { ANY_KEY, type Thing } from "./thing.ts";
-import * as V from "./value.ts";
-import type { Surroundings } from "./variables.ts";
+import type { Sink } from "./solver/findings.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { ANY_TEXT, mayBe, OUTSIDE, type Texts } from "./texts.ts";
+import type { Thing } from "./thing.ts";
 import { isWindowName } from "./window-names.ts";
 
 /** What code that we can't see into may know of the program's names. */
@@ -17,6 +20,10 @@ export interface Exposure {
   anyGlobal: boolean;
   /** A direct `eval` may run. */
   hasEval: boolean;
+  /** The program may be given an error that it has thrown. */
+  handlesErrors: boolean;
+  /** Touching an unknown object may run the program's code. */
+  hasTraps: boolean;
   /** The top-level variables that it names. */
   exposed: Set<T.Binding>;
 }
@@ -27,20 +34,15 @@ export interface ExposureInput {
   surroundings: Surroundings;
   /** From `--keep`, and the code of the page's handlers. */
   outsideCode: string[];
-  /** The ids of the page's elements. */
-  ids: string[];
   /** Called for each function or class whose text the program looks at. */
   sourceOf(node: T.Node): string;
 }
 
-const COMPILERS = /^(?:eval|Function)$/;
 const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
-const MARKUP_WITH_CODE = /(?:^|[\s"'/])on[a-z]+\s*=|javascript:|<script/i;
-/** The pieces of a handler whose name is put together, as in `<b on${type}="go()">`. */
-const START_OF_A_HANDLER = /(?:^|[\s"'/])on[a-z]*$/i;
-const AFTER_A_NAME = /^[a-z]*\s*=/i;
-/** The global object gains a property for such an element. */
-const MARKUP_WITH_NAMES = /(?:^|[\s"'/])(?:id|name)\s*=/i;
+const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+
+/** Our own globals have names of up to two letters, which a key with so much known text can hardly be. */
+const isNarrow = ({ start, end }: Texts): boolean => start.length + end.length >= 2;
 
 /** Pins every variable that `--keep`, the page, `eval`, a string of code or the global object may reach by name. */
 export function expose(input: ExposureInput): Exposure {
@@ -49,31 +51,36 @@ export function expose(input: ExposureInput): Exposure {
 
 class Exposer {
   private readonly input: ExposureInput;
+  private readonly surroundings: Surroundings;
   private readonly scopes: Scopes;
   private readonly result: Exposure = {
     words: new Set(),
     anyGlobal: false,
     hasEval: false,
+    handlesErrors: false,
+    hasTraps: false,
     exposed: new Set(),
   };
-  private readonly texts: string[] = [];
+  private cause: Cause | undefined;
   private changed = false;
 
   constructor(input: ExposureInput) {
     this.input = input;
+    this.surroundings = input.surroundings;
     this.scopes = new Scopes(input.root);
   }
 
   run(): Exposure {
-    const { root, resolved, surroundings, outsideCode, ids } = this.input;
+    const { root, resolved, outsideCode } = this.input;
+    const { surroundings } = this;
     this.pinConstants();
-    this.readStrings();
     for (const code of outsideCode) this.exposeCode(code);
-    for (const id of ids) this.exposeProperty(id);
+    for (const id of surroundings.ids) this.exposeProperty(id, "followed");
     for (const [name, { binding, isVar }] of resolved.top) {
       // A function replaces the host's global before any code could read it.
       const takesHosts =
         Object.hasOwn(surroundings.globals, name) && this.scopes.variable(binding).kind !== "function";
+      if (isVar) surroundings.madeGlobals.add(name);
       if (!isVar || !(isWindowName(name) || takesHosts)) continue;
       this.pin(binding);
       // Under `eval`, a strict `var` would be no property of the window.
@@ -83,16 +90,33 @@ class Exposer {
 
     // Pinning makes values unknown, which may in turn bring more to light.
     do {
+      this.noteLostGlobals();
       this.changed = false;
-      this.applyFlow(analyseFlow(root, surroundings));
-      this.exposeToRunningCompilers();
+      this.applyFlow(analyseFlow(root, surroundings, true));
     } while (this.changed);
     return this.result;
   }
 
-  private pin(binding: T.Binding): void {
-    this.changed ||= !binding.shared || !binding.named;
-    pin(binding);
+  private noteLostGlobals(): void {
+    const { top, free } = this.input.resolved;
+    const globals = [...top.values()].flatMap(({ binding, isVar }) => (isVar ? binding : []));
+    for (const { name, shared, followed } of [...globals, ...free.values()])
+      if (shared && !followed) this.surroundings.lostGlobals.add(name);
+  }
+
+  private add(names: Set<string>, name: string): void {
+    this.changed ||= !names.has(name);
+    names.add(name);
+  }
+
+  /** With `followed`, the analysis can go on seeing what the variable holds. */
+  private pin(binding: T.Binding, followed?: T.Binding["followed"]): void {
+    const before = [binding.shared, binding.followed].join();
+    if (this.cause && !binding.shared) this.surroundings.causes.set(binding, this.cause);
+    if (followed) share(binding, followed);
+    else pin(binding);
+    binding.named = true;
+    this.changed ||= before !== [binding.shared, binding.followed].join();
   }
 
   private isWritten(binding: T.Binding): boolean {
@@ -108,61 +132,25 @@ class Exposer {
     }
   }
 
-  private readStrings(): void {
-    let makesMarkup = false;
-    let setsAnyAttribute = false;
-    let namesHandler = false;
-    walk(this.input.root, (node) => {
-      if (node.type === "Template") this.texts.push(...node.texts);
-      if (node.type === "Literal" && typeof node.value === "string" && !this.isKey(node))
-        this.texts.push(node.value);
-      namesHandler ||=
-        /^on[a-z]{3,}$/i.test(stringOf(node) ?? "") && this.scopes.parentOf(node)?.type !== "Member";
-      if (node.type === "Assign" && keyName(node.target) === "id") this.exposeId(node.value);
-      if (node.type !== "Call") return;
-      const [first, second] = node.args;
-      if (keyName(node.callee) === "setAttribute" && second) {
-        makesMarkup ||= contains(first, (part) =>
-          /^on/i.test(part.type === "Template" ? part.texts[0] : (stringOf(part) ?? "")),
-        );
-        setsAnyAttribute ||= stringOf(first) === undefined;
-        if (stringOf(first) === "id") this.exposeId(second);
-      }
-      makesMarkup ||=
-        keyName(node.callee) === "createElement" &&
-        first?.type === "Literal" &&
-        /^script$/i.test(String(first.value));
-    });
-    makesMarkup ||= setsAnyAttribute && namesHandler;
-    const hasText = (pattern: RegExp): boolean => this.texts.some((text) => pattern.test(text));
-    makesMarkup ||= hasText(AFTER_A_NAME) && (namesHandler || hasText(START_OF_A_HANDLER));
-    if (makesMarkup || hasText(MARKUP_WITH_CODE)) this.exposeAllStrings();
-    else if (hasText(MARKUP_WITH_NAMES))
-      for (const [word] of this.texts.join(" ").matchAll(WORD)) this.exposeProperty(word);
-  }
-
-  private exposeId(value: T.Expression): void {
-    if (value.type === "Literal") this.exposeProperty(String(value.value));
-  }
-
-  private isKey(node: T.Literal): boolean {
-    const parent = this.scopes.parentOf(node);
-    return parent !== undefined && "key" in parent && parent.key === node;
-  }
-
-  private exposeAllStrings(): void {
-    for (const text of this.texts) this.exposeCode(text);
-  }
-
-  private exposeCode(code: string): void {
-    for (const [word] of code.matchAll(WORD)) {
+  /** Whether the code could name anything, since it compiles more or hides a name behind escapes. */
+  private exposeCode(code: string): boolean {
+    const words = wordsOf(code);
+    for (const word of words) {
+      this.add(this.surroundings.words, word);
       this.exposeName(word);
-      if (word === "eval") this.exposeEverything();
     }
+    const isOpaque = words.includes("eval") || words.includes("Function") || /\\u[\d{]/.test(code);
+    if (isOpaque) this.exposeEverything();
+    return isOpaque;
+  }
+
+  private runsStrings(): void {
+    this.changed ||= !this.surroundings.runsStrings;
+    this.surroundings.runsStrings = true;
   }
 
   private exposeName(name: string): void {
-    this.exposeProperty(name);
+    this.exposeProperty(name, "lost");
     const binding = this.input.resolved.top.get(name)?.binding;
     if (!binding) return;
     this.pin(binding);
@@ -170,190 +158,185 @@ class Exposer {
   }
 
   /** A property of the global object is a script's `var` or function, or a global that was never declared. */
-  private exposeProperty(name: string): void {
+  private exposeProperty(name: string, value: "followed" | "lost"): void {
     const { top, free } = this.input.resolved;
+    const { madeGlobals, lostGlobals } = this.surroundings;
+    const followed = value === "followed" ? "window" : undefined;
     this.result.words.add(name);
     const declared = top.get(name);
     if (declared?.isVar) {
-      this.pin(declared.binding);
+      this.pin(declared.binding, followed);
       this.result.exposed.add(declared.binding);
     }
     // Built-ins stay as they are, whoever names them.
     const implicit = free.get(name);
-    if (implicit && (!isWindowName(name) || this.isWritten(implicit))) this.pin(implicit);
+    if (implicit && (!isWindowName(name) || this.isWritten(implicit))) this.pin(implicit, followed);
+    if (!followed && madeGlobals.has(name)) this.add(lostGlobals, name);
   }
 
-  private exposeEverything(): void {
+  private get globalNames(): string[] {
     const { top, free } = this.input.resolved;
+    return [...top.keys(), ...free.keys(), ...this.surroundings.madeGlobals];
+  }
+
+  /** Code that is compiled or loaded as the program runs sees a script's top level, but not a module's. */
+  private exposeEverything(): void {
+    this.runsStrings();
+    this.changed ||= !this.surroundings.anyName;
+    this.surroundings.anyName = true;
     this.result.anyGlobal = true;
-    for (const name of [...top.keys(), ...free.keys()]) this.exposeName(name);
-  }
-
-  private exposeToEval(call: T.Call, visible: T.Binding[]): void {
-    const [code] = call.args;
-    const text =
-      code?.type === "Literal" && !/eval|\\/.test(String(code.value)) ? String(code.value) : undefined;
-    if (text === undefined) this.exposeEverything();
-    else this.exposeCode(text);
-    for (const binding of visible)
-      if (text === undefined || this.result.words.has(binding.name)) this.pin(binding);
-  }
-
-  /** An `eval` that nothing can reach costs nothing. Pinning what one names may bring another within reach. */
-  private exposeToRunningCompilers(): void {
-    const mayRun = (node: T.Expression): boolean =>
-      (node.type === "Member" ? node.object : node).holds !== undefined;
-    for (const { call, visible } of this.input.resolved.evals) {
-      if (!mayRun(call)) continue;
-      this.result.hasEval = true;
-      this.exposeToEval(call, visible);
+    for (const name of this.globalNames) {
+      if (this.surroundings.isModule) this.exposeProperty(name, "lost");
+      else this.exposeName(name);
     }
-    for (const { binding, reads } of this.scopes.variables.values()) {
-      if (!binding.free || !COMPILERS.test(binding.name)) continue;
-      for (const read of reads.filter(mayRun)) this.exposeToCompiler(read);
-    }
-    walk(this.input.root, (node) => {
-      if (node.type === "Member" && COMPILERS.test(keyName(node) ?? "") && mayRun(node))
-        this.exposeToCompiler(node);
-      const takesCompiler = (member: T.PatternProperty | T.Rest): boolean =>
-        member.type !== "Rest" && COMPILERS.test(stringOf(member.key) ?? "");
-      if (node.type === "ObjectPattern" && node.holds && node.members.some(takesCompiler))
-        this.exposeEverything();
-    });
-  }
-
-  private exposeToCompiler(compiler: T.Expression): void {
-    const parent = this.scopes.parentOf(compiler);
-    const isOnlyLookedAt =
-      parent?.type === "Binary" || parent?.type === "Unary" || (parent && keyName(parent) === "prototype");
-    if (isOnlyLookedAt) return;
-    const args = parent?.type === "Call" && parent.callee === compiler ? parent.args : undefined;
-    if (!args?.every((arg) => arg.type === "Literal")) this.exposeEverything();
-    else for (const arg of args) this.exposeCode(String(arg.value));
   }
 
   private applyFlow(flow: Flow): void {
-    for (const [, code] of flow.timerCode) {
-      if (V.isOnly(code, V.STRING) && code.text !== undefined) this.exposeCode(code.text);
-      else this.exposeAllStrings();
+    const { findings, hosts, survey, world } = flow;
+    const window = hosts.get("window");
+    for (const key of survey.ownKeys) this.surroundings.ownKeys.add(key);
+    for (const [key, { isPresent }] of window?.fields ?? [])
+      if (isPresent) this.surroundings.madeGlobals.add(key);
+    Object.assign(this.result, { handlesErrors: findings.handlesErrors, hasTraps: world.accessTraps });
+    this.applySinks(flow);
+    for (const [key, cause] of findings.exports) {
+      this.cause = cause;
+      this.exposeProperty(key, "lost");
     }
-    const { top, free } = this.input.resolved;
-    const unsure = flow.windowEscapes
-      ? [...flow.foreignKeys, ...this.texts.filter((text) => top.has(text) || free.has(text))]
-      : [...flow.thisKeys];
-    for (const key of flow.windowKeys) this.exposeProperty(key);
-    for (const key of unsure) if (key.length <= 2 || top.has(key) || free.has(key)) this.exposeProperty(key);
-    if (flow.windowIsListed || flow.windowKeys.has(ANY_KEY))
-      this.exposeComputedGlobals(flow.windowIsListed ? [] : [...flow.computedGlobals]);
-    else if (flow.windowEscapes && flow.foreignKeys.has(ANY_KEY)) this.exposeJoinedNames();
-    for (const thing of flow.mayBeAskedForName) if (!thing.bound) this.keepName(thing);
-    const nameless = [...flow.askedForName].filter((thing) => !this.keepName(thing));
-    for (const { code, classNode } of [...flow.inspected, ...nameless]) {
-      const node = classNode ?? code?.node;
-      if (node && node.verbatim === undefined && !(node.type === "Function" && node.portable))
-        this.keepText(node);
+    for (const [key, cause] of findings.windowKeys) {
+      this.cause = cause;
+      this.exposeProperty(key, "followed");
+    }
+    const globals = new Set(this.globalNames);
+    for (const [key, cause] of [
+      ...findings.unsureWindowKeys,
+      ...(window?.escaped ? findings.foreignKeys : []),
+    ]) {
+      this.cause = findings.unsureWindowKeys.has(key) ? cause : window?.escaped;
+      if (key.length <= 2 || globals.has(key)) this.exposeProperty(key, "lost");
+    }
+    this.cause = findings.windowIsListed;
+    if (this.cause) this.exposeByKey(ANY_TEXT);
+    this.keepFunctions(flow);
+  }
+
+  private applySinks({ findings, sources }: Flow): void {
+    const piecesOf = (texts: Texts): readonly string[] => texts.exact ?? sources.piecesOf(texts);
+    const evals = new Map<T.Node, T.Binding[]>(
+      this.input.resolved.evals.map(({ call, visible }) => [call, visible]),
+    );
+    const markup = new Map<string, Cause>();
+    for (const [site, sinks] of findings.sinks) {
+      for (const sink of sinks) {
+        this.cause = sink.cause;
+        if (sink.kind === "markup") for (const piece of piecesOf(sink.texts)) markup.set(piece, sink.cause);
+        else if (sink.kind === "compiled") this.exposeCompiled(sink.texts, evals.get(site));
+        else this.applySink(sink, piecesOf(sink.texts));
+      }
+    }
+    // Markup may be written in several steps.
+    const [hasCode, hasNames] = [CODE_IN_MARKUP, NAMES_IN_MARKUP].map((forms) =>
+      mayContain([...markup.keys()], forms),
+    );
+    if (hasCode) this.runsStrings();
+    for (const [piece, cause] of markup) {
+      this.cause = cause;
+      if (hasCode) this.exposeCode(piece);
+      else if (hasNames) for (const word of wordsOf(piece)) this.exposeProperty(word, "lost");
+    }
+    this.cause = undefined;
+    const given = sources.piecesOf(ANY_TEXT);
+    if (!given.some((piece) => mayContain([piece], SCRIPT_URLS))) return;
+    this.runsStrings();
+    for (const piece of given) this.exposeCode(piece);
+  }
+
+  private applySink({ kind, texts }: Sink, pieces: readonly string[]): void {
+    if (kind === "script") this.exposeEverything();
+    else if (kind === "global") this.exposeByKey(texts);
+    else if (kind === "code") {
+      // An unknown callback is far more likely a function than a string that has escaped.
+      if (texts.exact || texts.sources > OUTSIDE) this.runsStrings();
+      for (const piece of pieces) this.exposeCode(piece);
+    } else {
+      // A name is written whole, or with a number after it.
+      const whole = new Set(pieces);
+      const isNamed = (name: string): boolean =>
+        whole.has(name) ||
+        (!texts.exact && (isNarrow(texts) ? mayBe(texts, name) : whole.has(name.replace(/\d+$/, ""))));
+      for (const name of [...(texts.exact ?? []), ...this.globalNames.filter(isNamed)])
+        this.exposeProperty(name, "lost");
     }
   }
 
-  /** A key such as `prefix + "AudioContext"` can only name a global that has that in its name. */
-  private exposeComputedGlobals(keys: T.Expression[]): void {
-    const { top, free } = this.input.resolved;
-    const parts = keys.map(longestPart);
-    const isNarrow = parts.length > 0 && parts.every((part) => part.length > 2);
-    this.result.anyGlobal ||= !isNarrow;
-    for (const name of [...top.keys(), ...free.keys()]) {
-      if (!isNarrow || parts.some((part) => name.includes(part))) this.exposeProperty(name);
-    }
+  /** `visible` is given for a direct `eval`. */
+  private exposeCompiled({ exact }: Texts, visible: T.Binding[] | undefined): void {
+    this.runsStrings();
+    const isOpaque = !exact || exact.filter((code) => this.exposeCode(code)).length > 0;
+    if (isOpaque) this.exposeEverything();
+    this.result.hasEval ||= visible !== undefined;
+    for (const binding of visible ?? [])
+      if (isOpaque || this.surroundings.words.has(binding.name)) this.pin(binding);
   }
 
-  /** A computed key of what may be the window can be any name that the program puts together, as in `"level" + n`. */
-  private exposeJoinedNames(): void {
-    const { top, free } = this.input.resolved;
-    const parts = new Set<string>();
-    walk(this.input.root, (node) => {
-      if (node.type === "Template" || node.type === "Binary") parts.add(longestPart(node));
-    });
-    const long = [...parts].filter((part) => part.length > 2);
-    for (const name of [...top.keys(), ...free.keys()])
-      if (long.some((part) => name.includes(part))) this.exposeProperty(name);
+  /** A key such as `prefix + "AudioContext"` can only name a global that ends so. */
+  private exposeByKey(key: Texts): void {
+    if (isNarrow(key)) this.result.words.add(key.start + key.end);
+    else this.result.anyGlobal = true;
+    for (const name of this.globalNames) if (mayBe(key, name)) this.exposeProperty(name, "lost");
+  }
+
+  private keepFunctions({ findings, things }: Flow): void {
+    const { askedOfForeign, askedForName, askedForLength, inspected } = findings;
+    const [name, length] = [askedOfForeign.get("name"), askedOfForeign.get("length")];
+    for (const thing of things.filter(({ kind }) => kind === "function")) {
+      const node = nodeOf(thing);
+      if (!node) continue;
+      this.cause = askedForName.get(thing) ?? (thing.escaped && name);
+      // One that has its name from a key keeps that too. Of those that are only unknown values, a class is worth it.
+      const isWanted = askedForName.has(thing) || thing.classNode || thing.instance;
+      if (this.cause && !this.keepName(node) && isWanted) this.keepText(node);
+      this.cause = inspected.get(thing);
+      if (this.cause) this.keepText(node);
+      if (thing.code && (askedForLength.has(thing) || (thing.escaped && length)))
+        this.keepLength(thing.code.node);
+    }
   }
 
   /** Keeps the name that a declaration or an assignment gives a function or a class. False if it has its name from elsewhere. */
-  private keepName({ code, classNode }: Thing): boolean {
-    const node = (classNode ?? code?.node) as T.FunctionNode | T.ClassNode;
-    const parent = this.scopes.parentOf(node);
-    const variable =
-      node.self ??
-      (parent && "target" in parent && parent.target.type === "Store" ? parent.target : undefined);
-    if (variable) this.pin(variable.binding);
+  private keepName(node: Callable): boolean {
+    const variable = node.self?.binding ?? holderOf(node, this.scopes);
+    if (variable) this.pin(variable, "variable");
     return variable !== undefined;
   }
 
-  /** A function whose text is run, as in `"(" + work + ")()"`, may still be minified. Any other keeps its text. */
-  private keepText(node: T.FunctionNode | T.ClassNode): void {
+  private keepLength(node: T.FunctionNode): void {
+    this.changed ||= !node.keepsLength;
+    node.keepsLength = true;
+  }
+
+  /** A function whose text is run may still be minified. Any other keeps its text. */
+  private keepText(node: Callable): void {
+    if (node.verbatim !== undefined || (node.type === "Function" && node.portable)) return;
     this.changed = true;
-    const parent = this.scopes.parentOf(node);
-    const holder =
-      parent && "target" in parent && parent.target.type === "Store" ? parent.target.binding : undefined;
-    const uses = [
-      node,
-      ...[holder, node.self?.binding].flatMap((name) => (name ? this.scopes.variable(name).reads : [])),
-    ];
-    const isRun =
-      node.type === "Function" &&
-      uses.some((use) => this.isWrappedInCall(use)) &&
-      !uses.some((use) => this.standsAlone(use));
-    if (isRun) node.portable = true;
-    else node.verbatim = this.input.sourceOf(node);
+    const holder = holderOf(node, this.scopes);
+    const isRun = isOnlyRun(node, this.scopes);
+    if (isRun) Object.assign(node, { portable: true });
+    else Object.assign(node, { verbatim: this.input.sourceOf(node) });
+    if (!isRun && this.cause) this.surroundings.causes.set(node, this.cause);
     if (holder && !isRun) this.pin(holder);
     walk(node, (inner) => {
       if (inner.type !== "Name" && inner.type !== "Store") return;
-      const { scope } = this.scopes.variable(inner.binding);
-      const isOuter = scope ? !this.scopes.isWithin(scope, node) : this.isWritten(inner.binding);
-      if (isOuter) this.pin(inner.binding);
-      if (!isRun) this.result.words.add(inner.binding.name);
+      const { binding } = inner;
+      const { scope } = this.scopes.variable(binding);
+      if (scope ? !this.scopes.isWithin(scope, node) : this.isWritten(binding)) this.pin(binding);
+      if (!scope && this.surroundings.madeGlobals.has(binding.name))
+        this.surroundings.lostGlobals.add(binding.name);
+      if (!isRun) this.result.words.add(binding.name);
     });
-  }
-
-  /** A part of a joined text that no `(` comes before is a declaration, which has to keep its name. */
-  private standsAlone(use: T.Node): boolean {
-    const parent = this.scopes.parentOf(use);
-    const parts: T.Node[] =
-      parent?.type === "Array" ? parent.items : parent?.type === "Template" ? parent.parts : [];
-    const index = parts.indexOf(use);
-    const before = parent?.type === "Template" ? parent.texts[index] : stringOf(parts[index - 1]);
-    return index >= 0 && !before?.trimEnd().endsWith("(");
-  }
-
-  private isWrappedInCall(use: T.Node): boolean {
-    let top = use;
-    for (let parent = this.scopes.parentOf(top); parent; parent = this.scopes.parentOf(top)) {
-      const isToString =
-        keyName(parent) === "toString" || (parent.type === "Call" && keyName(parent.callee) === "toString");
-      const isJoining =
-        parent.type === "Array" ||
-        parent.type === "Template" ||
-        (parent.type === "Call" && keyName(parent.callee) === "concat");
-      if (!isToString && !isJoining && !(parent.type === "Binary" && parent.operator === "+")) break;
-      top = parent;
-    }
-    const texts = (node: T.Node): string[] =>
-      node.type === "Template" ? node.texts : node.type === "Literal" ? [String(node.value)] : [];
-    return (
-      top !== use &&
-      contains(
-        top,
-        (node) => texts(node).some((text) => /^\s*\)\s*\(/.test(text)),
-        (node) => node.type !== "Function",
-      )
-    );
   }
 }
 
-function longestPart(key: T.Expression): string {
-  let parts: string[] = [];
-  if (key.type === "Literal" && typeof key.value === "string") parts = [key.value];
-  if (key.type === "Template" && !key.tag) parts = key.texts;
-  if (key.type === "Binary" && key.operator === "+") parts = [longestPart(key.left), longestPart(key.right)];
-  return parts.reduce((longest, part) => (part.length > longest.length ? part : longest), "");
+function nodeOf({ classNode, code }: Thing): Callable | undefined {
+  return classNode ?? code?.node;
 }

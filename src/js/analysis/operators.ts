@@ -1,9 +1,8 @@
 import type { ArithmeticOperator, BinaryOperator, Primitive, Unary } from "../syntax/tree.ts";
+import { concatenated, exactly, madeOf, mayBeSame, OUTSIDE, type Texts } from "./texts.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 
-/** Longer strings aren't followed, so that doubling one in a loop ends. */
-const LONGEST_TEXT = 1000;
 const INT32 = V.ofRange(-(2 ** 31), 2 ** 31 - 1);
 
 /** What it is as a number. */
@@ -13,6 +12,14 @@ export function toNumber(operand: Value): Value {
   if (operand.kinds & V.UNDEFINED) result = V.join(result, V.ofKinds(V.NAN));
   if (operand.kinds & (V.NULL | V.FALSE)) result = V.join(result, V.ofRange(0, 0));
   return operand.kinds & V.TRUE ? V.join(result, V.ofRange(1, 1)) : result;
+}
+
+/** What it is as a string. What an object of the program's adds to that is known to `coerce`. */
+export function asTexts(operand: Value): Texts {
+  if (V.isOnly(operand, V.STRING)) return operand.texts;
+  const constant = V.constantOf(operand);
+  if (constant) return exactly([String(constant.value)]);
+  return madeOf(operand.texts.sources | (operand.kinds & V.FOREIGN ? OUTSIDE : 0n));
 }
 
 function mayBeBig(operand: Value): boolean {
@@ -96,14 +103,12 @@ const COMPUTED: Partial<Record<BinaryOperator, (left: number, right: number) => 
 
 export function binaryValue(operator: BinaryOperator, left: Value, right: Value): Value {
   if (V.isNothing(left) || V.isNothing(right)) return V.NOTHING;
+  if (operator === "+" && (V.isOnly(left, V.STRING) || V.isOnly(right, V.STRING)))
+    return V.ofTexts(concatenated(asTexts(left), asTexts(right)));
   const first = V.constantOf(left);
   const second = first && V.constantOf(right);
   const exact = first && second && compute(operator, first.value, second.value);
-  if (exact) {
-    return typeof exact.value === "string" && exact.value.length > LONGEST_TEXT
-      ? V.ANY_STRING
-      : V.ofConstant(exact.value);
-  }
+  if (exact) return V.ofConstant(exact.value);
   switch (operator) {
     case "in":
     case "instanceof":
@@ -120,9 +125,9 @@ export function binaryValue(operator: BinaryOperator, left: Value, right: Value)
     case ">=":
       return order(right, left, operator === ">=");
   }
-  if (operator === "+" && (V.isOnly(left, V.STRING) || V.isOnly(right, V.STRING))) return V.ANY_STRING;
   let result = arithmetic(operator, toNumber(left), toNumber(right));
-  if (operator === "+" && (mayBeText(left) || mayBeText(right))) result = V.join(result, V.ANY_STRING);
+  if (operator === "+" && (mayBeText(left) || mayBeText(right)))
+    result = V.join(result, V.ofTexts(madeOf(asTexts(left).sources | asTexts(right).sources)));
   return mayBeBig(left) && mayBeBig(right) ? V.join(result, V.ofKinds(V.BIGINT)) : result;
 }
 
@@ -136,8 +141,7 @@ function mayEqual(left: Value, right: Value, loosely: boolean): boolean {
   const common = left.kinds & right.kinds;
   if (common & (V.NULLISH | V.BOOLEAN | V.BIGINT | V.SYMBOL)) return true;
   if (common & V.NUMBER && left.min <= right.max && right.min <= left.max) return true;
-  if (common & V.STRING && (left.text === undefined || right.text === undefined || left.text === right.text))
-    return true;
+  if (common & V.STRING && mayBeSame(left.texts, right.texts)) return true;
   return left.things.length > 0 && right.things.length > 0;
 }
 

@@ -1,8 +1,10 @@
 import { numberSpellings } from "../print/literals.ts";
 import type * as T from "../syntax/tree.ts";
 import { contains, walk } from "../syntax/walk.ts";
+import { SYMBOL_KEY } from "./keys.ts";
 import { binaryValue, unaryValue } from "./operators.ts";
 import { isLoop, type Scopes, type Variable } from "./scopes.ts";
+import type { Thing } from "./thing.ts";
 import * as V from "./value.ts";
 
 /** What the expression may evaluate to. Ask it about kinds and ranges only: a new node may hold any thing. */
@@ -67,7 +69,7 @@ export function stringOf(node: T.Node | undefined): string | undefined {
     : undefined;
 }
 
-/** The host's object or function that the expression always is, by its name in host.ts. */
+/** The host's object or function that the expression always is, by its name in `host/`. */
 export function hostNameOf(node: T.Expression, ignoredKinds = 0): string | undefined {
   const { kinds, things } = holdsOf(node);
   return (kinds & ~ignoredKinds) === 0 && things.length === 1 && things[0].kind === "host"
@@ -78,7 +80,9 @@ export function hostNameOf(node: T.Expression, ignoredKinds = 0): string | undef
 /** Whether it is always one of the program's own arrays, with all of an array's methods as they should be. */
 export function isOwnArray(node: T.Expression): boolean {
   const { kinds, things } = holdsOf(node);
-  return kinds === 0 && things.every((thing) => thing.kind === "array" && !thing.escaped && !thing.reflected);
+  const isPlain = ({ kind, escaped, reflected, isLocked, fields }: Thing): boolean =>
+    kind === "array" && !escaped && !reflected && !isLocked && !fields.has(SYMBOL_KEY);
+  return kinds === 0 && things.every(isPlain);
 }
 
 /** Whether a `?.` in this member or call, or further left in its chain, may skip it. */

@@ -1,32 +1,41 @@
+import type { Cause } from "../../program/obstacles.ts";
 import type { ClassNode, FunctionNode, Usage } from "../syntax/tree.ts";
+import type { Member } from "./host/interfaces.ts";
 import { join, NOTHING, ofThing, type Value, widen } from "./value.ts";
-
-/** Stands for every numeric key, and for `undefined` and the like, which an unsure index may be. */
-export const INDEX = "\0index";
-/** A key that could be anything. */
-export const ANY_KEY = "\0any";
-
-/** What a collection holds is kept in fields that no program can name, so that it escapes with the collection. */
-export const KEYS = "\0keys";
-export const VALUES = "\0values";
-/** What an iterator goes over. */
-export const SOURCE = "\0source";
 
 /** Something that the analysis has to look at again when what it read has grown. */
 export interface Reader {
   wake(): void;
 }
 
+export class Signal {
+  private readers: Set<Reader> | undefined;
+  private latest: Reader | undefined;
+
+  watch(reader: Reader): void {
+    if (reader === this.latest) return;
+    if (this.latest) {
+      this.readers ??= new Set();
+      this.readers.add(this.latest);
+    }
+    this.latest = reader;
+  }
+
+  changed(): void {
+    if (this.readers) for (const reader of this.readers) reader.wake();
+    this.latest?.wake();
+  }
+}
+
 const GROWTHS_BEFORE_WIDENING = 4;
 
 /** All that a variable, a property or a parameter ever holds. */
-export class Cell {
+export class Cell extends Signal {
   value: Value = NOTHING;
   private growths = 0;
-  private readonly readers = new Set<Reader>();
 
   read(reader: Reader): Value {
-    this.readers.add(reader);
+    this.watch(reader);
     return this.value;
   }
 
@@ -37,7 +46,7 @@ export class Cell {
     const rangeGrew = after.min < before.min || after.max > before.max;
     if (rangeGrew && ++this.growths > GROWTHS_BEFORE_WIDENING) after = widen(before, after);
     this.value = after;
-    for (const reader of this.readers) reader.wake();
+    this.changed();
   }
 }
 
@@ -49,6 +58,20 @@ export class Field {
   definite = false;
   isDeleted = false;
   isRead = false;
+  isAssigned = false;
+  /** Undefined until it is defined. `for in` passes over one that is not. */
+  isEnumerable: boolean | undefined;
+  /** Something other than a literal key uses its name. */
+  fixed: Cause | undefined;
+
+  get hasAccessor(): boolean {
+    return this.getters !== NOTHING || this.setters !== NOTHING;
+  }
+
+  /** Whether the object may ever have it. A look-up alone makes an empty field. */
+  get isPresent(): boolean {
+    return this.cell.value !== NOTHING || this.hasAccessor;
+  }
 }
 
 /** What `bind` was given. */
@@ -58,61 +81,66 @@ export interface Bound {
   args: Cell[];
 }
 
-/** All the objects that are made at one place in the program, or one kind of the host's. */
-export class Thing {
+/** All the objects that are made at one place in the program, or one kind of the host's. Its flags are a signal. */
+export class Thing extends Signal {
   readonly id: number;
-  readonly kind: "object" | "array" | "function" | "map" | "set" | "iterator" | "host";
+  readonly kind: "object" | "array" | "function" | "map" | "set" | "iterator" | "promise" | "host";
   readonly value: Value;
   readonly fields = new Map<string, Field>();
+  /** Changes when it gains a field. */
+  readonly keys = new Signal();
   readonly prototypes = new Cell();
-  /** Code that we can't see may hold it. */
-  escaped = false;
-  /** Its keys are listed, tested or computed, so none can be renamed or dropped. */
-  reflected = false;
-  /** It takes part in a copy of all properties, so its keys can be renamed, but not dropped or regrouped. */
-  isCopied = false;
+
+  // How much of it can be seen, from the most to the least. Beyond these, single fields are `fixed`.
+  /** Code that we can't see may hold it, and do anything with it. */
+  escaped: Cause | undefined;
+  /** It is used with keys that could be any, so none can be renamed or dropped. */
+  reflected: Cause | undefined;
+  /** It is listed, copied, locked or asked what it has, so its shape has to stay. */
+  isTakenWhole = false;
   /** Something is done with it that tells an array from an object. */
   probed = false;
+
+  /** The objects that properties are copied to or from, which have to agree on their names. */
+  partners: Set<Thing> | undefined;
+  /** A write to it may be refused. */
+  isLocked = false;
   mayHaveHoles = false;
   mayShrink = false;
   /** What each place of a tuple holds, as long as no element may move. */
   places: Cell[] | undefined;
-  /** For a host's thing: its entry in the table of host.ts. */
+  isArguments = false;
+
+  /** For a host's thing: what it is called, and the type that lists its members. */
   hostName = "";
+  type = "";
+  /** For a host's function: what it is a member of. */
+  member: Member | undefined;
+  /** For a host's thing: the one whose fields hold what the program puts on it. */
+  additions: Thing = this;
+
   isCallable: boolean;
+  /** A function's, or that of the generator which an iterator steps. */
   code: Activation | undefined;
   classNode: ClassNode | undefined;
   bound: Bound | undefined;
+  /** For a function that the language makes, as it does for a promise: what a call does with its first argument. */
+  takes: Cell | undefined;
   /** What `new` makes of it. */
   instance: Thing | undefined;
-  private readonly watchers = new Set<Reader>();
 
   constructor(id: number, kind: Thing["kind"]) {
+    super();
     this.id = id;
     this.kind = kind;
     this.isCallable = kind === "function";
     this.value = ofThing(this);
   }
 
-  /** Asks to be woken when it gains a field or an accessor, or escapes. */
-  watch(reader: Reader): void {
-    this.watchers.add(reader);
-  }
-
-  changed(): void {
-    for (const watcher of this.watchers) watcher.wake();
-  }
-
-  gainHoles(): void {
-    if (this.mayHaveHoles) return;
-    this.mayHaveHoles = true;
-    this.changed();
-  }
-
-  shrink(): void {
-    if (this.mayShrink) return;
-    this.mayShrink = true;
-    this.places = undefined;
+  raise(flag: "mayHaveHoles" | "mayShrink" | "isTakenWhole" | "isLocked"): void {
+    if (this[flag]) return;
+    this[flag] = true;
+    if (flag === "mayShrink") this.places = undefined;
     this.changed();
   }
 
@@ -127,18 +155,40 @@ export class Thing {
     if (!field) {
       field = new Field();
       this.fields.set(key, field);
-      this.changed();
+      this.keys.changed();
+      if (LOOKED_FOR.test(key)) this.changed();
     }
     return field;
   }
 }
 
+/** The keys that are looked for on every object. They get no field until the program uses them. */
+const LOOKED_FOR = /^(?:\0any|\0symbol|valueOf|toString|join|then|toJSON|prototype)$/;
+
 export function isCollection({ kind }: Thing): boolean {
   return kind === "map" || kind === "set" || kind === "iterator";
 }
 
+/** Work that is done again whenever something that it read has grown. */
+export class Task implements Reader {
+  isQueued = false;
+  readonly run: () => void;
+  private readonly queue: Task[];
+
+  constructor(queue: Task[], run: () => void) {
+    this.queue = queue;
+    this.run = run;
+  }
+
+  wake(): void {
+    if (this.isQueued) return;
+    this.isQueued = true;
+    this.queue.push(this);
+  }
+}
+
 /** All the calls of one function. */
-export class Activation implements Reader {
+export class Activation {
   readonly node: FunctionNode;
   /** The node's id at the time. */
   readonly id: number;
@@ -158,6 +208,8 @@ export class Activation implements Reader {
   };
   readonly isStrict: boolean;
   readonly isPortable: boolean;
+  /** It is printed as it was written, so nothing that it touches can be renamed. */
+  isVerbatim: boolean;
   /** Where `super.x` starts to look. */
   readonly above = new Cell();
   /** The function as an object. */
@@ -168,22 +220,16 @@ export class Activation implements Reader {
   calledPlainly = false;
   /** Something may catch what it throws. */
   guarded = false;
-  isQueued = false;
-  private readonly queue: Activation[];
+  /** Goes over its body, once it is reached. */
+  task: Task | undefined;
 
-  constructor(node: FunctionNode, parent: Activation | undefined, isStrict: boolean, queue: Activation[]) {
+  constructor(node: FunctionNode, parent: Activation | undefined, isStrict: boolean) {
     this.node = node;
     this.id = node.id;
     this.owner = node.form === "arrow" && parent ? parent.owner : this;
     this.args = node.params.map(() => new Cell());
     this.isStrict = isStrict;
     this.isPortable = node.portable ?? parent?.isPortable ?? false;
-    this.queue = queue;
-  }
-
-  wake(): void {
-    if (this.isQueued || !this.usage.reached) return;
-    this.isQueued = true;
-    this.queue.push(this);
+    this.isVerbatim = node.verbatim !== undefined || (parent?.isVerbatim ?? false);
   }
 }

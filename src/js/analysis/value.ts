@@ -1,4 +1,5 @@
 import type { Primitive } from "../syntax/tree.ts";
+import { ANY_TEXT, exactly, joinTexts, mayBeEmpty, NO_TEXTS, soleText, type Texts } from "./texts.ts";
 import type { Thing } from "./thing.ts";
 
 export const UNDEFINED = 1;
@@ -32,20 +33,22 @@ export interface Value {
   readonly things: readonly Thing[];
   readonly min: number;
   readonly max: number;
-  /** The string, if it can be only one. */
-  readonly text: string | undefined;
+  readonly texts: Texts;
 }
 
 const NO_THINGS: readonly Thing[] = [];
 
-function value(kinds: number, things: readonly Thing[], min: number, max: number, text?: string): Value {
-  return { kinds, things, min, max, text };
+function value(kinds: number, things: readonly Thing[], min: number, max: number, texts = NO_TEXTS): Value {
+  return { kinds, things, min, max, texts };
 }
 
 export function ofKinds(kinds: number): Value {
-  return kinds & NUMBER
-    ? value(kinds, NO_THINGS, -Infinity, Infinity)
-    : value(kinds, NO_THINGS, Infinity, -Infinity);
+  const bound = kinds & NUMBER ? Infinity : -Infinity;
+  return value(kinds, NO_THINGS, -bound, bound, kinds & STRING ? ANY_TEXT : NO_TEXTS);
+}
+
+export function ofTexts(texts: Texts): Value {
+  return texts === NO_TEXTS ? NOTHING : value(STRING, NO_THINGS, Infinity, -Infinity, texts);
 }
 
 export function ofRange(min: number, max: number, qualifiers = 0): Value {
@@ -73,7 +76,7 @@ export function ofConstant(constant: Primitive): Value {
       if (Object.is(constant, -0)) return ofRange(0, 0, MINUS_ZERO);
       return ofRange(constant, constant, Math.floor(constant) === constant ? 0 : FRACTION);
     case "string":
-      return value(STRING, NO_THINGS, Infinity, -Infinity, constant);
+      return ofTexts(exactly([constant]));
     case "boolean":
       return ofKinds(constant ? TRUE : FALSE);
     case "bigint":
@@ -84,14 +87,16 @@ export function ofConstant(constant: Primitive): Value {
 }
 
 /** The one primitive that it can be, boxed since that may be `undefined`. */
-export function constantOf({ kinds, things, min, max, text }: Value): { value: Primitive } | undefined {
+export function constantOf({ kinds, things, min, max, texts }: Value): { value: Primitive } | undefined {
   if (things.length > 0) return undefined;
   switch (kinds) {
     case NUMBER:
     case NUMBER | FRACTION:
       return min === max ? { value: min } : undefined;
-    case STRING:
+    case STRING: {
+      const text = soleText(texts);
       return text === undefined ? undefined : { value: text };
+    }
     case UNDEFINED:
       return { value: undefined };
     case NULL:
@@ -104,17 +109,24 @@ export function constantOf({ kinds, things, min, max, text }: Value): { value: P
   }
 }
 
+function hasAll(all: readonly Thing[], some: readonly Thing[]): boolean {
+  let found = 0;
+  for (let index = 0; index < all.length && found < some.length && all[index].id <= some[found].id; index++)
+    if (all[index] === some[found]) found++;
+  return found === some.length;
+}
+
 function joinThings(first: readonly Thing[], second: readonly Thing[]): readonly Thing[] {
   if (second.length === 0 || first === second) return first;
   if (first.length === 0) return second;
-  if (second.length === 1 && first.includes(second[0])) return first;
+  if (hasAll(first, second)) return first;
   const merged: Thing[] = [];
   let index = 0;
   for (const thing of second) {
     while (index < first.length && first[index].id < thing.id) merged.push(first[index++]);
     if (first[index] !== thing) merged.push(thing);
   }
-  return merged.length === index ? first : merged.concat(first.slice(index));
+  return merged.concat(first.slice(index));
 }
 
 /** The union, which is `first` itself if `second` adds nothing. */
@@ -125,10 +137,9 @@ export function join(first: Value, second: Value): Value {
   const things = joinThings(first.things, second.things);
   const min = Math.min(first.min, second.min);
   const max = Math.max(first.max, second.max);
-  let { text } = first;
-  if (second.kinds & STRING) text = first.kinds & STRING && text !== second.text ? undefined : second.text;
+  const texts = joinTexts(first.texts, second.texts);
   const isSame = kinds === first.kinds && things === first.things && min === first.min && max === first.max;
-  return isSame && text === first.text ? first : value(kinds, things, min, max, text);
+  return isSame && texts === first.texts ? first : value(kinds, things, min, max, texts);
 }
 
 const LADDER = [0, 1, 256, 65536, COUNTER_LIMIT, Infinity];
@@ -138,22 +149,37 @@ export function widen(before: Value, after: Value): Value {
   const rung = (bound: number): number => LADDER.find((step) => step >= bound) ?? Infinity;
   const min = after.min < before.min ? 0 - rung(-after.min) : after.min;
   const max = after.max > before.max ? rung(after.max) : after.max;
-  return value(after.kinds, after.things, min, max, after.text);
+  return value(after.kinds, after.things, min, max, after.texts);
 }
 
 export function withRange(from: Value, min: number, max: number): Value {
-  return value(from.kinds, from.things, min, max, from.text);
+  return value(from.kinds, from.things, min, max, from.texts);
 }
 
 export function without(from: Value, kinds: number): Value {
   if ((from.kinds & kinds) === 0) return from;
   const keepsNumbers = (from.kinds & ~kinds & NUMBER) !== 0;
   const [min, max] = keepsNumbers ? [from.min, from.max] : [Infinity, -Infinity];
-  return value(from.kinds & ~kinds, from.things, min, max, kinds & STRING ? undefined : from.text);
+  return value(from.kinds & ~kinds, from.things, min, max, kinds & STRING ? NO_TEXTS : from.texts);
 }
 
+export function withThings(from: Value, things: readonly Thing[]): Value {
+  return value(from.kinds, things, from.min, from.max, from.texts);
+}
+
+export function withTexts(from: Value, texts: Texts): Value {
+  return texts === from.texts ? from : value(from.kinds, from.things, from.min, from.max, texts);
+}
+
+/** All but the objects that the analysis follows. */
 export function primitivesOf(from: Value): Value {
-  return from.things.length === 0 ? from : value(from.kinds, NO_THINGS, from.min, from.max, from.text);
+  return from.things.length === 0 ? from : withThings(from, NO_THINGS);
+}
+
+export function joinAll<Item>(items: Iterable<Item>, valueFor: (item: Item) => Value): Value {
+  let result = NOTHING;
+  for (const item of items) result = join(result, valueFor(item));
+  return result;
 }
 
 export function objectsOf(from: Value): Value {
@@ -174,15 +200,17 @@ export function mayBeObject(subject: Value): boolean {
 }
 
 export function mayBeTruthy(subject: Value): boolean {
-  const { kinds, min, max, text } = subject;
+  const { kinds, min, max, texts } = subject;
   if (mayBeObject(subject) || kinds & (TRUE | BIGINT | SYMBOL)) return true;
-  return ((kinds & NUMBER) !== 0 && (min !== 0 || max !== 0)) || ((kinds & STRING) !== 0 && text !== "");
+  return (
+    ((kinds & NUMBER) !== 0 && (min !== 0 || max !== 0)) || ((kinds & STRING) !== 0 && soleText(texts) !== "")
+  );
 }
 
-export function mayBeFalsy({ kinds, min, max, text }: Value): boolean {
+export function mayBeFalsy({ kinds, min, max, texts }: Value): boolean {
   // FOREIGN is here for `document.all`.
   if (kinds & (NULLISH | FALSE | NAN | BIGINT | FOREIGN)) return true;
-  return ((kinds & NUMBER) !== 0 && min <= 0 && max >= 0) || ((kinds & STRING) !== 0 && !text);
+  return ((kinds & NUMBER) !== 0 && min <= 0 && max >= 0) || mayBeEmpty(texts);
 }
 
 export function truthyPart(from: Value): Value {
@@ -193,13 +221,25 @@ export function falsyPart(from: Value): Value {
   let result = ofKinds(from.kinds & (NULLISH | FALSE | NAN | BIGINT | FOREIGN));
   if (from.kinds & NUMBER && from.min <= 0 && from.max >= 0)
     result = join(result, ofRange(0, 0, from.kinds & MINUS_ZERO));
-  return from.kinds & STRING && !from.text ? join(result, ofConstant("")) : result;
+  return mayBeEmpty(from.texts) ? join(result, ofConstant("")) : result;
 }
 
 /** Whether it always passes or always fails a test, if so. */
 export function truthOf(subject: Value): boolean | undefined {
   const truthy = mayBeTruthy(subject);
   return truthy === mayBeFalsy(subject) ? undefined : truthy;
+}
+
+export function mayBeCallable({ kinds, things }: Value): boolean {
+  return (kinds & FOREIGN) !== 0 || things.some(({ isCallable }) => isCallable);
+}
+
+/** The part that a call could succeed on. */
+export function callablesOf(from: Value): Value {
+  return withThings(
+    objectsOf(from),
+    from.things.filter(({ isCallable }) => isCallable),
+  );
 }
 
 /** A whole number that 32-bit operators leave as it is. */

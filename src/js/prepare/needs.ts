@@ -5,11 +5,15 @@ import type { Host } from "../../program/host.ts";
 import type { Exposure } from "../analysis/exposure.ts";
 import { hostNameOf, keyName, stringOf } from "../analysis/queries.ts";
 import { Scopes } from "../analysis/scopes.ts";
+import * as V from "../analysis/value.ts";
 import { isHostName } from "../analysis/window-names.ts";
 import * as make from "../syntax/make.ts";
 import type { Resolved } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
 import { contains, storesOf, walk } from "../syntax/walk.ts";
+
+/** Their `load` events are their own, not the page's. */
+const LOADERS = /^(?:HTML(?:Image|Audio)Element|XMLHttpRequest|FileReader)$/;
 
 export function needsOf(
   root: T.FunctionNode,
@@ -19,7 +23,7 @@ export function needsOf(
 ): Needs {
   const isLoaders = (node: T.Node): boolean => {
     const member = node.type === "Call" ? node.callee : node;
-    return member.type === "Member" && /^(?:loader|media)$/.test(hostNameOf(member.object) ?? "");
+    return member.type === "Member" && LOADERS.test(hostNameOf(member.object, V.NULLISH) ?? "");
   };
   const ofLoaders = new Set<T.Node>();
   walk(root, (node) => {

@@ -1,22 +1,20 @@
 // A module is strict, and a result is sloppy wherever that can't be told. This finds where it can.
 
 import type { Host } from "../../program/host.ts";
-import { hostMember } from "../analysis/host.ts";
+import { POSSIBLE, UNLIKELY } from "../analysis/act.ts";
+import type { Exposure } from "../analysis/exposure.ts";
 import { holdsOf, keyName } from "../analysis/queries.ts";
 import { Scopes } from "../analysis/scopes.ts";
 import * as V from "../analysis/value.ts";
 import { isHostName } from "../analysis/window-names.ts";
-import { isLocking, isReadOnlyOn } from "../rewrites/strictness.ts";
 import { isDirectEval } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, storesOf, walk } from "../syntax/walk.ts";
+import { storesOf, walk } from "../syntax/walk.ts";
 
 /** Makes strict each function of a module in which sloppy code would behave otherwise. Says whether there is one. */
-export function keepStrictParts(root: T.FunctionNode, host: Host): boolean {
+export function keepStrictParts(root: T.FunctionNode, host: Host, { handlesErrors }: Exposure): boolean {
   const scopes = new Scopes(root);
-  const locks = contains(root, isLocking);
-  const catches = contains(root, (node) => node.type === "Try" || CATCHERS.test(keyName(node) ?? ""));
-  const isCaught = (node: T.Member | T.Store): boolean => catches && node.act?.exits === true;
+  const isCaught = (node: T.Member | T.Store): boolean => handlesErrors && node.act?.exits === true;
   const contextOf = (node: T.Node): T.FunctionNode =>
     scopes.above(node, (outer) => outer.type === "Function" && outer.form !== "arrow") as T.FunctionNode;
 
@@ -44,16 +42,8 @@ export function keepStrictParts(root: T.FunctionNode, host: Host): boolean {
 
   /** Sloppy code ignores a write that fails. Few of the browser's do, so one counts only right inside a `try`. */
   function mayBeRefused(node: T.Member): boolean {
-    const { kinds, things } = holdsOf(node.object);
-    const key = keyName(node) ?? "";
-    const isUnsure =
-      (kinds & V.FOREIGN) !== 0 ||
-      things.some(({ kind, hostName, escaped }) =>
-        kind === "host" ? hostMember(hostName, key)?.role !== "properties" : escaped,
-      );
     const isInTry = scopes.above(node, ({ type }) => type === "Try" || type === "Function")?.type === "Try";
-    const mayBePrimitive = !(kinds & V.FOREIGN) && (kinds & ~V.NULLISH) !== 0;
-    return mayBePrimitive || isReadOnlyOn(things, key) || (isUnsure && (locks || isInTry));
+    return node.act?.refusal === POSSIBLE || (node.act?.refusal === UNLIKELY && isInTry);
   }
 
   function tellsStrictness(node: T.Node): boolean {
@@ -90,8 +80,6 @@ export function keepStrictParts(root: T.FunctionNode, host: Host): boolean {
   });
   return found;
 }
-
-const CATCHERS = /^(?:then|catch|finally|allSettled|any)$/;
 
 function isVerbatim(node: T.Node): boolean {
   return (node.type === "Function" || node.type === "Class") && node.verbatim !== undefined;

@@ -152,7 +152,7 @@ function asOperator(node: T.Call): T.Expression | undefined {
   if (name === "Array" && args.length === 0) return { type: "Array", at, items: [], holds };
   const [value] = args;
   if (args.length !== 1 || value.type === "Spread" || node.isNew) return undefined;
-  if (name === "window.Boolean") return make.unary("!", make.unary("!", value));
+  if (name === "Boolean") return make.unary("!", make.unary("!", value));
   if (name === "String" && isNumeric(value)) return text(value);
   const isPlain = isPrimitive(value) && !(holdsOf(value).kinds & V.BIGINT);
   return name === "Number" && isPlain ? { ...make.unary("+", value), act } : undefined;

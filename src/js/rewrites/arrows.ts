@@ -64,15 +64,13 @@ function mayConstructUnknown({ root, script }: Draft): boolean {
     return name === undefined || !isWindowName(name) || replaced.has(name);
   };
   return (
-    script.surroundings.hasOutsideCode ||
+    script.exposure.hasTraps ||
     script.exposure.words.has("new") ||
     script.exposure.anyGlobal ||
     contains(root, (node) => {
       if (node.type === "Call") return node.isNew && isUnknown(node.callee);
       if (node.type === "Binary") return node.operator === "instanceof" && isUnknown(node.right);
       if (keyName(node) === "species") return true;
-      if (node.type === "Name")
-        return node.binding.free && /^(?:Reflect|Proxy|customElements)$/.test(node.binding.name);
       return node.type === "Class"
         ? isUnknown(node.parent)
         : node.type === "Member" && keyName(node) === "prototype" && isUnknown(node.object);

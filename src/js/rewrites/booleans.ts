@@ -93,9 +93,7 @@ class TestTracer {
   }
 
   private propertyIsTested(key: T.Expression, seen: Set<T.Binding>): boolean {
-    // What `--mangle-props` names may still be seen by reflection.
-    const symbol =
-      key.type === "Literal" && this.draft.script.settings.mangleProps === undefined ? key.symbol : undefined;
+    const symbol = key.type === "Literal" && !key.symbol?.shared ? key.symbol : undefined;
     if (!symbol || seen.has(symbol)) return symbol !== undefined;
     seen.add(symbol);
     return (this.propertyUses.get(symbol) ?? []).every(
@@ -152,5 +150,5 @@ class TestTracer {
 
 /** A WebIDL boolean that can be set keeps only the truth of what it is given. */
 function isHostFlag(target: T.Member): boolean {
-  return hostNameOf(target.object) === "media" && /^(?:loop|muted)$/.test(keyName(target) ?? "");
+  return hostNameOf(target.object) === "HTMLAudioElement" && /^(?:loop|muted)$/.test(keyName(target) ?? "");
 }

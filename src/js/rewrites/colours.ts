@@ -35,14 +35,14 @@ export const colours: Rewrite = {
     walk(draft.root, (node) => {
       if (
         node.type === "Call" &&
-        hostNameOf(node.callee) === "gradient.addColorStop" &&
+        hostNameOf(node.callee) === "CanvasGradient.addColorStop" &&
         node.args.length === 2
       )
         node.args[1] = opened(node.args[1]);
       if (node.type !== "Assign" || node.operator !== "" || node.target.type !== "Member") return;
       const isColour =
         /^(?:fillStyle|strokeStyle|shadowColor)$/.test(keyName(node.target) ?? "") &&
-        hostNameOf(node.target.object, V.NULLISH) === "context2d";
+        hostNameOf(node.target.object, V.NULLISH) === "CanvasRenderingContext2D";
       if (isColour && !isValueUsed(node, draft.scopes)) node.value = opened(node.value);
     });
   },

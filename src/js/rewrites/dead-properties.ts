@@ -1,6 +1,7 @@
-import { isBuiltInKey, keyOf } from "../analysis/heap.ts";
+import { hasMember } from "../analysis/host/interfaces.ts";
+import { INDEX, isBuiltInKey, keyOf } from "../analysis/keys.ts";
 import { isSame } from "../analysis/queries.ts";
-import { INDEX } from "../analysis/thing.ts";
+import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import type * as T from "../syntax/tree.ts";
@@ -9,11 +10,10 @@ import { after } from "./edits.ts";
 import { isWhollyPrivate, lineageOf, propertySites } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 
-/** Drops properties and methods that are never read, on objects that never reach the host or reflection. */
+/** Drops the properties and methods that nothing reads, lists or asks for. */
 export const deadProperties: Rewrite = {
   name: "dead-properties",
   apply(draft) {
-    const { computedKeys } = draft.lastFlow ?? draft.flow();
     const { effects } = draft;
     const sites = propertySites(draft.root);
     const accessors = new Set(
@@ -27,14 +27,14 @@ export const deadProperties: Rewrite = {
     const dead = new Set<T.Node>();
     for (const { node, key, owner } of sites) {
       const name = keyOf(V.ofConstant(key.value));
-      if (name === INDEX || computedKeys.has(name) || !isWhollyPrivate(owner) || V.isOnly(owner, V.NULLISH))
-        continue;
-      const isUnread = owner.things.every(
-        (thing) => !thing.fields.get(name)?.isRead && (!isBuiltInKey(thing, name) || name === "toString"),
-      );
-      if (node.type === "Property" && isNeedlessBlank(node, name, draft) && !accessors.has(key.value))
+      if (name === INDEX || V.isOnly(owner, V.NULLISH) || owner.kinds & V.FOREIGN) continue;
+      const isBlank =
+        node.type === "Property" && isWhollyPrivate(owner) && isNeedlessBlank(node, name, draft);
+      if (isBlank && !accessors.has(key.value)) dead.add(node);
+      // A write may meet a setter, or be refused for want of the property.
+      const mayBeMet = accessors.has(key.value) || lineageOf(owner.things).some(({ isLocked }) => isLocked);
+      if (owner.things.every((thing) => isUnread(thing, name)) && !(mayBeMet && written.has(key.value)))
         dead.add(node);
-      if (isUnread && (!accessors.has(key.value) || !written.has(key.value))) dead.add(node);
     }
     const isDropped = (member: T.Property | T.Spread): boolean => {
       if (member.type === "Spread" || !dead.has(member) || !member.act) return false;
@@ -70,6 +70,30 @@ export const deadProperties: Rewrite = {
     });
   },
 };
+
+function isUnread(thing: Thing, name: string): boolean {
+  if (thing.kind === "host") {
+    // What the program adds to a built-in is fixed unless it is a function, under a name that no browser has.
+    const field = thing.additions.fields.get(name);
+    return (
+      thing.type !== "window" &&
+      field?.isPresent === true &&
+      !field.isRead &&
+      !field.fixed &&
+      !thing.additions.reflected
+    );
+  }
+  const field = thing.fields.get(name);
+  const isHosts = (link: Thing): boolean => link.kind === "host" && hasMember(link.type, name);
+  return (
+    !thing.escaped &&
+    !thing.reflected &&
+    !field?.isRead &&
+    !field?.fixed &&
+    (!isBuiltInKey(thing, name) || name === "toString") &&
+    !lineageOf([thing]).some((link) => link.escaped || link.reflected || isHosts(link))
+  );
+}
 
 /** A field without a value reads as undefined without being declared too, if there is nothing above it to show through. */
 function isNeedlessBlank(node: T.Property, name: string, { scopes }: Draft): boolean {

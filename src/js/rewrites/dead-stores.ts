@@ -82,13 +82,20 @@ function findOverwritten(block: T.Block, dead: Set<T.Node>, { scopes, effects }:
     const effect: Effect | undefined = pending.size > 0 ? effects.of(item) : undefined;
     for (const binding of pending.keys())
       if (effect?.exits || (effect?.reads ?? 0n) & effects.bitOf(binding)) pending.delete(binding);
-    for (const store of target ? storesOf(target).filter(isFollowed) : []) {
+    for (const store of item.type === "Expression" ? surelyStored(item.value).filter(isFollowed) : []) {
       const earlier = pending.get(store.binding);
       if (earlier) dead.add(earlier);
       pending.delete(store.binding);
       if (store === target) pending.set(store.binding, store);
     }
   }
+}
+
+/** The variables that the expression assigns whichever way it goes. */
+function surelyStored(node: T.Expression): T.Store[] {
+  if (node.type === "Assign" && node.operator === "")
+    return [...surelyStored(node.value), ...storesOf(node.target)];
+  return node.type === "Array" || node.type === "Sequence" ? node.items.flatMap(surelyStored) : [];
 }
 
 function dropUnusedSlots(block: T.Block, draft: Draft): void {

@@ -25,14 +25,19 @@ export const flattenRecords: Rewrite = {
 };
 
 function flattenOne(draft: Draft): boolean {
-  const { computedKeys } = draft.flow();
+  const flow = draft.flow();
+  const { computedKeys } = flow.findings;
   const byName = sitesByName(propertySites(draft.root));
   for (const [name, all] of byName) {
-    const keys =
-      computedKeys.has(name) || IMPLICIT_KEYS.has(name) ? undefined : sharedKeys(ownSites(name, all));
+    if (
+      IMPLICIT_KEYS.has(name) ||
+      !all.some(({ node }) => node.type === "Property" && node.value.type === "Object")
+    )
+      continue;
+    const sites = ownSites(name, all, flow);
+    const keys = sharedKeys(sites);
     if (!keys || keys.some((key) => byName.has(`${name}_${key}`) || computedKeys.has(`${name}_${key}`)))
       continue;
-    const sites = ownSites(name, all);
     if (
       !sites.every(({ node, owner }) => isWhollyPrivate(owner) && isFlattenable(node, keys, draft)) ||
       !draft.offer(sites[0].key, true)

@@ -6,8 +6,8 @@ import type { Rewrite } from "./rewrite.ts";
 
 /** How many arguments each takes when it runs clockwise. The last two are its angles. */
 const ARGUMENT_COUNTS = new Map([
-  ["context2d.arc", 5],
-  ["context2d.ellipse", 7],
+  ["CanvasRenderingContext2D.arc", 5],
+  ["CanvasRenderingContext2D.ellipse", 7],
 ]);
 
 /** `7` for 2π as the end of a clockwise arc from 0: the canvas draws one whole turn for any angle from 2π up. A last `false` for clockwise goes. */

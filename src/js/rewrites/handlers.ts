@@ -1,4 +1,5 @@
-import { COMMON_EVENTS } from "../analysis/host.ts";
+import { COMMON_EVENTS } from "../analysis/host/corrections.ts";
+import { isSubtype } from "../analysis/host/interfaces.ts";
 import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
@@ -59,9 +60,7 @@ export const handlers: Rewrite = {
 function mayTouchAnyListener(node: T.Node): boolean {
   if (node.type === "Member") {
     const { kinds, things } = holdsOf(node.object);
-    const isHosts =
-      kinds & V.FOREIGN ||
-      things.some(({ hostName }) => /^(?:window|document|element|canvas)$/.test(hostName));
+    const isHosts = kinds & V.FOREIGN || things.some(({ type }) => isSubtype(type, "EventTarget"));
     return (
       node.use === "write" &&
       node.key.type !== "Literal" &&
@@ -77,8 +76,11 @@ function mayTouchAnyListener(node: T.Node): boolean {
 function targetOf({ callee, at }: T.Call, property: string, draft: Draft): T.Store | T.Member | undefined {
   const object = callee.type === "Member" ? callee.object : undefined;
   if (object && hostNameOf(object) !== "window") {
+    const hasHandlers = holdsOf(object).things.every(({ type }) => isSubtype(type, "Node"));
     // The body's `onresize` is the window's.
-    return property === "onresize" ? undefined : make.member(object, make.literal(property, at), "write");
+    return property === "onresize" || !hasHandlers
+      ? undefined
+      : make.member(object, make.literal(property, at), "write");
   }
   const binding = draft.global(property);
   if (!binding || (object && object.type !== "Name")) return undefined;

@@ -1,5 +1,5 @@
 import { emptyAct, NO_ACT, WORLD } from "../analysis/act.ts";
-import { hostMember } from "../analysis/host.ts";
+import { memberOf } from "../analysis/host/interfaces.ts";
 import { hostNameOf, keyName, soleAssignment } from "../analysis/queries.ts";
 import type { Variable } from "../analysis/scopes.ts";
 import * as V from "../analysis/value.ts";
@@ -52,11 +52,8 @@ export const hash: Rewrite = {
 };
 
 function isSetting(node: T.Member): boolean {
-  const key = keyName(node) ?? "";
-  return (
-    hostMember(hostNameOf(node.object, V.NULLISH) ?? "", key)?.role === "properties" ||
-    /^(?:direction|font[A-Z]|\w+Spacing|imageSmoothing|textRendering)/.test(key)
-  );
+  const member = memberOf(hostNameOf(node.object, V.NULLISH) ?? "", keyName(node) ?? "");
+  return member?.role === "writable" && member.type[0] !== "any";
 }
 
 function hashOf(name: string, recipe: Recipe): string {

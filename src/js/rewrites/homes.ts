@@ -46,6 +46,10 @@ export const homes: Rewrite = {
       }
     });
     for (const edit of edits) edit();
+    const { root, script } = draft;
+    // Code that is compiled as the program runs sees the top level of a script, but not that of a module.
+    if (script.surroundings.isModule && script.surroundings.anyName && root.body.slots.length > 0)
+      root.body = make.block([root.body], root.body.at);
   },
 };
 
@@ -110,6 +114,7 @@ function leadingReset(variable: Variable, block: T.Block, draft: Draft): T.Expre
 }
 
 export function takesSpare(owner: T.FunctionNode): boolean {
+  if (owner.keepsLength) return false;
   const isCallable = owner.form === "function" || owner.form === "arrow" || owner.form === "method";
   return isCallable && owner.params.at(-1)?.type !== "Rest" && !usesArguments(owner);
 }

@@ -1,17 +1,14 @@
 import { NO_ACT } from "../analysis/act.ts";
-import { COMMON_EVENTS, hostMember } from "../analysis/host.ts";
+import { COMMON_EVENTS } from "../analysis/host/corrections.ts";
+import { memberOf } from "../analysis/host/interfaces.ts";
 import { hostNameOf, isInChain, keyName } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
-import { isBuiltInConstant } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
 import { contains, rewriteExpressions } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
-/** Globals that every browser has, beyond those in the table of host.ts. */
-const EVERYWHERE =
-  /^(?:location|navigator|screen|history|localStorage|alert|fetch|getComputedStyle|Image|Audio|AudioContext|URL|Blob|speechSynthesis|crypto)$/;
 const REPLACES_BODY =
   /^(?:write|writeln|open|outerHTML|replaceWith|replaceChild|replaceChildren|remove|removeChild)$/;
 
@@ -60,7 +57,7 @@ function shortenHandler(node: T.Assign, draft: Draft): void {
 
 function mayReplaceBody(node: T.Node): boolean {
   const key = keyName(node) ?? "";
-  if (node.type !== "Member" || hostNameOf(node.object, V.NULLISH) === "canvas") return false;
+  if (node.type !== "Member" || hostNameOf(node.object, V.NULLISH) === "HTMLCanvasElement") return false;
   const isOfAncestor = /^(?:documentElement|parentNode|parentElement)$/.test(keyName(node.object) ?? "");
   return (
     node.use !== "read" &&
@@ -84,8 +81,8 @@ function withoutObject(node: T.Member, body: T.Binding | undefined, draft: Draft
       : undefined;
   if (key === undefined) return undefined;
   if (owner === "document" && key === "body") return body;
-  const isEverywhere =
-    hostMember("window", key) !== undefined || EVERYWHERE.test(key) || isBuiltInConstant(key);
+  const member = memberOf("window", key);
+  const isEverywhere = member?.isOptional === false && member.type[0] !== "handler";
   if (owner !== "window" || !isEverywhere || key === "eval") return undefined;
   return draft.global(key);
 }

@@ -1,4 +1,4 @@
-import { isBuiltInKey } from "../analysis/heap.ts";
+import { isBuiltInKey } from "../analysis/keys.ts";
 import { isInChain, isValueUsed, keyName, usesContext } from "../analysis/queries.ts";
 import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";

@@ -31,6 +31,7 @@ export const parameters: Rewrite = {
         form === "program" ||
         form === "setter" ||
         node.verbatim !== undefined ||
+        node.keepsLength ||
         usesArguments(node)
       )
         continue;

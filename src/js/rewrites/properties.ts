@@ -1,5 +1,7 @@
-import { isBuiltInKey, isKeyOfNumbers, keyOf } from "../analysis/heap.ts";
-import { INDEX, type Thing } from "../analysis/thing.ts";
+import type { Flow } from "../analysis/flow.ts";
+import { INDEX, keyOf } from "../analysis/keys.ts";
+import { namesakesOf } from "../analysis/namesakes.ts";
+import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type * as T from "../syntax/tree.ts";
 import { walk } from "../syntax/walk.ts";
@@ -35,14 +37,9 @@ export function lineageOf(things: readonly Thing[]): Thing[] {
   return [...all];
 }
 
-/** Whether every use of its keys is a site that we can see. */
-export function isRenamable({ kind, escaped, reflected }: Thing): boolean {
-  return kind !== "host" && !escaped && !reflected;
-}
-
-/** Whether every use of its properties is. */
-export function isPrivate(thing: Thing): boolean {
-  return isRenamable(thing) && !thing.isCopied;
+/** Whether every use of its properties is a site that we can see. */
+export function isPrivate({ kind, escaped, reflected, isTakenWhole }: Thing): boolean {
+  return kind !== "host" && !escaped && !reflected && !isTakenWhole;
 }
 
 export function isWhollyPrivate(owner: V.Value): boolean {
@@ -62,13 +59,7 @@ export function sitesByName(sites: PropertySite[]): Map<string, PropertySite[]> 
   return byName;
 }
 
-/** Of the sites of one name, those that touch renamable objects, provided that they touch no other that has such a key. */
-export function ownSites(name: string, sites: PropertySite[]): PropertySite[] {
-  const own = sites.filter(({ owner }) => V.isNothing(owner) || lineageOf(owner.things).some(isRenamable));
-  const lackIt = isKeyOfNumbers(name) ? V.NULLISH : V.NULLISH | V.NUMERIC | V.BOOLEAN;
-  const isOwn = ({ owner: { kinds, things } }: PropertySite): boolean =>
-    (kinds & ~lackIt) === 0 &&
-    lineageOf(things).every(isRenamable) &&
-    !things.some((thing) => isBuiltInKey(thing, name));
-  return own.every(isOwn) ? own : [];
+/** Of the sites of one name, those that can be given another together. */
+export function ownSites(name: string, sites: PropertySite[], flow: Flow): PropertySite[] {
+  return namesakesOf(name, sites, flow).flatMap((group) => (group.isFixed ? [] : group.sites));
 }

@@ -1,5 +1,6 @@
 import { NO_ACT } from "../analysis/act.ts";
-import { INDEX, type Thing } from "../analysis/thing.ts";
+import { INDEX } from "../analysis/keys.ts";
+import type { Thing } from "../analysis/thing.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";

@@ -1,53 +1,96 @@
+import type { Flow } from "../analysis/flow.ts";
+import { isHostKey, keysOfType } from "../analysis/host/interfaces.ts";
+import { holdersOf, type Namesakes, namesakesOf } from "../analysis/namesakes.ts";
+import type { Thing } from "../analysis/thing.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
 import { contains, walk } from "../syntax/walk.ts";
-import { IMPLICIT_KEYS, isRenamable, lineageOf, ownSites, propertySites, sitesByName } from "./properties.ts";
+import { IMPLICIT_KEYS, isPrivate, type PropertySite, propertySites, sitesByName } from "./properties.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 /**
- * Lets the search name a property, where no object that has it reaches the host, a computed key or reflection.
+ * Lets the search name a property, on the objects where no built-in, computed key or listing uses its name.
  * `--mangle-props` vouches for more.
  */
 export const shortProperties: Rewrite = {
   name: "short-properties",
   apply(draft) {
-    const { computedKeys } = draft.flow();
-    const { mangleProps } = draft.script.settings;
-    const vouched = mangleProps === undefined ? undefined : new RegExp(mangleProps);
+    const flow = draft.flow();
+    const isVouched = vouchedNames(draft, flow);
     const sites = propertySites(draft.root).filter(({ key }) => typeof key.value === "string");
     const byName = sitesByName(sites);
-    const spelledOut = vouched ? namesInText(draft) : new Set();
     const symbols = new Map<string, T.Binding>();
+    const renamed = new Map<string, Namesakes<PropertySite>[]>();
     let anyVouched = false;
     for (const [name, all] of byName) {
-      const isVouched =
-        vouched?.test(name) === true && !spelledOut.has(name) && !IMPLICIT_KEYS.has(name) && !(name in {});
-      const own = isVouched
-        ? all
-        : computedKeys.has(name) || IMPLICIT_KEYS.has(name)
-          ? []
-          : ownSites(name, all);
-      if (own.length === 0) continue;
-      const symbol = make.binding(name, own[0].key.at);
-      for (const { key } of own) key.symbol = symbol;
+      if (IMPLICIT_KEYS.has(name)) continue;
+      const groups = namesakesOf(name, all, flow);
+      const needsVouching = groups.some(({ isFixed }) => isFixed) && isVouched(name);
+      const free = groups.filter(({ isFixed }) => needsVouching || !isFixed);
+      for (const { isFixed, cause } of needsVouching ? [] : groups)
+        if (isFixed && cause && !isHostKey(name)) draft.longKeys.push({ name, cause });
+      if (free.length === 0) continue;
+      const symbol = make.binding(name, free[0].sites[0].key.at);
+      // A copy, a list of values or what is only vouched for may read it at no site.
+      symbol.shared = needsVouching || free.some(({ holders }) => ![...holders].every(isPrivate));
+      for (const { key } of free.flatMap((group) => group.sites)) key.symbol = symbol;
       symbols.set(name, symbol);
-      anyVouched ||= isVouched;
-      if (isVouched) renameInTests(symbol, draft);
+      renamed.set(name, free);
+      anyVouched ||= needsVouching;
+      if (needsVouching) renameInTests(symbol, draft);
       draft.changed();
     }
-    const keyLists = anyVouched
-      ? [[...byName.keys(), ...computedKeys]]
-      : [...new Set(sites.flatMap(({ owner }) => owner.things))]
-          .filter(isRenamable)
-          .map((thing) => lineageOf([thing]).flatMap(({ fields }) => [...fields.keys()]));
-    draft.propertyGroups = keyLists.map((keys) => ({
-      symbols: [...new Set(keys)].flatMap((key) => symbols.get(key) ?? []),
-      fixed: keys.filter((key) => key.length <= 3 && (anyVouched || !symbols.has(key))),
-    }));
+    const allKeys = [...byName.keys(), ...flow.findings.computedKeys];
+    draft.propertyGroups = anyVouched
+      ? [
+          {
+            symbols: [...symbols.values()],
+            fixed: [...allKeys, ...shortHostKeys(flow.things)].filter(isShort),
+          },
+        ]
+      : groupsOf(sites, symbols, renamed, flow);
     shortenPrivateNames(draft);
   },
 };
+
+const isShort = (key: string): boolean => key.length <= 3;
+
+function shortHostKeys(things: Thing[]): string[] {
+  return things.flatMap(({ kind, type }) => (kind === "host" ? keysOfType(type).filter(isShort) : []));
+}
+
+/** The names that meet on each object, and so have to differ. */
+function groupsOf(
+  sites: PropertySite[],
+  symbols: Map<string, T.Binding>,
+  renamed: Map<string, Namesakes<PropertySite>[]>,
+  flow: Flow,
+): Draft["propertyGroups"] {
+  const owners = new Set(sites.flatMap(({ key, owner }) => (key.symbol ? owner.things : [])));
+  for (const groups of renamed.values())
+    for (const { holders } of groups) for (const holder of holders) owners.add(holder);
+  return [...owners].map((owner) => {
+    const holders = holdersOf(owner, flow);
+    const keys = [...new Set(holders.flatMap(({ additions }) => [...additions.fields.keys()]))];
+    const isRenamed = (key: string): boolean =>
+      renamed.get(key)?.some((group) => group.holders.has(owner.additions)) === true;
+    return {
+      symbols: keys.flatMap((key) => symbols.get(key) ?? []),
+      fixed: [...keys.filter((key) => isShort(key) && !isRenamed(key)), ...shortHostKeys(holders)],
+    };
+  });
+}
+
+function vouchedNames(draft: Draft, flow: Flow): (name: string) => boolean {
+  const { mangleProps } = draft.script.settings;
+  if (mangleProps === undefined) return () => false;
+  const pattern = mangleProps === true ? undefined : new RegExp(mangleProps);
+  const spelledOut = namesInText(draft);
+  // A name that is only read, or that is a global's, is not the program's to change.
+  const isOwn = (name: string): boolean => !isHostKey(name) && flow.isOwnKey(name) && name.length > 2;
+  return (name) => (pattern?.test(name) ?? isOwn(name)) && !spelledOut.has(name) && !(name in {});
+}
 
 /** `"speed" in ship` names the property too. */
 function renameInTests(symbol: T.Binding, { root }: Draft): void {

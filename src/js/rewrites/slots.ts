@@ -1,10 +1,10 @@
-import { keyName, mentions } from "../analysis/queries.ts";
+import { mentions } from "../analysis/queries.ts";
 import { isCaptured, type Variable } from "../analysis/scopes.ts";
 import { isWindowName } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, eachBlock, storesOf, walk } from "../syntax/walk.ts";
+import { eachBlock, storesOf, walk } from "../syntax/walk.ts";
 import { outlivesItsRun } from "./closures.ts";
 import { freshBlockOf, widestBlockOf } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -97,8 +97,7 @@ function adoptImplicitGlobals(draft: Draft): void {
     !reads.some((read) => (scopes.parentOf(read) as T.Unary).operator === "typeof");
   const adopted = [...scopes.variables.values()].filter(isPrivate);
   // Reading one too early throws, which a program might catch.
-  const catches = (node: T.Node): boolean => node.type === "Try" || keyName(node) === "catch";
-  if (adopted.length === 0 || contains(root, catches)) return;
+  if (adopted.length === 0 || script.exposure.handlesErrors) return;
   for (const { binding, reads, writes } of adopted) {
     const own = make.binding(binding.name, writes[0].at);
     for (const use of [...reads, ...writes])

@@ -1,3 +1,4 @@
+import { HOST_VALUES } from "../analysis/solver/variables.ts";
 import { CONTEXT_MEMBERS } from "../generated/members.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { offerWith } from "./with-object.ts";
@@ -11,9 +12,11 @@ export const withContext: Rewrite = {
   fragile: true,
   apply(draft) {
     for (const [name, kind] of Object.entries(draft.script.host.globals)) {
-      const context = Object.hasOwn(CONTEXT_MEMBERS, kind) ? draft.global(name) : undefined;
+      const type = HOST_VALUES[kind];
+      const context =
+        typeof type === "string" && Object.hasOwn(CONTEXT_MEMBERS, type) ? draft.global(name) : undefined;
       if (!context) continue;
-      const members = new Set([...CONTEXT_MEMBERS[kind], ...(draft.hashes.get(context) ?? [])]);
+      const members = new Set([...CONTEXT_MEMBERS[type as string], ...(draft.hashes.get(context) ?? [])]);
       offerWith(
         context,
         members,

@@ -1,4 +1,4 @@
-import { hostMember } from "../analysis/host.ts";
+import { membersOf } from "../analysis/host/interfaces.ts";
 import { isLoop } from "../analysis/scopes.ts";
 import { contains } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -21,7 +21,7 @@ export const withMath: Rewrite = {
       offerWith(
         math,
         MEMBERS,
-        (key) => hostMember("Math", key) !== undefined,
+        (key) => membersOf("Math", key).isCertain,
         () => false,
         draft,
       );

@@ -41,6 +41,13 @@ export function resolve(root: FunctionNode, kind: "script" | "module"): Resolved
 export function pin(binding: Binding): void {
   binding.named = true;
   binding.shared = true;
+  binding.followed = undefined;
+}
+
+/** Keeps rewrites off the variable, while the analysis goes on following its value. */
+export function share(binding: Binding, how: NonNullable<Binding["followed"]>): void {
+  if (!binding.shared || binding.followed === "variable") binding.followed = how;
+  binding.shared = true;
 }
 
 export function isDirectEval(node: Node): node is Call {
@@ -84,7 +91,7 @@ class Resolver {
       if (mayBeSeen) [inner, outer].forEach(pin);
     }
     for (const [argumentsObject, params] of this.aliased) {
-      if (this.used.has(argumentsObject)) for (const param of params) param.shared = true;
+      if (this.used.has(argumentsObject)) for (const param of params) share(param, "variable");
     }
     return this.result;
   }
@@ -279,7 +286,7 @@ class Resolver {
     if (!dynamic) return found;
     if (writes || !found.free) pin(found);
     else this.result.readDynamically.add(found);
-    return { ...found, free: true, shared: true, dynamic: true };
+    return { ...found, free: true, shared: true, followed: undefined, dynamic: true };
   }
 
   private free(name: string): Binding {

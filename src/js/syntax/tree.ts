@@ -16,6 +16,8 @@ export interface Binding {
   named: boolean;
   /** Code that we can't see may read or write it. */
   shared: boolean;
+  /** It is shared, but the analysis sees each use: as a property of the `window`, or as a plain `variable`. */
+  followed?: "window" | "variable";
   /** It is looked up through `with`, or past an `eval` that may declare it: it could be anything. */
   dynamic: boolean;
   /** What the printer calls it now. */
@@ -152,6 +154,8 @@ export interface FunctionNode extends Evaluated {
   portable?: boolean;
   /** The program looks at its text, which is printed as it stands. */
   verbatim?: string;
+  /** The program looks at its `length`, so its parameters stay as they are. */
+  keepsLength?: boolean;
   /** Local variables that are printed as further parameters. */
   spare?: Binding[];
   /** One more parameter to print, which nothing uses. */

@@ -39,6 +39,7 @@ export function reportPage(built: Built): string {
           h("div", [
             barTable("Size by stage", stages, String),
             barTable("Cost by function", functionRows(facts), amount),
+            obstaclesSection(facts),
             changesSection(built, map, folder),
           ]),
           h("div", verificationSection(built, map, folder)),
@@ -100,6 +101,17 @@ function header({ result, map, folder }: ReportFacts): Element {
         )
       : undefined,
   ]);
+}
+
+function obstaclesSection({ result, map, folder }: ReportFacts): Element | undefined {
+  const rows = result.obstacles.map(({ file, line, message, cost }): Row => {
+    const index = map.files.findIndex(({ path }) => path === file);
+    return {
+      label: [h("a", { href: `#f${index}-${line}` }, `${shownPath(file, folder)}:${line}`), ` ${message}`],
+      cost,
+    };
+  });
+  return rows.length > 0 ? barTable("What blocks the optimiser", rows, (cost) => `≈${cost}`) : undefined;
 }
 
 const percent = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(2)}%`;

@@ -63,7 +63,8 @@ class ScriptWithShaders implements Writer {
   }
 
   finish(): Written {
-    const { text, origins, needs, rewritesUsed } = this.script.finish();
+    const written = this.script.finish();
+    const { text, origins, rewritesUsed } = written;
     this.embedded.forEach(({ at }, index) => {
       const shader = this.shaders.text(index);
       // Past its directives, a shader holds nothing that a string has to escape.
@@ -74,7 +75,7 @@ class ScriptWithShaders implements Writer {
         origins.set(own.subarray(start), found);
       }
     });
-    return { text, origins, needs, rewritesUsed: [...rewritesUsed, ...this.shaders.rewritesUsed()] };
+    return { ...written, rewritesUsed: [...rewritesUsed, ...this.shaders.rewritesUsed()] };
   }
 }
 

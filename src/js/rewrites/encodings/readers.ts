@@ -31,7 +31,7 @@ export interface Readers {
 const PASSES = /^array\.(?:map|forEach|flatMap|some|every|findIndex)$/;
 /** Functions that convert every argument to a number. */
 const CONVERTS =
-  /^Math\.|^context2d\.(?:moveTo|lineTo|\w+CurveTo|(?:fill|stroke|clear)Rect|rect|translate|scale|rotate)$/;
+  /^Math\.|^CanvasRenderingContext2D\.(?:moveTo|lineTo|\w+CurveTo|(?:fill|stroke|clear)Rect|rect|translate|scale|rotate)$/;
 
 /** The reads of a variable that only this store ever writes. */
 export function readsOf({ binding }: T.Store, scopes: Scopes): T.Name[] | undefined {

@@ -4,7 +4,7 @@ import type { Spelling } from "../rewrite.ts";
 import { alternatives } from "./options.ts";
 
 const MAKES_A_STRING =
-  /^(?:canvas\.getContext|document\.createElement|string\.split|array\.join|window\.(?:atob|btoa))$/;
+  /^(?:HTMLCanvasElement\.getContext|Document\.createElement|string\.split|array\.join|Window\.(?:atob|btoa))$/;
 
 /** ``f`2d` `` for `f("2d")`, where the callee makes a string of its only argument. */
 export const taggedCalls: Spelling = {

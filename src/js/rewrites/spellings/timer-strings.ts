@@ -21,7 +21,7 @@ export const timerStrings: Spelling = {
     if (
       call?.type !== "Call" ||
       call.args[0] !== node ||
-      !/^window\.set(?:Interval|Timeout)$/.test(hostNameOf(call.callee) ?? "")
+      !/^Window\.set(?:Interval|Timeout)$/.test(hostNameOf(call.callee) ?? "")
     )
       return undefined;
     if (

@@ -12,6 +12,7 @@ const KINDS: Record<Advice["kind"], string> = {
   repeat: "Near repeat",
   about: "Tolerance",
   fragile: "Fragile trick",
+  obstacle: "Blocks the optimiser (an estimate)",
 };
 
 type Edit = [path: string, text: string];
@@ -29,7 +30,9 @@ function allowing(studio: Studio, allow: string): Edit[] {
 /** The edits that follow this advice, in the files whose text is still the one that it was given on. */
 function replacing(studio: Studio, advice: Advice[]): Edit[] {
   return (studio.build.value?.heat.files ?? []).flatMap(({ path, text }): Edit[] => {
-    const own = advice.filter(({ places: [place] }) => place.path === path);
+    const own = advice.filter(
+      ({ places: [place], replacement }) => place.path === path && replacement !== undefined,
+    );
     const isCurrent = studio.files.all.value.get(path)?.text === text;
     return own.length > 0 && isCurrent ? [[path, withAdvice(text, own)]] : [];
   });
@@ -65,7 +68,7 @@ export function AdvicePanel({ studio }: WithStudio): JSX.Element {
         <i class="pulse" data-on={!isComplete} />
         <p class="soft">
           {isComplete
-            ? "Each saving was measured by itself, by building with the change."
+            ? "Each edit's saving was measured by itself, by building with it."
             : "Building with one change after another…"}
         </p>
         {tolerances.length > 1 && (

@@ -1,0 +1,60 @@
+// Whether a text that is made of known pieces, in any order and number, could contain something.
+
+/** A step takes one character that fits, or with `repeats` any number of them. */
+interface Step {
+  fits: RegExp;
+  repeats?: boolean;
+}
+
+const spelt = (word: string): Step[] => [...word].map((letter) => ({ fits: new RegExp(letter, "i") }));
+
+/** An attribute follows white space, a quote or a slash, as HTML's tokenizer reads a tag. */
+const attribute = (...name: Step[]): Step[] => [
+  { fits: /[\s"'/]/ },
+  ...name,
+  { fits: /\s/, repeats: true },
+  { fits: /=/ },
+];
+
+export const SCRIPT_URLS: Step[][] = [spelt("javascript:")];
+
+/** The ways in which markup holds code. */
+export const CODE_IN_MARKUP: Step[][] = [
+  attribute(...spelt("on"), { fits: /[a-z]/i, repeats: true }),
+  spelt("<script"),
+  ...SCRIPT_URLS,
+];
+
+/** The ways in which it gives the window a property. */
+export const NAMES_IN_MARKUP: Step[][] = [attribute(...spelt("id")), attribute(...spelt("name"))];
+
+export function mayContain(pieces: string[], forms: Step[][]): boolean {
+  return forms.some((steps) => mayReachEnd(pieces, steps));
+}
+
+/** Runs the automaton over every piece from each state in which some piece leaves it. A bit stands for each state. */
+function mayReachEnd(pieces: string[], steps: Step[]): boolean {
+  const end = 1 << steps.length;
+  const next = (states: number, character: string): number => {
+    let reached = 1;
+    steps.forEach(({ fits, repeats }, index) => {
+      if (states & (1 << index) && fits.test(character)) reached |= (repeats ? 1 : 2) << index;
+      if (repeats && reached & (1 << index)) reached |= 2 << index;
+    });
+    return reached;
+  };
+  // A piece that could only follow white space may follow some that the program makes otherwise.
+  let starts = next(1, " ");
+  for (let known = 0; known !== starts; ) {
+    known = starts;
+    for (const piece of pieces) {
+      let states = starts;
+      for (const character of piece) {
+        states = next(states, character);
+        if (states & end) return true;
+      }
+      starts |= states;
+    }
+  }
+  return false;
+}

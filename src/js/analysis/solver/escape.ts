@@ -1,0 +1,104 @@
+// What follows once code that we can't see may hold an object.
+import { hasMember, isBrowsers, keysOfType, memberOf, membersOf } from "../host/interfaces.ts";
+import { ANY_KEY, SYMBOL_KEY } from "../keys.ts";
+import type { Field, Thing } from "../thing.ts";
+import type { Value } from "../value.ts";
+import * as V from "../value.ts";
+import { UNKNOWN_ARGUMENTS } from "./arguments.ts";
+import { callHost, letOutsideCall } from "./calls.ts";
+import { isLanguagePrototype } from "./hosts.ts";
+import type { Solver } from "./solver.ts";
+
+export const COERCION_KEYS = ["valueOf", "toString", "join", SYMBOL_KEY, ANY_KEY];
+
+export function letEscape(solver: Solver, { things, texts }: Value): void {
+  solver.sources.escape(texts.sources);
+  for (const thing of things) {
+    if (thing.escaped) continue;
+    thing.escaped = solver.blame("escapes");
+    thing.changed();
+    solver.keepDoing(() => (thing.kind === "host" ? loseHost : loseOwn)(solver, thing), thing.escaped);
+  }
+}
+
+export function patchBuiltIns(solver: Solver): void {
+  if (solver.world.patchesBuiltIns) return;
+  solver.raise("patchesBuiltIns");
+  for (const thing of solver.things)
+    if (thing.kind !== "host" && thing !== solver.strangers && thing !== solver.lostOwners)
+      letEscape(solver, thing.value);
+}
+
+/** All that an escaped object holds escapes with it. */
+function loseOwn(solver: Solver, thing: Thing): void {
+  thing.watch(solver.reader);
+  thing.keys.watch(solver.reader);
+  const parents = solver.read(thing.prototypes);
+  letEscape(
+    solver,
+    V.withThings(
+      parents,
+      parents.things.filter(({ kind }) => kind !== "host"),
+    ),
+  );
+  for (const [key, field] of thing.fields) loseField(solver, key, field);
+  if (thing.isLocked) solver.raise("refusesWrites");
+  if (thing.kind === "function") letOutsideCall(solver, thing);
+}
+
+function loseField(solver: Solver, key: string, field: Field): void {
+  const value = solver.read(field.cell);
+  letEscape(solver, V.join(value, V.join(field.getters, field.setters)));
+  if (field.hasAccessor) solver.raise("accessTraps");
+  if (field.getters !== V.NOTHING) solver.raise("refusesWrites");
+  if (COERCION_KEYS.includes(key) && V.mayBeCallable(value)) solver.raise("coercionTraps");
+}
+
+/** A function of the host's may now be called with anything, and an unknown object that is written to may be this one. */
+function loseHost(solver: Solver, thing: Thing): void {
+  const { strangers, replacedKeys } = solver;
+  if (isLanguagePrototype(thing)) patchBuiltIns(solver);
+  // What every function has is no power.
+  for (const key of thing.additions === thing ? keysOfType(thing.type) : [])
+    if (memberOf(thing.type, key)?.owner !== "function") solver.lostOwners.field(key).cell.add(thing.value);
+  for (const isNew of thing.isCallable ? [false, true] : [])
+    letEscape(solver, callHost(solver, thing, V.UNKNOWN, UNKNOWN_ARGUMENTS, true, isNew));
+  strangers.keys.watch(solver.reader);
+  for (const [key, { cell }] of strangers.fields) {
+    const written = solver.read(cell);
+    const isMethod = (): boolean => membersOf(thing.type, key).all.some(({ params }) => params);
+    if (key === ANY_KEY && isBrowsers(thing.type)) {
+      if (replacedKeys.has(key) && !hasMember(thing.type, "@named")) solver.patchedHosts.add(thing.value);
+    } else if (written === V.NOTHING) continue;
+    else if (
+      isUnlisted(thing, key) ||
+      (replacedKeys.has(key) && (key === ANY_KEY ? thing.type !== "window" : isMethod()))
+    )
+      thing.additions.field(key).cell.add(written);
+  }
+}
+
+/** The browser's objects look among the strangers' fields themselves, and the window's globals are exposure's affair. */
+function isUnlisted(thing: Thing, key: string): boolean {
+  return (
+    thing.additions === thing && key !== ANY_KEY && thing.type !== "window" && !hasMember(thing.type, key)
+  );
+}
+
+/** What the program has put on a built-in escapes once it is read from an unknown object, or its key is seen. */
+export function watchAdditions(solver: Solver, holder: Thing): void {
+  solver.keepDoing(() => {
+    holder.watch(solver.reader);
+    holder.keys.watch(solver.reader);
+    solver.strangers.watch(solver.reader);
+    for (const [key, field] of holder.fields) {
+      field.cell.watch(solver.reader);
+      const isStrangers = holder.type !== "window" && field.isPresent;
+      solver.cause = holder.reflected ?? (isStrangers ? solver.strangers.fields.get(key)?.fixed : undefined);
+      if (!solver.cause) continue;
+      field.fixed ??= solver.cause;
+      field.isRead = true;
+      if (holder.reflected || solver.strangers.field(key).isRead) loseField(solver, key, field);
+    }
+  });
+}

@@ -1,0 +1,95 @@
+// The functions that the browser calls: from the event loop, or during any call of the host's.
+import type { Usage } from "../../syntax/tree.ts";
+import { INPUT_EVENTS, QUEUED_EVENTS } from "../host/corrections.ts";
+import type { Value } from "../value.ts";
+import * as V from "../value.ts";
+import { type Arguments, argumentAt, argumentsFrom, listOf, UNKNOWN_ARGUMENTS } from "./arguments.ts";
+import { enter, resultOf, unbind } from "./calls.ts";
+import { letEscape } from "./escape.ts";
+import { BY_CHANCE, hostOf } from "./hosts.ts";
+import type { Solver } from "./solver.ts";
+
+interface Occasion {
+  /** The flag of the function's usage that says when it runs. */
+  when: "scheduled" | "escapes";
+  result: Usage["result"];
+  guarded: boolean;
+}
+
+function callLater(solver: Solver, callback: Value, self: Value, args: Arguments, occasion: Occasion): Value {
+  const giveUp = (lost: Value): Value => {
+    letEscape(solver, V.join(lost, argumentsFrom(args, 0)));
+    if (occasion.guarded) solver.raise("catches");
+    return V.UNKNOWN;
+  };
+  const results = V.joinAll(callback.things, (thing) => {
+    if (!thing.isCallable || thing.type === BY_CHANCE) return V.NOTHING;
+    if (thing.bound) return callLater(solver, ...unbind(solver, thing.bound, args), occasion);
+    if (thing.takes) {
+      thing.takes.add(argumentAt(args, 0));
+      return V.ANY_UNDEFINED;
+    }
+    const { code } = thing;
+    if (!code || thing.classNode) return giveUp(thing.value);
+    code.usage[occasion.when] = true;
+    enter(solver, code, self, args, { ...occasion, plainly: true });
+    return solver.aside(() => resultOf(solver, code));
+  });
+  return callback.kinds & V.FOREIGN ? V.join(results, giveUp(V.NOTHING)) : results;
+}
+
+/** Has the event loop call a function, which no call of the program's own can bring about. Gives its result. */
+export function schedule(
+  solver: Solver,
+  callback: Value,
+  self: Value,
+  args: Arguments,
+  result: Usage["result"] = "ignored",
+  guarded = false,
+): Value {
+  return callLater(solver, callback, self, args, { when: "scheduled", result, guarded });
+}
+
+/** Any call of the host's may run such a function. But the host never hands it on. */
+export function callAtAnyTime(
+  solver: Solver,
+  callback: Value,
+  self: Value,
+  args: Arguments,
+  result: Usage["result"],
+): Value {
+  return callLater(solver, callback, self, args, { when: "escapes", result, guarded: solver.world.catches });
+}
+
+/** Adds a listener for events of these types, or makes it the target's `on…` property. */
+export function listen(
+  solver: Solver,
+  types: Value,
+  listener: Value,
+  target: Value,
+  isProperty: boolean,
+): void {
+  const exact = V.isOnly(types, V.STRING) && !types.texts.numerals ? types.texts.exact : undefined;
+  const isOf = (...kinds: RegExp[]): boolean =>
+    exact?.every((type) => kinds.some((kind) => kind.test(type))) === true;
+  // An object is asked for its `handleEvent`.
+  const objects = listener.things.filter(({ isCallable, kind }) => !isCallable && kind !== "host");
+  if (!isProperty) letEscape(solver, V.withThings(V.NOTHING, objects));
+  // The body's handlers are the window's, and so is what has no target.
+  const isWindows =
+    target.kinds & V.NULLISH || target.things.some(({ type }) => /^HTML(?:Body)?Element$/.test(type));
+  const self = V.join(
+    V.without(target, V.NULLISH),
+    isWindows && (!isOf(INPUT_EVENTS) || !V.mayBeObject(target)) ? hostOf(solver, "window") : V.NOTHING,
+  );
+  const { dispatches } = solver.world;
+  const event = listOf(hostOf(solver, isOf(INPUT_EVENTS) && !dispatches ? "UIEvent" : "Event"));
+  if (isOf(INPUT_EVENTS, QUEUED_EVENTS) && !dispatches)
+    schedule(solver, listener, self, event, isProperty ? "cancels" : "ignored");
+  else {
+    // The window's `onerror` is told a message and a place.
+    const args = isProperty && (!exact || exact.includes("error")) ? UNKNOWN_ARGUMENTS : event;
+    const occasion: Occasion = { when: "escapes", result: isProperty ? "used" : "ignored", guarded: false };
+    callLater(solver, listener, self, args, occasion);
+  }
+}

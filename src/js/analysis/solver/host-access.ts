@@ -1,0 +1,264 @@
+// Reading and writing the members of the host's objects, as their types say.
+import { POSSIBLE, UNLIKELY, WORLD } from "../act.ts";
+import { FORCES_LAYOUT } from "../host/corrections.ts";
+import { hasMember, isBrowsers, isSubtype, type Member, memberOf, membersOf } from "../host/interfaces.ts";
+import { ANY_KEY, INDEX, type Key, SYMBOL_KEY } from "../keys.ts";
+import type { Texts } from "../texts.ts";
+import type { Thing } from "../thing.ts";
+import type { Value } from "../value.ts";
+import * as V from "../value.ts";
+import { coerce } from "./coercion.ts";
+import { COERCION_KEYS, letEscape, patchBuiltIns } from "./escape.ts";
+import { listen } from "./events.ts";
+import { getOfEscaped, namesFor, setOfForeign } from "./foreign.ts";
+import { define, reflect } from "./heap.ts";
+import {
+  ANY_CLASS,
+  ANY_PROTOTYPE,
+  additionsFor,
+  BY_CHANCE,
+  functionOf,
+  hostOf,
+  isLanguagePrototype,
+  prototypeOfType,
+} from "./hosts.ts";
+import { callSetters, readField } from "./own-access.ts";
+import { convert, produce } from "./signatures.ts";
+import type { Solver } from "./solver.ts";
+import { isOpenGlobal, otherGlobal } from "./variables.ts";
+
+/** The prototypes on which an addition of the program's is followed. Any other is taken as a patch. */
+const EXTENSIBLE = /^(?:array|string|number|map|set)$/;
+
+/** What a member that is newer than our tables may be, where the program has the same name for a property of its own. */
+const SOME_PRIMITIVE = V.ofKinds(V.NULLISH | V.BOOLEAN | V.NUMERIC | V.STRING);
+
+const isHandler = ({ type }: Member): boolean => type[0] === "handler";
+
+/** `isNamed` is false where the key isn't written after `window.`, but as a free name. */
+export function getOfHost(solver: Solver, thing: Thing, key: Key, receiver: Value, isNamed = true): Value {
+  const { type } = thing;
+  if (type === BY_CHANCE)
+    return typeof key === "string" && hasMember("function", key) ? byChance(solver) : V.ANY_UNDEFINED;
+  if (type === ANY_CLASS && key === "prototype") return hostOf(solver, ANY_PROTOTYPE);
+  if (type === ANY_CLASS && key === "constructor") return hostOf(solver, "Function");
+  if (type === ANY_CLASS || type === ANY_PROTOTYPE) return V.NOTHING;
+  if (isLanguagePrototype(thing)) return inherited(solver, type, key, receiver);
+  if (typeof key !== "string") return getByOpenKey(solver, thing, key, receiver);
+  if (isNamed) noteWindowKey(solver, thing, key);
+  const { all, isCertain } = membersOf(type, key === INDEX ? "@index" : key);
+  let result = V.joinAll(all, (member) => readMember(solver, member));
+  if (type === "ComputedStyle" || FORCES_LAYOUT.test(key)) solver.act.fails = true;
+  if (!isCertain || key === INDEX) result = V.join(result, V.ANY_UNDEFINED);
+  if (type === "window" && solver.surroundings.lostGlobals.has(key))
+    result = V.join(result, getOfEscaped(solver, key));
+  if (all.length === 0 || (key === INDEX && hasMember(type, "@named")))
+    result = V.join(result, unlisted(solver, thing, key, receiver));
+  return V.join(result, added(solver, thing, key, receiver));
+}
+
+/** What is at an open key that no name of the program's fits. */
+export function byChance(solver: Solver): Value {
+  return V.join(hostOf(solver, BY_CHANCE), SOME_PRIMITIVE);
+}
+
+function noteWindowKey(solver: Solver, { type }: Thing, key: string): void {
+  const { windowKeys, unsureWindowKeys } = solver.findings;
+  const keys = type === "window" ? windowKeys : type === "EventTarget" ? unsureWindowKeys : undefined;
+  if (keys && !keys.has(key)) keys.set(key, solver.blame("global"));
+}
+
+export function readMember(solver: Solver, member: Member): Value {
+  const { role, type, params, isQuiet } = member;
+  if (params) return functionOf(solver, member);
+  if (role === "value") return V.ofConstant(Number(type[0]));
+  if (role !== "constant") solver.act.reads |= WORLD;
+  if (role !== "constant" && !isQuiet && type[0] !== "number" && type[0] !== "count") solver.mayThrow();
+  return produce(solver, type, member);
+}
+
+/** What the program may have put under the key. */
+function added(solver: Solver, thing: Thing, key: string, receiver: Value): Value {
+  if (key === INDEX && hasMember(thing.type, "@index")) return V.NOTHING;
+  const { all, isCertain } = membersOf(thing.type, key);
+  const holder = all.some(isHandler) ? solver.additions : thing.additions;
+  const isShared = holder === solver.additions;
+  const isListed = all.length > 0 && !all.some(isHandler);
+  const field = holder.field(key);
+  holder.watch(solver.reader);
+  let result = readField(solver, field, receiver);
+  if (isShared && isListed && isCertain && !field.isDeleted)
+    // Another type's objects may have put anything under this name. Only a function hides a method.
+    result = all[0].params ? V.callablesOf(result) : V.NOTHING;
+  const anyKey = holder.fields.get(ANY_KEY);
+  if (anyKey && !(isListed && isShared)) result = V.join(result, readField(solver, anyKey, receiver));
+  if (isShared && !(isListed && isCertain))
+    result = V.join(result, solver.read(solver.strangers.field(key).cell));
+  const isRelated = ({ type }: Thing): boolean => isSubtype(type, thing.type) || isSubtype(thing.type, type);
+  const isPatched =
+    all.some(({ params }) => params) && solver.read(solver.patchedHosts).things.some(isRelated);
+  const isSeen = (holder.escaped && isShared) || holder.reflected || solver.world.patchesBuiltIns;
+  if (isPatched || (isSeen && !isListed)) result = V.join(result, getOfEscaped(solver, key));
+  if (!V.isNothing(result)) solver.act.reads |= WORLD;
+  return result;
+}
+
+/** What is under a key that the type doesn't list. */
+function unlisted(solver: Solver, thing: Thing, key: string, receiver: Value): Value {
+  const { type } = thing;
+  if (key === "__proto__" || key === "constructor") {
+    const isInstance = thing.additions === solver.additions && isBrowsers(type);
+    const name = key === "__proto__" ? `${type}.prototype` : `typeof ${type}`;
+    return V.join(
+      getOfEscaped(solver, isInstance ? SYMBOL_KEY : key),
+      isInstance ? hostOf(solver, name) : V.NOTHING,
+    );
+  }
+  if (key in {}) return inherited(solver, "object", key, receiver);
+  if (type === "window") return otherGlobal(solver, key);
+  solver.act.reads |= WORLD;
+  const named = membersOf(type, "@named");
+  const result = V.joinAll(named.all, (member) => readMember(solver, member));
+  if (named.isCertain && key !== SYMBOL_KEY) return result;
+  if (type === "EventTarget" || !solver.isOwnKey(key)) return V.join(result, getOfEscaped(solver, key));
+  return isBrowsers(type) ? V.join(result, byChance(solver)) : result;
+}
+
+function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value): Value {
+  const { type } = thing;
+  const spelled = V.joinAll(namesFor(solver, key), (name) =>
+    type === "window" || hasMember(type, name) || thing.additions.fields.get(name)?.isPresent
+      ? getOfHost(solver, thing, name, receiver)
+      : V.NOTHING,
+  );
+  thing.additions.keys.watch(solver.reader);
+  if (type === "window") solver.sink("global", key);
+  else if (thing.additions === thing) reflect(solver, additionsFor(solver, thing));
+  const contents = [memberOf(type, "@index"), memberOf(type, "@named")].flatMap((member) => member ?? []);
+  if (contents.length === 0 || isSubtype(type, "EventTarget") || thing.additions === thing) {
+    solver.touchForeign();
+    if (type === "EventTarget") solver.sink("unsure", key);
+    return V.join(spelled, V.UNKNOWN);
+  }
+  solver.act.fails ||= type === "ComputedStyle";
+  const held = V.joinAll(contents, (member) => readMember(solver, member));
+  const rest = V.join(
+    hostOf(solver, BY_CHANCE),
+    V.join(V.ANY_UNDEFINED, solver.read(thing.field(INDEX).cell)),
+  );
+  return V.join(V.join(spelled, held), rest);
+}
+
+/** What a value of the language's own gets from its built-in prototypes. */
+export function inherited(solver: Solver, type: string, key: Key, receiver: Value): Value {
+  if (solver.world.patchesBuiltIns) return getOfEscaped(solver, key);
+  if (typeof key !== "string") {
+    const spelled = namesFor(solver, key).filter((name) => name !== "__proto__");
+    const chance = V.join(hostOf(solver, BY_CHANCE), V.ANY_UNDEFINED);
+    const isAdded = (name: string): boolean => type !== "object" && solver.isOwnKey(name);
+    return spelled
+      .filter((name) => name in {} || hasMember(type, name) || isAdded(name))
+      .reduce((result, name) => V.join(result, fixedMember(solver, type, name, receiver)), chance);
+  }
+  if (key === INDEX) return V.ANY_UNDEFINED;
+  if (key === SYMBOL_KEY) return type === "object" ? V.ANY_UNDEFINED : V.ofKinds(V.FOREIGN | V.UNDEFINED);
+  if (key === "__proto__") return prototypeOfType(solver, type).value;
+  const member = memberOf(type, key) ?? memberOf("object", key);
+  // An object may have been given no prototype at all.
+  if (member) return V.join(readMember(solver, member), type === "object" ? V.ANY_UNDEFINED : V.NOTHING);
+  if (type === "iterator" || type === "promise" || type === "symbol") return V.UNKNOWN;
+  if (!EXTENSIBLE.test(type)) return V.ANY_UNDEFINED;
+  // These gain methods every year.
+  const missing = solver.isOwnKey(key) || type === "number" ? V.ANY_UNDEFINED : V.UNKNOWN;
+  return V.join(missing, added(solver, prototypeOfType(solver, type), key, receiver));
+}
+
+function fixedMember(solver: Solver, type: string, key: string, receiver: Value): Value {
+  if (EXTENSIBLE.test(type)) prototypeOfType(solver, type).field(key).fixed ??= solver.blame("computed");
+  return inherited(solver, type, key, receiver);
+}
+
+export function setOfHost(
+  solver: Solver,
+  thing: Thing,
+  key: Key,
+  value: Value,
+  index: Value,
+  isNamed = true,
+): void {
+  const { type } = thing;
+  if (type === BY_CHANCE || type === ANY_CLASS) return;
+  solver.act.writes |= WORLD;
+  solver.mayThrow();
+  const isNew = typeof key === "string" && !key.startsWith("\0") && !(key in {}) && !hasMember(type, key);
+  if (type === ANY_PROTOTYPE || (isLanguagePrototype(thing) && !(isNew && EXTENSIBLE.test(type)))) {
+    patchBuiltIns(solver);
+    setOfForeign(solver, key, value);
+  } else if (typeof key !== "string") setByOpenKey(solver, thing, key, value);
+  else if (key === INDEX && memberOf(type, "@index")?.role === "writable")
+    setElement(solver, thing, value, index);
+  else {
+    if (isNamed) noteWindowKey(solver, thing, key);
+    setByName(solver, thing, key, value);
+  }
+}
+
+function setElement(solver: Solver, thing: Thing, value: Value, index: Value): void {
+  convert(solver, value, (memberOf(thing.type, "@index") as Member).type);
+  if (thing.type !== "typed") solver.foreignCall();
+  if (V.isOnly(index, V.NUMERIC | V.BIGINT)) return;
+  // Under a key such as `null`, a typed array keeps any value, as an ordinary property.
+  thing.field(INDEX).cell.add(value);
+  letEscape(solver, value);
+}
+
+function setByName(solver: Solver, thing: Thing, key: string, value: Value): void {
+  const { type } = thing;
+  const found = membersOf(type, key);
+  const { all, isCertain } = found.all.length > 0 || type === "window" ? found : membersOf(type, "@named");
+  const attributes = all.filter(({ params }) => !params);
+  for (const member of attributes) {
+    if (isHandler(member)) continue;
+    if (member.role === "writable") convert(solver, value, member.takes);
+    // Some hand the value on, as `style` does to its `cssText`.
+    else solver.sources.escape(coerce(solver, value));
+    if (member.role !== "writable") solver.mayBeRefused(POSSIBLE);
+    if (!member.isQuiet) solver.foreignCall();
+  }
+  if (isBrowsers(type) && type !== "window") solver.mayBeRefused(UNLIKELY);
+  const holder = additionsFor(solver, all.some(isHandler) ? solver.additions : thing);
+  holder.watch(solver.reader);
+  callSetters(solver, holder.field(key), thing.value, value);
+  if (all.some(isHandler)) listen(solver, V.ofConstant(key.slice(2)), value, thing.value, true);
+  else if (isCertain && attributes.length > 0 && (holder !== thing || all[0].role === "writable")) return;
+  const field = define(solver, holder, key, value, false);
+  // A browser that is newer than our tables may know this name, but hardly for a function.
+  const isMethod = value.kinds === 0 && value.things.every(({ kind }) => kind === "function");
+  if (all.length > 0 || !isMethod) field.fixed ??= solver.blame("named");
+  const isOpen = type === "window" ? isOpenGlobal(solver, key) : type === "EventTarget" || holder.reflected;
+  const { cause } = solver;
+  if (type === "window" && solver.findings.exports.has(key)) solver.cause = solver.findings.exports.get(key);
+  if (isOpen || key === "__proto__" || COERCION_KEYS.includes(key)) setOfForeign(solver, key, value);
+  solver.cause = cause;
+  if (key === "__proto__") reflect(solver, holder);
+}
+
+function setByOpenKey(solver: Solver, thing: Thing, key: Texts, value: Value): void {
+  const { type } = thing;
+  if (type === "typed") setElement(solver, thing, value, V.UNKNOWN);
+  else if (memberOf(type, "@named")?.role === "writable") setByName(solver, thing, ANY_KEY, value);
+  else {
+    if (type === "window") solver.sink("global", key);
+    for (const name of namesFor(solver, key))
+      if (hasMember(type, name)) setByName(solver, thing, name, value);
+    const holder = additionsFor(solver, thing);
+    if (holder !== thing && V.mayBeCallable(value)) solver.patchedHosts.add(thing.value);
+    // The globals that the key may name are taken out of sight one by one.
+    if (holder === thing && type !== "window") reflect(solver, holder);
+    if (type !== "window") holder.field(ANY_KEY).cell.add(holder === thing ? value : V.UNKNOWN);
+    letEscape(solver, value);
+    solver.sources.escape(coerce(solver, value));
+    solver.foreignCall();
+    solver.mayBeRefused(UNLIKELY);
+  }
+}

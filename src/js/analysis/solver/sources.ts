@@ -1,0 +1,67 @@
+import { isHostKey } from "../host/interfaces.ts";
+import { exactly, mayBe, OUTSIDE, type Texts } from "../texts.ts";
+import { type Reader, Signal } from "../thing.ts";
+import { ofTexts, type Value } from "../value.ts";
+
+/** Past this many, literals share bits, and only look more widespread than they are. */
+const BITS = Array.from({ length: 1024 }, (_, index) => 2n << BigInt(index));
+
+/** Gives the program's string literals their bits in `Texts.sources`. */
+export class Sources {
+  private readonly values = new Map<string, Value>();
+  private readonly all: [string, bigint][] = [];
+  /** Those that are the names of members. */
+  private readonly keys: [string, bigint][] = [];
+  private readonly isOwnKey: (text: string) => boolean;
+  private readonly followsAll: boolean;
+  private escaped = 0n;
+  private escapedKeys = 0n;
+  private keyBits = 0n;
+  private readonly keysEscape = new Signal();
+
+  /** Following every literal is dear, and needed only to find the names that strings of code use. */
+  constructor(followsAll: boolean, isOwnKey: (text: string) => boolean) {
+    this.followsAll = followsAll;
+    this.isOwnKey = isOwnKey;
+  }
+
+  literal(text: string): Value {
+    let value = this.values.get(text);
+    if (!value) {
+      const isKey = isHostKey(text) || this.isOwnKey(text) || text === "script";
+      const bit = isKey || this.followsAll ? BITS[this.all.length % BITS.length] : 0n;
+      if (bit) this.all.push([text, bit]);
+      if (isKey) {
+        this.keys.push([text, bit]);
+        this.keyBits |= bit;
+      }
+      value = ofTexts(exactly([text], bit));
+      this.values.set(text, value);
+    }
+    return value;
+  }
+
+  escape(sources: bigint): void {
+    if (sources <= OUTSIDE) return;
+    this.escaped |= sources;
+    if ((this.escaped & this.keyBits) === this.escapedKeys) return;
+    this.escapedKeys = this.escaped & this.keyBits;
+    this.keysEscape.changed();
+  }
+
+  /** The members' names that an open key may be, since the program has written them somewhere on its way. */
+  spelledBy(key: Texts, reader: Reader): string[] {
+    if (key.sources & OUTSIDE) this.keysEscape.watch(reader);
+    return this.pick(this.keys, key).filter((name) => mayBe(key, name));
+  }
+
+  /** The literals that may be in a string. */
+  piecesOf(texts: Texts): string[] {
+    return this.pick(this.all, texts);
+  }
+
+  private pick(literals: [string, bigint][], { sources }: Texts): string[] {
+    const bits = sources & OUTSIDE ? sources | this.escaped : sources;
+    return bits <= OUTSIDE ? [] : literals.filter(([, bit]) => bit & bits).map(([text]) => text);
+  }
+}

@@ -1,0 +1,43 @@
+import type { HostValue } from "../../program/host.ts";
+import type { Cause } from "../../program/obstacles.ts";
+import type { Binding, ClassNode, FunctionNode } from "../syntax/tree.ts";
+
+/** What the analyses know of the world around the program. `exposure.ts` fills in the sets. */
+export interface Surroundings {
+  globals: Record<string, HostValue>;
+  isModule: boolean;
+  /** Other scripts run beside it, as with `--keep`, and may use any global that it doesn't declare. */
+  hasOutsideCode: boolean;
+  /** The ids of the page's elements. */
+  ids: ReadonlySet<string>;
+  /** Code that we can't see runs, made from strings. */
+  runsStrings: boolean;
+  /** Such code may use any name at all. */
+  anyName: boolean;
+  /** The words of code that we can't see, each of which it may use as a global or as a key. */
+  words: Set<string>;
+  /** The globals whose values can't be followed. */
+  lostGlobals: Set<string>;
+  /** The globals that the program makes, other than by assigning a name. */
+  madeGlobals: Set<string>;
+  /** The names that the source gives to properties, even where a rewrite has since dropped that. */
+  ownKeys: Set<string>;
+  /** Why a variable is pinned, or a function keeps its text, where that is the program's own doing. */
+  causes: Map<Binding | FunctionNode | ClassNode, Cause>;
+}
+
+export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<Surroundings>): Surroundings {
+  return {
+    globals: {},
+    hasOutsideCode: false,
+    ids: new Set(),
+    runsStrings: false,
+    anyName: false,
+    words: new Set(),
+    lostGlobals: new Set(),
+    madeGlobals: new Set(),
+    ownKeys: new Set(),
+    causes: new Map(),
+    ...given,
+  };
+}

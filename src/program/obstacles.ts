@@ -1,0 +1,17 @@
+/** Why the analysis had to say no, and where. */
+export interface Cause {
+  /** An offset in the program's code, or -1 for code that is not the program's. */
+  at: number;
+  how: "escapes" | "computed" | "listed" | "named" | "global" | "exported" | "inspected" | "code" | "tangled";
+  /** The built-in that was called there. */
+  by?: string;
+}
+
+/** What one cause has kept as it was written. */
+export interface Kept {
+  cause: Cause;
+  /** Of properties and variables. */
+  names: string[];
+  /** The offsets of functions and classes. */
+  functions: number[];
+}

@@ -1,0 +1,114 @@
+import type { Cause } from "../program/obstacles.ts";
+import type { Optimised } from "../program/optimised.ts";
+import type { Source } from "../program/program.ts";
+
+/** Something in the source that keeps the optimiser from shortening names or functions. */
+export interface Obstacle {
+  file: string;
+  line: number;
+  column: number;
+  /** What the code there does, and what that keeps. It reads on from the place. */
+  message: string;
+  names: string[];
+  /** An estimate, in the target's unit. */
+  cost: number;
+}
+
+/** What a use of a one-letter name costs in a packed game, in bytes. */
+const SHORT_NAME_COST = 0.5;
+/** The share of a function's cost that minifying it saves. */
+const MINIFYING_SAVES = 0.3;
+const LEAST_COST = 3;
+const NAMES_SHOWN = 3;
+
+const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
+
+function calleeOf(name: string): string {
+  const [owner, key] = name.split(".");
+  if (key === "@new") return `new ${owner.replace("typeof ", "")}`;
+  if (key.startsWith("@")) return owner;
+  return /^(?:Object|Reflect|JSON|Promise|Array|console)$/.test(owner) ? name : key;
+}
+
+function deedOf({ how, by }: Cause): string {
+  const callee = by && `\`${calleeOf(by)}\``;
+  switch (how) {
+    case "escapes":
+      return `gives an object to ${callee ?? "code that the optimiser can't follow"}`;
+    case "computed":
+      return "uses a computed key";
+    case "listed":
+      return callee ? `has ${callee} list an object's keys` : "lists an object's keys";
+    case "named":
+      return callee
+        ? `has ${callee} use an object's keys`
+        : "uses a key on an object that the optimiser can't follow";
+    case "global":
+      return "reaches globals through the window";
+    case "exported":
+      return "puts a value on the window, where any script may use it";
+    case "inspected":
+      return "looks at a function's name, length or text";
+    case "code":
+      return "runs code that the optimiser can't read";
+    case "tangled":
+      return "has more objects than the optimiser has time to follow";
+  }
+}
+
+function listOf(names: string[], functions: number): string {
+  const shown = [...names.slice(0, NAMES_SHOWN), ...(names.length > NAMES_SHOWN ? ["…"] : [])].join(", ");
+  const parts = [
+    names.length > 0 && `${names.length} ${names.length === 1 ? "name" : "names"} long (${shown})`,
+    functions > 0 && `${functions} ${functions === 1 ? "function" : "functions"} as written`,
+  ];
+  return parts.filter(Boolean).join(" and ");
+}
+
+/** Dearest first. Each is priced by what its names and functions cost in the packed file. */
+export function obstaclesOf(
+  { text, origins, packed, kept = [], functions }: Optimised,
+  source: Pick<Source, "locate">,
+): Obstacle[] {
+  const costOf = (start: number, end: number): number =>
+    packed.costs.subarray(start, end).reduce((sum, cost) => sum + cost, 0);
+  const excess = new Map<string, number>();
+  for (const { 0: word, index } of kept.length > 0 ? text.matchAll(WORD) : []) {
+    // A name in a string would stay there anyway.
+    const isQuoted = /["'`]/.test(text[index - 1] ?? "");
+    if (!isQuoted)
+      excess.set(word, (excess.get(word) ?? 0) + costOf(index, index + word.length) - SHORT_NAME_COST);
+  }
+  const costOfFunction = (at: number): number => {
+    const end = functions.find(({ start }) => start === at)?.end ?? at;
+    return (
+      MINIFYING_SAVES *
+      packed.costs.reduce(
+        (sum, cost, index) => sum + (origins[index] >= at && origins[index] < end ? cost : 0),
+        0,
+      )
+    );
+  };
+  const obstacles = kept.flatMap(({ cause, names: all, functions: whole }): Obstacle[] => {
+    const position = source.locate(cause.at);
+    const excessOf = (name: string): number => excess.get(name) ?? 0;
+    const names = all
+      .filter((name) => excessOf(name) > 0)
+      .sort((one, other) => excessOf(other) - excessOf(one));
+    const costs = whole.map(costOfFunction).filter((cost) => cost > 0);
+    const cost = Math.round([...names.map(excessOf), ...costs].reduce((sum, part) => sum + part, 0));
+    if (!position || cost < LEAST_COST) return [];
+    const { file, line, column } = position;
+    return [
+      {
+        file,
+        line,
+        column,
+        message: `${deedOf(cause)}, which keeps ${listOf(names, costs.length)}`,
+        names,
+        cost,
+      },
+    ];
+  });
+  return obstacles.sort((first, second) => second.cost - first.cost);
+}
