@@ -21,8 +21,25 @@ const LANGUAGE: Record<string, string[]> = {
   date: ["Date"],
   buffer: ["ArrayBuffer"],
   view: ["DataView"],
-  Math: ["Math"],
+  ...Object.fromEntries(
+    "Math JSON Array String Number Symbol Map Set Promise Date RegExp"
+      .split(" ")
+      .map((name) => [name, [name]]),
+  ),
 };
+
+/** Every name in a part of MDN's data, to any depth. */
+function namesUnder(feature: Identifier): string[] {
+  return memberNames(feature).flatMap((name) => [name, ...(feature[name] ? namesUnder(feature[name]) : [])]);
+}
+
+/** The names that no type here has: of the rest of the language, of its options, and of styles. */
+function otherNames(): string[] {
+  const styles = Object.keys(compat.css.properties).map((name) =>
+    name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+  );
+  return [...new Set([...namesUnder(compat.javascript.builtins), ...styles])];
+}
 
 /** A member of which nothing is known but that some browser has it. */
 const UNTYPED = "?writable any";
@@ -66,7 +83,8 @@ class Table {
       this.addUntyped(`typeof ${name}`, memberNames(compat.api[name], "_static"));
     }
     for (const [name, builtIns] of Object.entries(LANGUAGE)) {
-      const isMember = (key: string): boolean => name === "Math" || /^[a-z]|_/.test(key);
+      const isMember = (key: string): boolean =>
+        name === "Math" || (/^[a-z]|_/.test(key) && !(/^[A-Z]/.test(name) && key in Function));
       const names = builtIns.flatMap((builtIn) => memberNames(compat.javascript.builtins[builtIn]));
       this.types[name] = Object.fromEntries(names.filter(isMember).map((key) => [key, UNTYPED]));
     }
@@ -206,6 +224,7 @@ export async function generateInterfaces(): Promise<void> {
   writeFileSync(
     "src/js/generated/interfaces.ts",
     constant("INTERFACES", "Record<string, Record<string, string>>", new Table().types) +
+      constant("OTHER_NAMES", "string[]", otherNames()) +
       constant("ELEMENT_TYPES", "Record<string, string>", tagsOf()),
   );
 }

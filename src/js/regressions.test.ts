@@ -210,6 +210,22 @@ const SCRIPTS: Record<string, string> = {
     "for(const probe of[()=>typeof(0,missing),()=>typeof(1?missing:0),()=>typeof(0||missing),()=>typeof(()=>missing)()])try{console.log(probe())}catch{console.log('caught')}",
   "a probe for a missing global is kept":
     'let mode="modern";try{typeof(0,missingApi)}catch{mode="fallback"}console.log(mode)',
+  "a built-in has a member that no table lists":
+    "console.log(String.raw`a\\n`,typeof Intl.Collator,Symbol.keyFor(Symbol.for('k')))",
+  "every object and function gains a member":
+    "Object.prototype.grow=function(){this.size++};Function.prototype.tag=7;const o={size:1};o.grow();console.log(o.size,(()=>{}).tag)",
+  "arguments is read before its parameter changes":
+    "function f(x){const all=arguments,first=all[0];x=9;console.log(x,first)}f(1);f(2)",
+  "a variable that is called eval makes a direct call":
+    'console.log((function(run){var speed=1,eval=run;return eval("typeof speed")})(eval))',
+  "a flag is read as one of the values": "const o={glow:false,dim:true};console.log(Object.values(o).join())",
+  "a copy runs a setter":
+    "class S{constructor(){Object.assign(this,{glow:0})}set glow(g){console.log(1)}}new S",
+  "a value hides a method of the host's": "c.rect=false;a.size={cols:2};console.log(c.rect?1:2,a.size.cols)",
+  "what is put on an element is read by a key that isn't known":
+    "a.K1={cost:4};a.K0=a.K1;console.log(a[String.fromCharCode(75,49-(Math.random()>2))].cost)",
+  "JSON shows what is put on a typed array":
+    "const m=new Uint8Array(1);m.shape={cols:3,rows:2};console.log(JSON.stringify({m}))",
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

@@ -276,7 +276,7 @@ class Exposer {
     if (isOpaque) this.exposeEverything();
     this.result.hasEval ||= visible !== undefined;
     for (const binding of visible ?? [])
-      if (isOpaque || this.surroundings.words.has(binding.name)) this.pin(binding);
+      if (isOpaque || binding.name === "eval" || this.surroundings.words.has(binding.name)) this.pin(binding);
   }
 
   /** A key such as `prefix + "AudioContext"` can only name a global that ends so. */

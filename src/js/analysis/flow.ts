@@ -1,13 +1,14 @@
 import type * as T from "../syntax/tree.ts";
 import { membersOf, powersNamed } from "./host/interfaces.ts";
 import { MODELS } from "./models/index.ts";
+import { additionsFor } from "./solver/additions.ts";
 import { NO_ARGUMENTS } from "./solver/arguments.ts";
 import { activationOf, enter } from "./solver/calls.ts";
 import { settleInspections } from "./solver/coercion.ts";
 import { letEscape } from "./solver/escape.ts";
 import { getOfForeign } from "./solver/foreign.ts";
 import { reflect } from "./solver/heap.ts";
-import { additionsFor, hostOf } from "./solver/hosts.ts";
+import { hostOf } from "./solver/hosts.ts";
 import { Solver } from "./solver/solver.ts";
 import { activate } from "./solver/statements.ts";
 import { survey } from "./solver/survey.ts";

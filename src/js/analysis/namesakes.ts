@@ -5,7 +5,7 @@ import type { Flow } from "./flow.ts";
 import { hasMember } from "./host/interfaces.ts";
 import { isBuiltInKey } from "./keys.ts";
 import { primitiveTypesOf } from "./solver/access.ts";
-import { BY_CHANCE } from "./solver/hosts.ts";
+import { BY_CHANCE, isLanguagePrototype } from "./solver/hosts.ts";
 import type { Thing } from "./thing.ts";
 import * as V from "./value.ts";
 
@@ -56,7 +56,7 @@ export function namesakesOf<Site extends { owner: V.Value }>(
       ...types.flatMap((type) => flow.hosts.get(`${type}.prototype`) ?? []),
     ]);
     for (const thing of waiting) {
-      if (thing.kind === "host") bar(barOfHost(thing, name));
+      if (thing.kind === "host") bar(barOfHost(thing, name, flow));
       // A prototype of the language's that was given nothing joins nothing.
       const holder = thing.additions;
       if (thing.kind === "host" && !holder.fields.get(name)?.isPresent) continue;
@@ -77,16 +77,13 @@ export function namesakesOf<Site extends { owner: V.Value }>(
   return [...groups];
 }
 
-function barOfHost(thing: Thing, name: string): boolean {
+function barOfHost(thing: Thing, name: string, flow: Flow): boolean {
   const { type } = thing;
   if (type === BY_CHANCE) return hasMember("function", name);
-  if (hasMember(type, name) || hasMember(type, "@named") || name in {}) return true;
-  // On the browser's own objects, a name that our tables lack may still be a member, unless the program put it there.
-  return (
-    !thing.hostName.endsWith(".prototype") &&
-    !thing.isCallable &&
-    !thing.additions.fields.get(name)?.isPresent
-  );
+  if (hasMember(type, name) || hasMember(type, "@named") || name in {} || flow.world.patchesBuiltIns)
+    return true;
+  // A name that our tables lack may still be a member, unless the program has put it there.
+  return isLanguagePrototype(thing) ? !flow.isOwnKey(name) : !thing.additions.fields.get(name)?.isPresent;
 }
 
 function merged<Site>(

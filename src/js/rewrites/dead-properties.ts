@@ -21,9 +21,6 @@ export const deadProperties: Rewrite = {
         .filter(({ node }) => node.type === "Property" && /^[gs]et$/.test(node.kind))
         .map(({ key }) => key.value),
     );
-    const written = new Set(
-      sites.filter(({ node }) => node.type === "Member" && node.use === "write").map(({ key }) => key.value),
-    );
     const dead = new Set<T.Node>();
     for (const { node, key, owner } of sites) {
       const name = keyOf(V.ofConstant(key.value));
@@ -31,10 +28,7 @@ export const deadProperties: Rewrite = {
       const isBlank =
         node.type === "Property" && isWhollyPrivate(owner) && isNeedlessBlank(node, name, draft);
       if (isBlank && !accessors.has(key.value)) dead.add(node);
-      // A write may meet a setter, or be refused for want of the property.
-      const mayBeMet = accessors.has(key.value) || lineageOf(owner.things).some(({ isLocked }) => isLocked);
-      if (owner.things.every((thing) => isUnread(thing, name)) && !(mayBeMet && written.has(key.value)))
-        dead.add(node);
+      if (owner.things.every((thing) => isUnread(thing, name))) dead.add(node);
     }
     const isDropped = (member: T.Property | T.Spread): boolean => {
       if (member.type === "Spread" || !dead.has(member) || !member.act) return false;
@@ -90,6 +84,8 @@ function isUnread(thing: Thing, name: string): boolean {
     !thing.reflected &&
     !field?.isRead &&
     !field?.fixed &&
+    // Without it, a locked object would refuse the write.
+    !(thing.isLocked && field?.isAssigned) &&
     (!isBuiltInKey(thing, name) || name === "toString") &&
     !lineageOf([thing]).some((link) => link.escaped || link.reflected || isHosts(link))
   );

@@ -1,5 +1,5 @@
 import type { Flow } from "../analysis/flow.ts";
-import { isHostKey, keysOfType } from "../analysis/host/interfaces.ts";
+import { isHostKey, keysOfType, memberOf } from "../analysis/host/interfaces.ts";
 import { holdersOf, type Namesakes, namesakesOf } from "../analysis/namesakes.ts";
 import type { Thing } from "../analysis/thing.ts";
 import type { Draft } from "../draft.ts";
@@ -26,7 +26,7 @@ export const shortProperties: Rewrite = {
     for (const [name, all] of byName) {
       if (IMPLICIT_KEYS.has(name)) continue;
       const groups = namesakesOf(name, all, flow);
-      const needsVouching = groups.some(({ isFixed }) => isFixed) && isVouched(name);
+      const needsVouching = groups.some(({ isFixed }) => isFixed) && isVouched(name, all);
       const free = groups.filter(({ isFixed }) => needsVouching || !isFixed);
       for (const { isFixed, cause } of needsVouching ? [] : groups)
         if (isFixed && cause && !isHostKey(name)) draft.longKeys.push({ name, cause });
@@ -82,14 +82,18 @@ function groupsOf(
   });
 }
 
-function vouchedNames(draft: Draft, flow: Flow): (name: string) => boolean {
+function vouchedNames(draft: Draft, flow: Flow): (name: string, sites: PropertySite[]) => boolean {
   const { mangleProps } = draft.script.settings;
   if (mangleProps === undefined) return () => false;
   const pattern = mangleProps === true ? undefined : new RegExp(mangleProps);
   const spelledOut = namesInText(draft);
-  // A name that is only read, or that is a global's, is not the program's to change.
-  const isOwn = (name: string): boolean => !isHostKey(name) && flow.isOwnKey(name) && name.length > 2;
-  return (name) => (pattern?.test(name) ?? isOwn(name)) && !spelledOut.has(name) && !(name in {});
+  // The browser shows the keys of a `dataset` or a storage to others.
+  const isShown = ({ owner }: PropertySite): boolean =>
+    owner.things.some(({ type }) => memberOf(type, "@named")?.role === "writable");
+  const isOwn = (name: string, sites: PropertySite[]): boolean =>
+    !isHostKey(name) && flow.isOwnKey(name) && !sites.some(isShown);
+  return (name, sites) =>
+    (pattern?.test(name) ?? isOwn(name, sites)) && !spelledOut.has(name) && !(name in {});
 }
 
 /** `"speed" in ship` names the property too. */

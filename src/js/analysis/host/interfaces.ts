@@ -14,7 +14,7 @@
  *
  * The keys `@parent`, `@new`, `@call`, `@index` and `@named` say what a type inherits, makes and has under other keys.
  */
-import { INTERFACES } from "../../generated/interfaces.ts";
+import { INTERFACES, OTHER_NAMES } from "../../generated/interfaces.ts";
 import { CORRECTIONS, PARSES_STRINGS, POWERS, QUIET, UNCHANGING } from "./corrections.ts";
 import { LANGUAGE } from "./language.ts";
 
@@ -174,9 +174,10 @@ let everyKey: Set<string> | undefined;
 
 /** Whether the language or any browser has a member of this name, on anything. */
 export function isHostKey(key: string): boolean {
-  everyKey ??= new Set(
-    LAYERS.flatMap((layer) => Object.values(layer).flatMap((entry) => Object.keys(entry))),
-  );
+  everyKey ??= new Set([
+    ...OTHER_NAMES,
+    ...LAYERS.flatMap((layer) => Object.values(layer).flatMap((entry) => Object.keys(entry))),
+  ]);
   return everyKey.has(key) || HANDLER_KEY.test(key) || VENDOR_KEY.test(key);
 }
 

@@ -2,12 +2,13 @@
 import { ALL_PROPERTIES } from "../act.ts";
 import { ANY_KEY, type Key, SYMBOL_KEY } from "../keys.ts";
 import { computedKeys, get, getByName, has, remove, set } from "../solver/access.ts";
+import { additionsFor, addTo } from "../solver/additions.ts";
 import { argumentsFrom, leading } from "../solver/arguments.ts";
 import { inspectSignature } from "../solver/coercion.ts";
 import { letEscape, patchBuiltIns } from "../solver/escape.ts";
 import { callForeign, getOfEscaped, namesFor, setOfForeign } from "../solver/foreign.ts";
 import { addAccessor, define, newArray, newPair, probe, reflect, thingAt } from "../solver/heap.ts";
-import { ANY_PROTOTYPE, additionsFor, BY_CHANCE, isLanguagePrototype } from "../solver/hosts.ts";
+import { ANY_PROTOTYPE, BY_CHANCE, isLanguagePrototype } from "../solver/hosts.ts";
 import { iterate } from "../solver/iteration.ts";
 import { copy, eachProperty, keysListed, valuesOf } from "../solver/listing.ts";
 import { prototypesOf, setPrototype } from "../solver/own-access.ts";
@@ -235,7 +236,5 @@ function redefineMember(solver: Solver, thing: Thing, holder: Thing, key: Key, v
     reflect(solver, holder);
     return;
   }
-  const field = define(solver, holder, key, value, false);
-  if (!field.isDeleted) field.cell.changed();
-  field.isDeleted = true;
+  addTo(solver, thing, key, value);
 }

@@ -1,12 +1,13 @@
 // The browser's functions whose signatures don't tell enough.
 import { ELEMENT_TYPES } from "../../generated/interfaces.ts";
 import { CLOCK, WORLD } from "../act.ts";
+import { additionsFor } from "../solver/additions.ts";
 import { argumentAt, argumentsFrom, listOf, skipping } from "../solver/arguments.ts";
 import { coerce, textOf } from "../solver/coercion.ts";
 import { letEscape } from "../solver/escape.ts";
 import { listen, schedule } from "../solver/events.ts";
 import { reflect } from "../solver/heap.ts";
-import { additionsFor, hostOf } from "../solver/hosts.ts";
+import { hostOf } from "../solver/hosts.ts";
 import { readDeeply } from "../solver/listing.ts";
 import { bySignature, convert } from "../solver/signatures.ts";
 import type { Invocation, Model, Models, Solver, World } from "../solver/solver.ts";

@@ -4,11 +4,12 @@ import { ANY_KEY, INDEX, type Key, keysOf, SYMBOL_KEY } from "../keys.ts";
 import { madeOf, soleText } from "../texts.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
+import { additionsFor } from "./additions.ts";
 import { coerce, inspect } from "./coercion.ts";
 import { getOfForeign, namesFor, noteKeyOfUnknown, setOfForeign } from "./foreign.ts";
 import { probe } from "./heap.ts";
 import { getOfHost, inherited, setOfHost } from "./host-access.ts";
-import { additionsFor, prototypeOfType } from "./hosts.ts";
+import { prototypeOfType } from "./hosts.ts";
 import { fixKey, getOwn, setOwn } from "./own-access.ts";
 import type { Solver } from "./solver.ts";
 

@@ -1,11 +1,15 @@
 // What follows once code that we can't see may hold an object.
+
+import { PLAIN_CLASSES } from "../host/corrections.ts";
 import { hasMember, isBrowsers, keysOfType, memberOf, membersOf } from "../host/interfaces.ts";
 import { ANY_KEY, SYMBOL_KEY } from "../keys.ts";
 import type { Field, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
+import { addTo, madeUpFields } from "./additions.ts";
 import { UNKNOWN_ARGUMENTS } from "./arguments.ts";
 import { callHost, letOutsideCall } from "./calls.ts";
+import { lineage } from "./heap.ts";
 import { isLanguagePrototype } from "./hosts.ts";
 import type { Solver } from "./solver.ts";
 
@@ -24,9 +28,9 @@ export function letEscape(solver: Solver, { things, texts }: Value): void {
 export function patchBuiltIns(solver: Solver): void {
   if (solver.world.patchesBuiltIns) return;
   solver.raise("patchesBuiltIns");
+  const records = [solver.strangers, solver.lostOwners, solver.addedOn];
   for (const thing of solver.things)
-    if (thing.kind !== "host" && thing !== solver.strangers && thing !== solver.lostOwners)
-      letEscape(solver, thing.value);
+    if (thing.kind !== "host" && !records.includes(thing)) letEscape(solver, thing.value);
 }
 
 /** All that an escaped object holds escapes with it. */
@@ -42,11 +46,17 @@ function loseOwn(solver: Solver, thing: Thing): void {
     ),
   );
   for (const [key, field] of thing.fields) loseField(solver, key, field);
+  // The browser hands back an instance of a subclass as one of its own.
+  for (const parent of lineage(solver, thing).filter(
+    (link) => link.additions === solver.additions && link !== thing,
+  ))
+    for (const [key, field] of PLAIN_CLASSES.test(parent.type) ? [] : thing.fields)
+      if (field.isPresent && key !== "constructor") addTo(solver, parent, key, V.UNKNOWN);
   if (thing.isLocked) solver.raise("refusesWrites");
   if (thing.kind === "function") letOutsideCall(solver, thing);
 }
 
-function loseField(solver: Solver, key: string, field: Field): void {
+export function loseField(solver: Solver, key: string, field: Field): void {
   const value = solver.read(field.cell);
   letEscape(solver, V.join(value, V.join(field.getters, field.setters)));
   if (field.hasAccessor) solver.raise("accessTraps");
@@ -63,6 +73,8 @@ function loseHost(solver: Solver, thing: Thing): void {
     if (memberOf(thing.type, key)?.owner !== "function") solver.lostOwners.field(key).cell.add(thing.value);
   for (const isNew of thing.isCallable ? [false, true] : [])
     letEscape(solver, callHost(solver, thing, V.UNKNOWN, UNKNOWN_ARGUMENTS, true, isNew));
+  if (thing.type !== "window")
+    for (const [key, field] of madeUpFields(solver, thing)) loseField(solver, key, field);
   strangers.keys.watch(solver.reader);
   for (const [key, { cell }] of strangers.fields) {
     const written = solver.read(cell);
@@ -74,7 +86,7 @@ function loseHost(solver: Solver, thing: Thing): void {
       isUnlisted(thing, key) ||
       (replacedKeys.has(key) && (key === ANY_KEY ? thing.type !== "window" : isMethod()))
     )
-      thing.additions.field(key).cell.add(written);
+      addTo(solver, thing, key, written);
   }
 }
 
@@ -83,22 +95,4 @@ function isUnlisted(thing: Thing, key: string): boolean {
   return (
     thing.additions === thing && key !== ANY_KEY && thing.type !== "window" && !hasMember(thing.type, key)
   );
-}
-
-/** What the program has put on a built-in escapes once it is read from an unknown object, or its key is seen. */
-export function watchAdditions(solver: Solver, holder: Thing): void {
-  solver.keepDoing(() => {
-    holder.watch(solver.reader);
-    holder.keys.watch(solver.reader);
-    solver.strangers.watch(solver.reader);
-    for (const [key, field] of holder.fields) {
-      field.cell.watch(solver.reader);
-      const isStrangers = holder.type !== "window" && field.isPresent;
-      solver.cause = holder.reflected ?? (isStrangers ? solver.strangers.fields.get(key)?.fixed : undefined);
-      if (!solver.cause) continue;
-      field.fixed ??= solver.cause;
-      field.isRead = true;
-      if (holder.reflected || solver.strangers.field(key).isRead) loseField(solver, key, field);
-    }
-  });
 }

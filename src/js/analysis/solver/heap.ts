@@ -4,7 +4,6 @@ import type { Cause } from "../../../program/obstacles.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { propertyBit } from "../act.ts";
 import { PLAIN_CLASSES } from "../host/corrections.ts";
-import { isBrowsers } from "../host/interfaces.ts";
 import { ANY_KEY, INDEX, type Key, SYMBOL_KEY } from "../keys.ts";
 import { Cell, type Field, type Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -113,12 +112,8 @@ export function lineage(solver: Solver, thing: Thing): Thing[] {
     const parents = solver.read(link.prototypes);
     if (parents === V.NOTHING) continue;
     solver.spend(parents.things.length);
-    if (parents.kinds & V.FOREIGN || parents.things.some((parent) => isHidden(parent, link))) {
+    if (parents.kinds & V.FOREIGN || parents.things.some((parent) => isHidden(parent, link)))
       letEscape(solver, thing.value);
-      // The browser hands back such an object as one of its own.
-      if (parents.things.some(({ kind, type }) => kind === "host" && isBrowsers(type)))
-        reflect(solver, solver.additions);
-    }
     for (const parent of parents.things) if (!chain.includes(parent)) chain.push(parent);
   }
   return chain;

@@ -1,21 +1,29 @@
 // Reading and writing the members of the host's objects, as their types say.
 import { POSSIBLE, UNLIKELY, WORLD } from "../act.ts";
 import { FORCES_LAYOUT } from "../host/corrections.ts";
-import { hasMember, isBrowsers, isSubtype, type Member, memberOf, membersOf } from "../host/interfaces.ts";
+import {
+  hasMember,
+  isBrowsers,
+  isHostKey,
+  isSubtype,
+  type Member,
+  memberOf,
+  membersOf,
+} from "../host/interfaces.ts";
 import { ANY_KEY, INDEX, type Key, SYMBOL_KEY } from "../keys.ts";
-import type { Texts } from "../texts.ts";
+import { mayBe, type Texts } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
+import { additionsFor, addTo, areRelated, isAddedTo, madeUpFields } from "./additions.ts";
 import { coerce } from "./coercion.ts";
 import { COERCION_KEYS, letEscape, patchBuiltIns } from "./escape.ts";
 import { listen } from "./events.ts";
 import { getOfEscaped, namesFor, setOfForeign } from "./foreign.ts";
-import { define, reflect } from "./heap.ts";
+import { reflect } from "./heap.ts";
 import {
   ANY_CLASS,
   ANY_PROTOTYPE,
-  additionsFor,
   BY_CHANCE,
   functionOf,
   hostOf,
@@ -84,19 +92,17 @@ function added(solver: Solver, thing: Thing, key: string, receiver: Value): Valu
   const holder = all.some(isHandler) ? solver.additions : thing.additions;
   const isShared = holder === solver.additions;
   const isListed = all.length > 0 && !all.some(isHandler);
-  const field = holder.field(key);
   holder.watch(solver.reader);
-  let result = readField(solver, field, receiver);
-  if (isShared && isListed && isCertain && !field.isDeleted)
-    // Another type's objects may have put anything under this name. Only a function hides a method.
-    result = all[0].params ? V.callablesOf(result) : V.NOTHING;
+  // Objects of other types may have been given anything under this name.
+  const isAdded = all.some(isHandler) || isAddedTo(solver, thing, key);
+  let result = isAdded ? readField(solver, holder.field(key), receiver) : V.NOTHING;
   const anyKey = holder.fields.get(ANY_KEY);
   if (anyKey && !(isListed && isShared)) result = V.join(result, readField(solver, anyKey, receiver));
   if (isShared && !(isListed && isCertain))
     result = V.join(result, solver.read(solver.strangers.field(key).cell));
-  const isRelated = ({ type }: Thing): boolean => isSubtype(type, thing.type) || isSubtype(thing.type, type);
   const isPatched =
-    all.some(({ params }) => params) && solver.read(solver.patchedHosts).things.some(isRelated);
+    all.some(({ params }) => params) &&
+    solver.read(solver.patchedHosts).things.some((other) => areRelated(other, thing));
   const isSeen = (holder.escaped && isShared) || holder.reflected || solver.world.patchesBuiltIns;
   if (isPatched || (isSeen && !isListed)) result = V.join(result, getOfEscaped(solver, key));
   if (!V.isNothing(result)) solver.act.reads |= WORLD;
@@ -126,12 +132,14 @@ function unlisted(solver: Solver, thing: Thing, key: string, receiver: Value): V
 
 function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value): Value {
   const { type } = thing;
-  const spelled = V.joinAll(namesFor(solver, key), (name) =>
+  const named = V.joinAll(namesFor(solver, key), (name) =>
     type === "window" || hasMember(type, name) || thing.additions.fields.get(name)?.isPresent
       ? getOfHost(solver, thing, name, receiver)
       : V.NOTHING,
   );
   thing.additions.keys.watch(solver.reader);
+  const madeUp = type === "window" ? [] : madeUpFields(solver, thing).filter(([name]) => mayBe(key, name));
+  const spelled = madeUp.reduce((all, [, field]) => V.join(all, readField(solver, field, receiver)), named);
   if (type === "window") solver.sink("global", key);
   else if (thing.additions === thing) reflect(solver, additionsFor(solver, thing));
   const contents = [memberOf(type, "@index"), memberOf(type, "@named")].flatMap((member) => member ?? []);
@@ -217,6 +225,9 @@ function setByName(solver: Solver, thing: Thing, key: string, value: Value): voi
   const found = membersOf(type, key);
   const { all, isCertain } = found.all.length > 0 || type === "window" ? found : membersOf(type, "@named");
   const attributes = all.filter(({ params }) => !params);
+  // A style takes only the names of properties of CSS.
+  const isMadeUp = isSubtype(type, "CSSStyleDeclaration") && /^\w+$/.test(key) && !isHostKey(key);
+  const isTaken = isCertain && attributes.length > 0 && !isMadeUp;
   for (const member of attributes) {
     if (isHandler(member)) continue;
     if (member.role === "writable") convert(solver, value, member.takes);
@@ -230,8 +241,8 @@ function setByName(solver: Solver, thing: Thing, key: string, value: Value): voi
   holder.watch(solver.reader);
   callSetters(solver, holder.field(key), thing.value, value);
   if (all.some(isHandler)) listen(solver, V.ofConstant(key.slice(2)), value, thing.value, true);
-  else if (isCertain && attributes.length > 0 && (holder !== thing || all[0].role === "writable")) return;
-  const field = define(solver, holder, key, value, false);
+  else if (isTaken && (holder !== thing || all[0].role === "writable")) return;
+  const field = addTo(solver, all.some(isHandler) ? holder : thing, key, value);
   // A browser that is newer than our tables may know this name, but hardly for a function.
   const isMethod = value.kinds === 0 && value.things.every(({ kind }) => kind === "function");
   if (all.length > 0 || !isMethod) field.fixed ??= solver.blame("named");

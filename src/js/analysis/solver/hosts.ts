@@ -1,8 +1,7 @@
 // The things that stand for the host's objects: one for each type, class, prototype and function.
-import { isBrowsers, isSubtype, type Member, memberOf } from "../host/interfaces.ts";
+import { isSubtype, type Member, memberOf } from "../host/interfaces.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
-import { watchAdditions } from "./escape.ts";
 import type { Solver } from "./solver.ts";
 
 /** The `constructor` and the prototype of an unknown object. They come beside FOREIGN, and add what it can't do. */
@@ -54,18 +53,4 @@ export function functionOf(solver: Solver, member: Member): Value {
   const thing = solver.hosts.get(member) ?? newHost(solver, member, member.name, "function");
   thing.member = member;
   return thing.value;
-}
-
-const watched = new WeakSet<Thing>();
-
-/** Where to put something on a built-in. From then on it has to be looked after. */
-export function additionsFor(solver: Solver, thing: Thing): Thing {
-  const holder = thing.additions;
-  if (!watched.has(holder)) watchAdditions(solver, holder);
-  watched.add(holder);
-  return holder;
-}
-
-export function isOfBrowser(thing: Thing): boolean {
-  return thing.kind === "host" && isBrowsers(thing.type);
 }

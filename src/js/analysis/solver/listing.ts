@@ -7,12 +7,13 @@ import type { Field, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { get } from "./access.ts";
+import { additionsFor, madeUpFields } from "./additions.ts";
 import { listOf } from "./arguments.ts";
 import { call } from "./calls.ts";
 import { inspect } from "./coercion.ts";
 import { letEscape } from "./escape.ts";
 import { fix, implicitMethods, lineage, probe, reflect } from "./heap.ts";
-import { additionsFor, BY_CHANCE, isLanguagePrototype, prototypeOfType } from "./hosts.ts";
+import { BY_CHANCE, isLanguagePrototype, prototypeOfType } from "./hosts.ts";
 import { readField } from "./own-access.ts";
 import type { Solver } from "./solver.ts";
 
@@ -24,7 +25,7 @@ function presentFields(solver: Solver, thing: Thing, withHidden = false): [strin
   thing.keys.watch(solver.reader);
   thing.raise("isTakenWhole");
   thing.probed = true;
-  solver.act.reads |= ALL_PROPERTIES;
+  solver.act.reads |= ALL_PROPERTIES | (thing.isArguments ? WORLD : 0);
   return [...thing.fields].filter(([key, field]) => {
     field.cell.watch(solver.reader);
     return field.isPresent && !isInternal(key) && (withHidden || field.isEnumerable !== false);
@@ -154,6 +155,8 @@ export function readDeeply(solver: Solver, value: Value, callsToJson: boolean): 
       seen.add(thing);
       if (thing.kind === "host") {
         solver.act.reads |= WORLD;
+        for (const [, field] of madeUpFields(solver, thing))
+          waiting.push(readField(solver, field, thing.value));
         continue;
       }
       waiting.push(keysListed(solver, thing.value, "own"), valuesOf(solver, thing.value));

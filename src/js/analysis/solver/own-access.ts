@@ -1,5 +1,5 @@
 // Reading and writing the properties of the program's own objects.
-import { ALL_PROPERTIES, ELEMENTS, POSSIBLE, propertyBit } from "../act.ts";
+import { ALL_PROPERTIES, ELEMENTS, POSSIBLE, propertyBit, WORLD } from "../act.ts";
 import { hasMember } from "../host/interfaces.ts";
 import { ANY_KEY, INDEX, INDEX_KINDS, isBuiltInKey, isInternal, type Key } from "../keys.ts";
 import { type Cell, type Field, isCollection, type Thing } from "../thing.ts";
@@ -76,6 +76,7 @@ export function readField(solver: Solver, field: Field, receiver: Value): Value 
 }
 
 export function callSetters(solver: Solver, field: Field | undefined, receiver: Value, value: Value): void {
+  if (field?.hasAccessor) field.isRead = true;
   if (field && field.getters !== V.NOTHING) solver.mayBeRefused(POSSIBLE);
   if (field && field.setters !== V.NOTHING) call(solver, field.setters, receiver, listOf(value), false);
 }
@@ -190,6 +191,8 @@ export function placeAt({ places }: Thing, index: Value): Cell | undefined {
 }
 
 function bitOf(thing: Thing, key: Key): number {
+  // Its elements may be the parameters, which are shared variables.
+  if (thing.isArguments) return ALL_PROPERTIES | WORLD;
   if (typeof key !== "string") return ALL_PROPERTIES;
   return key === INDEX || (thing.kind === "array" && key === "length") ? ELEMENTS : propertyBit(key);
 }

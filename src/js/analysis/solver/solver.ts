@@ -88,6 +88,8 @@ export class Solver {
   readonly activations = new Map<FunctionNode, Activation>();
   /** What the program puts on the browser's objects. One type may be many others, so they all share this. */
   readonly additions = this.newThing("object");
+  /** Under each name, the host's things that the program has put something on. */
+  readonly addedOn = this.newThing("object");
   /** Has a field for each key that is read or written on an unknown object. */
   readonly strangers = this.newThing("object");
   /** The keys under which a function may have been put on an unknown object. */

@@ -1,0 +1,68 @@
+// What the program puts on the host's objects. The browser's all keep it in one place, since one type may be many.
+import { hasMember, isSubtype } from "../host/interfaces.ts";
+import type { Field, Thing } from "../thing.ts";
+import type { Value } from "../value.ts";
+import { loseField } from "./escape.ts";
+import type { Solver } from "./solver.ts";
+
+const watched = new WeakSet<Thing>();
+
+/** Where to put something on a built-in. From then on it has to be looked after. */
+export function additionsFor(solver: Solver, thing: Thing): Thing {
+  const holder = thing.additions;
+  if (!watched.has(holder)) watch(solver, holder);
+  watched.add(holder);
+  return holder;
+}
+
+/** What was put there escapes once it is read from an unknown object, or any key of its holder is seen. */
+function watch(solver: Solver, holder: Thing): void {
+  solver.keepDoing(() => {
+    holder.watch(solver.reader);
+    holder.keys.watch(solver.reader);
+    solver.strangers.watch(solver.reader);
+    for (const [key, field] of holder.fields) {
+      field.cell.watch(solver.reader);
+      const isStrangers = holder.type !== "window" && field.isPresent;
+      solver.cause = holder.reflected ?? (isStrangers ? solver.strangers.fields.get(key)?.fixed : undefined);
+      if (!solver.cause) continue;
+      field.fixed ??= solver.cause;
+      field.isRead = true;
+      if (holder.reflected || solver.strangers.field(key).isRead) loseField(solver, key, field);
+    }
+  });
+}
+
+/** Puts a value on the host's thing, which may hide a member. */
+export function addTo(solver: Solver, thing: Thing, key: string, value: Value): Field {
+  solver.addedOn.field(key).cell.add(thing.value);
+  const field = additionsFor(solver, thing).field(key);
+  field.cell.add(value);
+  return field;
+}
+
+export function areRelated(one: Thing, other: Thing): boolean {
+  return isSubtype(one.type, other.type) || isSubtype(other.type, one.type);
+}
+
+/** Whether something was put under the key on an object that may be this one. */
+export function isAddedTo(solver: Solver, thing: Thing, key: string): boolean {
+  const owners = solver.read(solver.addedOn.field(key).cell).things;
+  return thing.additions === thing
+    ? owners.includes(thing)
+    : owners.some((owner) => areRelated(owner, thing));
+}
+
+/** The properties that the program has made up for such an object. Something is about to use their names. */
+export function madeUpFields(solver: Solver, thing: Thing): [string, Field][] {
+  solver.addedOn.keys.watch(solver.reader);
+  const keys = [...solver.addedOn.fields.keys()].filter(
+    (key) => !hasMember(thing.type, key) && isAddedTo(solver, thing, key),
+  );
+  return keys.map((key) => {
+    const field = thing.additions.field(key);
+    field.fixed ??= solver.blame("computed");
+    field.isRead = true;
+    return [key, field];
+  });
+}
