@@ -22,7 +22,7 @@ const LANGUAGE: Record<string, string[]> = {
   buffer: ["ArrayBuffer"],
   view: ["DataView"],
   ...Object.fromEntries(
-    "Math JSON Array String Number Symbol Map Set Promise Date RegExp"
+    "Math JSON Array String Number Symbol Map Set Promise Date RegExp ArrayBuffer"
       .split(" ")
       .map((name) => [name, [name]]),
   ),

@@ -226,6 +226,15 @@ const SCRIPTS: Record<string, string> = {
     "a.K1={cost:4};a.K0=a.K1;console.log(a[String.fromCharCode(75,49-(Math.random()>2))].cost)",
   "JSON shows what is put on a typed array":
     "const m=new Uint8Array(1);m.shape={cols:3,rows:2};console.log(JSON.stringify({m}))",
+  "a class says how it is saved":
+    "class V{constructor(){this.xx=1}toJSON(){return{pos:[this.xx]}}}console.log(JSON.stringify(new V))",
+  "sets are told how to be saved":
+    "Set.prototype.toJSON=function(){return[...this]};console.log(JSON.stringify({seen:new Set([{hp:1}])}))",
+  "methods are copied to a built-in":
+    "Object.assign(Math,{twice(p){return p.px*2}});Object.assign(Array.prototype,{last(){return this.at(-1)}});console.log(Math.twice({px:1}),[3].last())",
+  "a built-in has a constant under a name of the program's":
+    "const V={BYTES_PER_ELEMENT:3};console.log(V.BYTES_PER_ELEMENT,Float32Array.BYTES_PER_ELEMENT*2)",
+  "a generator hands on a string": "console.log(...function*(){console.log(yield*'bc')}())",
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

@@ -307,6 +307,8 @@ class Exposer {
   private keepName(node: Callable): boolean {
     const variable = node.self?.binding ?? holderOf(node, this.scopes);
     if (variable) this.pin(variable, "variable");
+    // The name may be put into a string of code.
+    if (variable && this.surroundings.runsStrings) this.exposeName(variable.name);
     return variable !== undefined;
   }
 

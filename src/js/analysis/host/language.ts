@@ -169,7 +169,10 @@ export const LANGUAGE: Record<string, Entry> = {
     ...all("source flags", "constant string"),
   },
   ...Object.fromEntries(
-    words(TYPED_ARRAYS).map((name) => [name, classOf("typed", all("@new from of", MODELLED))]),
+    words(TYPED_ARRAYS).map((name) => [
+      name,
+      classOf("typed", { ...all("@new from of", MODELLED), BYTES_PER_ELEMENT: "constant count" }),
+    ]),
   ),
   typed: {
     "@index": "writable number",

@@ -220,8 +220,8 @@ function defineBy(solver: Solver, object: Value, key: Key, { value, getters, set
     const field = holder.field(typeof key === "string" ? key : ANY_KEY);
     if (thing.kind === "host") redefineMember(solver, thing, holder, key, value);
     if (V.isNothing(accessors)) continue;
-    if (!V.isNothing(getters)) addAccessor(holder, field, "getters", getters);
-    if (!V.isNothing(setters)) addAccessor(holder, field, "setters", setters);
+    if (!V.isNothing(getters)) addAccessor(solver, holder, field, "getters", getters);
+    if (!V.isNothing(setters)) addAccessor(solver, holder, field, "setters", setters);
     // An array's methods, and loops over it, take its elements for plain.
     if (thing.kind !== "object" && thing.kind !== "function" && thing.kind !== "host")
       letEscape(solver, thing.value);

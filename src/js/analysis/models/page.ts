@@ -154,6 +154,8 @@ function setAttribute(solver: Solver, call: Invocation): Value {
   if (names.includes("id") || names.includes("name")) solver.sink("id", value);
   if (names.includes("srcdoc")) solver.sink("markup", value);
   solver.sources.escape(value.sources);
+  // An element of an engine such as A-Frame takes objects.
+  letEscape(solver, V.objectsOf(argumentsFrom(call.args, first + 1)));
   solver.foreignCall();
   return V.ANY_UNDEFINED;
 }

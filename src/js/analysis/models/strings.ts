@@ -5,7 +5,7 @@ import { coerce, textOf } from "../solver/coercion.ts";
 import { callForeign } from "../solver/foreign.ts";
 import { define, fix, implicitMethods, newArray, thingAt } from "../solver/heap.ts";
 import type { Invocation, Model, Models, Solver } from "../solver/solver.ts";
-import { madeOf, soleText, type Texts } from "../texts.ts";
+import { madeOf, soleText, type Texts, withSources } from "../texts.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { forKeys } from "./table.ts";
@@ -70,7 +70,7 @@ export const STRINGS: Models = {
     const parts = new Set(whole.flatMap((text) => text.split(separator)));
     return newArray(
       solver,
-      V.joinAll(parts, (part) => solver.sources.literal(part)),
+      V.joinAll(parts, (part) => V.ofTexts(withSources(solver.sources.literal(part).texts, subject.sources))),
     ).value;
   }),
   ...forKeys(

@@ -56,7 +56,7 @@ function callThing(solver: Solver, thing: Thing, self: Value, args: Arguments, u
 }
 
 /** Models call each other, as in `f.call.call(…)`, and values that have met may lead them in a circle. */
-const MOST_NESTED_MODELS = 6;
+const MOST_NESTED_MODELS = 3;
 
 export function callHost(
   solver: Solver,
@@ -80,7 +80,8 @@ export function callHost(
     solver.mayThrow(true);
     return V.NOTHING;
   }
-  if (!member || solver.callees.length >= MOST_NESTED_MODELS) {
+  if (!member || solver.callees.length >= (solver.spend(1) ? 1 : MOST_NESTED_MODELS)) {
+    if (member) letEscape(solver, thing.value);
     const result = callForeign(solver, self, args);
     return isNew ? V.objectsOf(result) : result;
   }

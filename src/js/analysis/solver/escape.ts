@@ -10,7 +10,7 @@ import { addTo, madeUpFields } from "./additions.ts";
 import { UNKNOWN_ARGUMENTS } from "./arguments.ts";
 import { callHost, letOutsideCall } from "./calls.ts";
 import { lineage } from "./heap.ts";
-import { isLanguagePrototype } from "./hosts.ts";
+import { isLanguagePrototype, isPlaceholder } from "./hosts.ts";
 import type { Solver } from "./solver.ts";
 
 export const COERCION_KEYS = ["valueOf", "toString", "join", SYMBOL_KEY, ANY_KEY];
@@ -18,7 +18,7 @@ export const COERCION_KEYS = ["valueOf", "toString", "join", SYMBOL_KEY, ANY_KEY
 export function letEscape(solver: Solver, { things, texts }: Value): void {
   solver.sources.escape(texts.sources);
   for (const thing of things) {
-    if (thing.escaped) continue;
+    if (thing.escaped || isPlaceholder(thing)) continue;
     thing.escaped = solver.blame("escapes");
     thing.changed();
     solver.keepDoing(() => (thing.kind === "host" ? loseHost : loseOwn)(solver, thing), thing.escaped);

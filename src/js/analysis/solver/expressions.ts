@@ -13,7 +13,7 @@ import { coerce, inspect, textOf } from "./coercion.ts";
 import { letEscape } from "./escape.ts";
 import { callForeign } from "./foreign.ts";
 import { implicitMethods, newArray, probe } from "./heap.ts";
-import { hostOf } from "./hosts.ts";
+import { hostOf, isPlaceholder } from "./hosts.ts";
 import { contents, iterate } from "./iteration.ts";
 import { arrayLiteral, classLiteral, functionLiteral, objectLiteral } from "./literals.ts";
 import { callExpression, callThrough, member } from "./members.ts";
@@ -29,22 +29,13 @@ export function evaluate(solver: Solver, node: T.Expression, used = true): Value
   let value = compute(solver, node, used);
   const { things } = value;
   if (solver.spend(1 + things.length) && things.length > MOST_THINGS_WHEN_SPENT) {
+    const [kept, lost] = [true, false].map((keeps) =>
+      things.filter((thing) => isPlaceholder(thing) === keeps),
+    );
     solver.cause = { at: node.at, how: "tangled" };
-    letEscape(
-      solver,
-      V.withThings(
-        V.NOTHING,
-        things.filter(({ kind }) => kind !== "host"),
-      ),
-    );
+    letEscape(solver, V.withThings(V.NOTHING, lost));
     solver.cause = undefined;
-    value = V.join(
-      V.withThings(
-        value,
-        things.filter(({ kind }) => kind === "host"),
-      ),
-      V.ANY_FOREIGN,
-    );
+    value = V.join(V.withThings(value, kept), V.ANY_FOREIGN);
   }
   node.holds = value;
   return value;
@@ -154,13 +145,17 @@ function pause(solver: Solver, node: T.Pause): Value {
   iterator.field(VALUES).cell.add(items);
   const isPlain =
     items !== V.UNKNOWN && value.things.every(({ kind }) => kind === "iterator" || kind === "array");
-  if (iterator.escaped || !isPlain || value.kinds & V.FOREIGN)
+  if (iterator.escaped || !isPlain || value.kinds & V.FOREIGN) {
+    // The steps of another iterator are handed on as they are.
+    letEscape(solver, iterator.value);
     return callForeign(solver, value, listOf(sent));
-  return V.joinAll(value.things, (inner) => {
-    if (inner.kind === "array") return V.ANY_UNDEFINED;
-    inner.field(SENT).cell.add(sent);
-    return V.join(contents(solver, inner, RETURNED), V.ANY_UNDEFINED);
-  });
+  }
+  const generators = value.things.filter(({ kind }) => kind === "iterator");
+  for (const inner of generators) inner.field(SENT).cell.add(sent);
+  return V.join(
+    V.ANY_UNDEFINED,
+    V.joinAll(generators, (inner) => contents(solver, inner, RETURNED)),
+  );
 }
 
 export function logical(operator: T.LogicalOperator, left: Value, right: () => Value): Value {

@@ -96,8 +96,21 @@ export function define(
   return field;
 }
 
-export function addAccessor(thing: Thing, field: Field, role: "getters" | "setters", code: Value): void {
-  const accessors = V.join(field[role], code);
+export function addAccessor(
+  solver: Solver,
+  thing: Thing,
+  field: Field,
+  role: "getters" | "setters",
+  code: Value,
+): void {
+  // A built-in as an accessor could lead from model to model without end.
+  const hosts = code.things.filter(({ kind }) => kind === "host");
+  letEscape(solver, V.withThings(V.NOTHING, hosts));
+  const own = V.withThings(
+    code,
+    code.things.filter(({ kind }) => kind !== "host"),
+  );
+  const accessors = [own, hosts.length > 0 ? V.ANY_FOREIGN : V.NOTHING].reduce(V.join, field[role]);
   if (accessors === field[role]) return;
   field[role] = accessors;
   thing.changed();

@@ -27,6 +27,7 @@ import {
   BY_CHANCE,
   functionOf,
   hostOf,
+  hostThing,
   isLanguagePrototype,
   prototypeOfType,
 } from "./hosts.ts";
@@ -56,6 +57,8 @@ export function getOfHost(solver: Solver, thing: Thing, key: Key, receiver: Valu
   if (isNamed) noteWindowKey(solver, thing, key);
   const { all, isCertain } = membersOf(type, key === INDEX ? "@index" : key);
   let result = V.joinAll(all, (member) => readMember(solver, member));
+  // An engine that is loaded beside the program, such as A-Frame, keeps objects as attributes.
+  if (key === "getAttribute" && solver.surroundings.hasOutsideCode) result = V.join(result, V.ANY_FOREIGN);
   if (type === "ComputedStyle" || FORCES_LAYOUT.test(key)) solver.act.fails = true;
   if (!isCertain || key === INDEX) result = V.join(result, V.ANY_UNDEFINED);
   if (type === "window" && solver.surroundings.lostGlobals.has(key))
@@ -127,7 +130,7 @@ function unlisted(solver: Solver, thing: Thing, key: string, receiver: Value): V
   const result = V.joinAll(named.all, (member) => readMember(solver, member));
   if (named.isCertain && key !== SYMBOL_KEY) return result;
   if (type === "EventTarget" || !solver.isOwnKey(key)) return V.join(result, getOfEscaped(solver, key));
-  return isBrowsers(type) ? V.join(result, byChance(solver)) : result;
+  return isBrowsers(type) || thing.isCallable ? V.join(result, byChance(solver)) : result;
 }
 
 function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value): Value {
@@ -223,35 +226,55 @@ function setElement(solver: Solver, thing: Thing, value: Value, index: Value): v
 function setByName(solver: Solver, thing: Thing, key: string, value: Value): void {
   const { type } = thing;
   const found = membersOf(type, key);
-  const { all, isCertain } = found.all.length > 0 || type === "window" ? found : membersOf(type, "@named");
-  const attributes = all.filter(({ params }) => !params);
-  // A style takes only the names of properties of CSS.
-  const isMadeUp = isSubtype(type, "CSSStyleDeclaration") && /^\w+$/.test(key) && !isHostKey(key);
-  const isTaken = isCertain && attributes.length > 0 && !isMadeUp;
-  for (const member of attributes) {
-    if (isHandler(member)) continue;
-    if (member.role === "writable") convert(solver, value, member.takes);
-    // Some hand the value on, as `style` does to its `cssText`.
-    else solver.sources.escape(coerce(solver, value));
-    if (member.role !== "writable") solver.mayBeRefused(POSSIBLE);
-    if (!member.isQuiet) solver.foreignCall();
-  }
+  const isPrototype = thing.hostName.endsWith(".prototype");
+  const named = membersOf(type, "@named");
+  const takesAnyName = found.all.length === 0 && !isPrototype && named.all[0]?.role === "writable";
+  const { all, isCertain } = takesAnyName ? named : found;
+  const attributes = all.filter((member) => !member.params && !isHandler(member));
+  for (const member of attributes) setAttribute(solver, member, value);
   if (isBrowsers(type) && type !== "window") solver.mayBeRefused(UNLIKELY);
   const holder = additionsFor(solver, all.some(isHandler) ? solver.additions : thing);
   holder.watch(solver.reader);
   callSetters(solver, holder.field(key), thing.value, value);
+  // A style takes only the names of properties of CSS.
+  const isMadeUp = isSubtype(type, "CSSStyleDeclaration") && /^\w+$/.test(key) && !isHostKey(key);
+  const isTaken = isCertain && attributes.length > 0 && !isMadeUp;
   if (all.some(isHandler)) listen(solver, V.ofConstant(key.slice(2)), value, thing.value, true);
   else if (isTaken && (holder !== thing || all[0].role === "writable")) return;
-  const field = addTo(solver, all.some(isHandler) ? holder : thing, key, value);
+  add(solver, all.some(isHandler) ? holder : thing, key, value, all.length > 0);
+  // The window inherits from these, but keeps what it is given apart.
+  if (isPrototype && isSubtype("window", type)) {
+    add(solver, hostThing(solver, "window"), key, value, true);
+    add(solver, thing, key, value, true);
+  }
+}
+
+function setAttribute(solver: Solver, member: Member, value: Value): void {
+  if (member.role === "writable") convert(solver, value, member.takes);
+  else {
+    // Some hand the value on, as `style` does to its `cssText`.
+    solver.sources.escape(coerce(solver, value));
+    solver.mayBeRefused(POSSIBLE);
+  }
+  if (!member.isQuiet) solver.foreignCall();
+}
+
+/** Puts a property of the program's on a built-in. Only a function that a literal key puts there may be renamed. */
+function add(solver: Solver, thing: Thing, key: string, value: Value, isListed: boolean): void {
+  const { type, additions } = thing;
+  const { site, cause, findings } = solver;
+  const field = addTo(solver, thing, key, value);
   // A browser that is newer than our tables may know this name, but hardly for a function.
   const isMethod = value.kinds === 0 && value.things.every(({ kind }) => kind === "function");
-  if (all.length > 0 || !isMethod) field.fixed ??= solver.blame("named");
-  const isOpen = type === "window" ? isOpenGlobal(solver, key) : type === "EventTarget" || holder.reflected;
-  const { cause } = solver;
-  if (type === "window" && solver.findings.exports.has(key)) solver.cause = solver.findings.exports.get(key);
+  if (isListed || !isMethod || site.type !== "Member") field.fixed ??= solver.blame("named");
+  // The language looks for these by itself, on any object.
+  if (key === "toJSON" || key === "then") patchBuiltIns(solver);
+  if (type === "window") solver.cause = findings.exports.get(key) ?? cause;
+  const isOpen =
+    type === "window" ? isOpenGlobal(solver, key) : type === "EventTarget" || additions.reflected;
   if (isOpen || key === "__proto__" || COERCION_KEYS.includes(key)) setOfForeign(solver, key, value);
+  if (key === "__proto__") reflect(solver, additions);
   solver.cause = cause;
-  if (key === "__proto__") reflect(solver, holder);
 }
 
 function setByOpenKey(solver: Solver, thing: Thing, key: Texts, value: Value): void {

@@ -14,6 +14,10 @@ export const BY_CHANCE = "by chance";
 const OWN_TYPES = /^(?:object|function|array|map|set|iterator|promise|string|number|boolean|symbol)$/;
 const NAMESPACES = /^(?:window|Math|JSON|Reflect|console)$/;
 
+export function isPlaceholder({ type }: Thing): boolean {
+  return type === ANY_CLASS || type === ANY_PROTOTYPE || type === BY_CHANCE;
+}
+
 export function isLanguagePrototype({ kind, type, member }: Thing): boolean {
   return kind === "host" && !member && OWN_TYPES.test(type);
 }

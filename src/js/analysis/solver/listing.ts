@@ -14,7 +14,7 @@ import { inspect } from "./coercion.ts";
 import { letEscape } from "./escape.ts";
 import { fix, implicitMethods, lineage, probe, reflect } from "./heap.ts";
 import { BY_CHANCE, isLanguagePrototype, prototypeOfType } from "./hosts.ts";
-import { readField } from "./own-access.ts";
+import { fixKey, readField } from "./own-access.ts";
 import type { Solver } from "./solver.ts";
 
 /** `Object.keys` lists the `own` enumerable keys, `for in` the `inherited` too, and `getOwnPropertyNames` the `hidden`. */
@@ -171,7 +171,7 @@ export function readDeeply(solver: Solver, value: Value, callsToJson: boolean): 
 
 function toJson(solver: Solver, thing: Thing): Value {
   if (implicitMethods(solver, thing, ["toJSON"]).length === 0) return V.NOTHING;
-  fix(solver, thing, "toJSON");
+  fixKey(solver, thing, "toJSON");
   const method = V.callablesOf(get(solver, thing.value, "toJSON"));
   return call(solver, method, thing.value, listOf(V.ANY_STRING), true);
 }

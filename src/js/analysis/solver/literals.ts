@@ -96,7 +96,7 @@ function property(solver: Solver, member: T.Property, owner: Thing, above: Value
       isCertain && !runs,
       runs || !inClass,
     );
-    if (isAccessor) addAccessor(owner, field, kind === "get" ? "getters" : "setters", value);
+    if (isAccessor) addAccessor(solver, owner, field, kind === "get" ? "getters" : "setters", value);
   }
 }
 

@@ -28,6 +28,8 @@ export function getOwn(solver: Solver, thing: Thing, key: Key, receiver: Value):
   }
   lineage(solver, thing);
   solver.act.reads |= bitOf(thing, key);
+  // Strict code refuses it.
+  if (key === "callee" && thing.isArguments) solver.mayThrow(true);
   if (key === "size" && isCollection(thing)) solver.act.reads |= ELEMENTS;
   return lookUp(solver, thing, key, receiver, undefined);
 }
@@ -40,6 +42,8 @@ function lookUp(
   seen: Set<Thing> | undefined,
 ): Value {
   if (thing.kind === "host") return getOfHost(solver, thing, key, receiver);
+  // All that it holds has escaped too. Following that is only a courtesy, for the functions whose text is wanted.
+  if (thing.escaped && (typeof key !== "string" || solver.spend(1))) return getOfEscaped(solver, key);
   const own = typeof key === "string" ? thing.field(key) : undefined;
   let result = own ? readField(solver, own, receiver) : readAll(solver, thing, receiver);
   const anyKey = own && thing.fields.get(ANY_KEY);
@@ -120,7 +124,10 @@ export function setOwn(solver: Solver, thing: Thing, key: Key, value: Value, ind
   if (thing.kind === "function" && key === "prototype") givePrototype(solver, thing);
   if (thing.kind === "function" && (typeof key !== "string" || key in Function))
     solver.mayBeRefused(POSSIBLE);
-  for (const link of lineage(solver, thing)) meetOnTheWay(solver, link, key, thing.value, value);
+  thing.watch(solver.reader);
+  // The setters of one that has escaped are among what a foreign call may run.
+  for (const link of thing.escaped ? [] : lineage(solver, thing))
+    meetOnTheWay(solver, link, key, thing.value, value);
   if (thing.escaped) setOfForeign(solver, key, value);
   solver.act.writes |= bitOf(thing, key);
   const name = typeof key === "string" ? key : ANY_KEY;
@@ -128,6 +135,7 @@ export function setOwn(solver: Solver, thing: Thing, key: Key, value: Value, ind
   if ((thing.reflected || thing.isTakenWhole) && key !== INDEX && !thing.fields.get(name)?.definite)
     solver.act.writes |= KEY_ORDER;
   const field = thing.field(name);
+  if (key === "callee" && thing.isArguments) solver.mayThrow(true);
   if (!field.isAssigned && thing.isArguments) thing.changed();
   field.isAssigned = true;
   if (thing.kind === "array" && key === "length") setLength(solver, thing, value);

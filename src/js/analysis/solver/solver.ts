@@ -43,8 +43,8 @@ export interface World {
 }
 
 /** Steps for each node of the tree, and beside those, after which values with many objects are given up. */
-const STEPS_PER_NODE = 150;
-const LEAST_STEPS = 1_000_000;
+const STEPS_PER_NODE = 60;
+const LEAST_STEPS = 300_000;
 
 /**
  * The state of one flow analysis: what is left to do, what is being looked at, and the objects so far. The other files
