@@ -248,3 +248,16 @@ test("a GIF that the result meets at another picture is no difference", async ()
   expect(verified).toEqual(["chromium"]);
   expect(notes.filter((note) => !note.includes("screenshots differ"))).toEqual([]);
 });
+
+test("a sprite that is never shown is compared on its sheet", async () => {
+  const withSecond = (colour: string) => `
+    const sheet = d.createElement("canvas"), pen = sheet.getContext("2d");
+    pen.fillRect(0, 0, 8, 8);
+    pen.fillStyle = "${colour}";
+    pen.fillRect(8, 0, 8, 8);
+    c.drawImage(sheet, 0, 0, 8, 8, 0, 0, 8, 8)`;
+  expect(await differenceOf(sourceOf(withSecond("red")), resultOf(withSecond("#f00")))).toBeUndefined();
+  expect(await differenceOf(sourceOf(withSecond("red")), resultOf(withSecond("tan")))).toMatch(
+    /other pixels/,
+  );
+});

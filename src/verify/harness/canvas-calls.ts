@@ -53,6 +53,10 @@ const ANGLES: Record<string, number | undefined> = { arc: 3, ellipse: 5 };
 
 const surfaces = new WeakMap<object, Surface>();
 
+/** The canvases that others are drawn from. A sprite on one may not be shown until long after the replay. */
+export const sheets = new Set<Canvas>();
+const MOST_SHEETS = 100;
+
 function blank(): Pick<Surface, "settings" | "saved" | "path"> {
   return { settings: { values: [], transform: 0, clip: 0 }, saved: [], path: 0 };
 }
@@ -256,8 +260,10 @@ function traceParts(): void {
 }
 
 function digestOf(value: object): number | undefined {
-  if (value instanceof HTMLCanvasElement || value instanceof OffscreenCanvas)
+  if (value instanceof HTMLCanvasElement || value instanceof OffscreenCanvas) {
+    if (surfaces.has(value) && sheets.size < MOST_SHEETS) sheets.add(value);
     return surfaces.get(value)?.content ?? 0;
+  }
   if (value instanceof ImageData) return mixBytes(value.width, value.data);
   return value instanceof DOMMatrixReadOnly ? mixBytes(0, value.toFloat32Array()) : undefined;
 }

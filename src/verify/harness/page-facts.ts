@@ -1,4 +1,5 @@
 import type { Fact } from "../../replay/protocol.ts";
+import { sheets } from "./canvas-calls.ts";
 import { steadyText } from "./encoding.ts";
 import { getComputedStyle, listen, wasReopened } from "./patch.ts";
 import { takePicture } from "./pictures.ts";
@@ -22,6 +23,8 @@ const FILE_ATTRIBUTES = /^(src|srcset|poster|data|background|(xlink:)?href)$/;
 
 /** Reading styles is slow, so in a large page only the first elements have theirs read. */
 const MOST_LOOKS = 300;
+
+const MOST_SHEET_PIXELS = 8_000_000;
 
 /** The nodes that the parser made from the file itself, each with the attributes that it was born with. */
 const parsed = new WeakMap<Node, string[]>();
@@ -96,7 +99,17 @@ export function readFacts(inFull: boolean): Fact[] {
   }
 
   if (document.documentElement) visit(document.documentElement, 0);
-  return facts;
+  return inFull ? [...facts, ...sheetFacts()] : facts;
+}
+
+function sheetFacts(): Fact[] {
+  let pixels = 0;
+  return [...sheets].flatMap((sheet) => {
+    if ("isConnected" in sheet && sheet.isConnected) return [];
+    pixels += sheet.width * sheet.height;
+    const picture = pixels <= MOST_SHEET_PIXELS && takePicture(sheet, true);
+    return picture ? { text: "<canvas> that others are drawn from", depth: 0, optional: false, picture } : [];
+  });
 }
 
 function withoutAddresses(text: string): string {
