@@ -235,6 +235,10 @@ const SCRIPTS: Record<string, string> = {
   "a built-in has a constant under a name of the program's":
     "const V={BYTES_PER_ELEMENT:3};console.log(V.BYTES_PER_ELEMENT,Float32Array.BYTES_PER_ELEMENT*2)",
   "a generator hands on a string": "console.log(...function*(){console.log(yield*'bc')}())",
+  "a timer's string is made of a function's name":
+    'function tick(){console.log(1)}setTimeout(tick.name+"()")',
+  "a key that is written could be a method's short name":
+    "c.circle=()=>console.log(1);for(let i=36;i<123;i++)if(i<97||i>98)c[String.fromCharCode(i)]=1;c.circle();c.circle()",
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

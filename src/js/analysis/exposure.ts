@@ -139,6 +139,10 @@ class Exposer {
       this.add(this.surroundings.words, word);
       this.exposeName(word);
     }
+    // A name may be finished by a number, as in `"level" + n + "()"`.
+    const unfinished = words.at(-1);
+    for (const name of unfinished && code.endsWith(unfinished) ? this.globalNames : [])
+      if (name.replace(/\d+$/, "") === unfinished) this.exposeName(name);
     const isOpaque = words.includes("eval") || words.includes("Function") || /\\u[\d{]/.test(code);
     if (isOpaque) this.exposeEverything();
     return isOpaque;
@@ -242,7 +246,7 @@ class Exposer {
     for (const [piece, cause] of markup) {
       this.cause = cause;
       if (hasCode) this.exposeCode(piece);
-      else if (hasNames) for (const word of wordsOf(piece)) this.exposeProperty(word, "lost");
+      else if (hasNames) this.exposeIds(piece);
     }
     this.cause = undefined;
     const given = sources.piecesOf(ANY_TEXT);
@@ -251,12 +255,23 @@ class Exposer {
     for (const piece of given) this.exposeCode(piece);
   }
 
+  /** An id may also be put together, from the end of one piece or the start of another. */
+  private exposeIds(piece: string): void {
+    const words = wordsOf(piece);
+    const [first = "", last = ""] = [words[0], words.at(-1)];
+    const isFinished = (name: string): boolean =>
+      (first.length > 2 && piece.startsWith(first) && name.endsWith(first)) ||
+      (last.length > 2 && piece.endsWith(last) && name.startsWith(last));
+    for (const name of [...words, ...[...this.input.resolved.free.keys()].filter(isFinished)])
+      this.exposeProperty(name, "lost");
+  }
+
   private applySink({ kind, texts }: Sink, pieces: readonly string[]): void {
     if (kind === "script") this.exposeEverything();
     else if (kind === "global") this.exposeByKey(texts);
     else if (kind === "code") {
       // An unknown callback is far more likely a function than a string that has escaped.
-      if (texts.exact || texts.sources > OUTSIDE) this.runsStrings();
+      if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.runsStrings();
       for (const piece of pieces) this.exposeCode(piece);
     } else {
       // A name is written whole, or with a number after it.

@@ -13,6 +13,8 @@ export const ANY_KEY = "\0any";
 /** What a built-in object holds is kept in fields that no program can name, so that it escapes with the object. */
 export const KEYS = "\0 keys";
 export const VALUES = "\0 values";
+/** The open keys that an object has been given, for a listing to give back. */
+export const OPEN_KEYS = "\0 open keys";
 /** What an iterator goes over. */
 export const SOURCE = "\0 source";
 /** What a generator is sent, and what it returns. */

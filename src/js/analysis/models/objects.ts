@@ -6,13 +6,14 @@ import { additionsFor, addTo } from "../solver/additions.ts";
 import { argumentsFrom, leading } from "../solver/arguments.ts";
 import { inspectSignature } from "../solver/coercion.ts";
 import { letEscape, patchBuiltIns } from "../solver/escape.ts";
-import { callForeign, getOfEscaped, namesFor, setOfForeign } from "../solver/foreign.ts";
+import { callForeign, getOfEscaped, setOfForeign } from "../solver/foreign.ts";
 import { addAccessor, define, newArray, newPair, probe, reflect, thingAt } from "../solver/heap.ts";
 import { ANY_PROTOTYPE, BY_CHANCE, isLanguagePrototype } from "../solver/hosts.ts";
 import { iterate } from "../solver/iteration.ts";
 import { copy, eachProperty, keysListed, valuesOf } from "../solver/listing.ts";
 import { prototypesOf, setPrototype } from "../solver/own-access.ts";
 import type { Invocation, Model, Models, Solver } from "../solver/solver.ts";
+import { opened } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
@@ -156,7 +157,7 @@ function reflectAnyhow(solver: Solver, { args }: Invocation): Value {
   // What it hands back of a built-in prototype is borrowed. Putting something there takes another call.
   for (const thing of hosts) {
     keysListed(solver, thing.value, "hidden");
-    for (const name of namesFor(solver, all.texts)) letEscape(solver, get(solver, thing.value, name));
+    letEscape(solver, get(solver, thing.value, opened(all.texts)));
   }
   for (const name of all.texts.exact ?? []) {
     inspectSignature(solver, all, name);

@@ -6,7 +6,7 @@ import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { additionsFor } from "./additions.ts";
 import { coerce, inspect } from "./coercion.ts";
-import { getOfForeign, namesFor, noteKeyOfUnknown, setOfForeign } from "./foreign.ts";
+import { getOfForeign, noteKeyOfUnknown, setOfForeign } from "./foreign.ts";
 import { probe } from "./heap.ts";
 import { getOfHost, inherited, setOfHost } from "./host-access.ts";
 import { prototypeOfType } from "./hosts.ts";
@@ -109,7 +109,6 @@ export function computedKeys(solver: Solver, object: Value, value: Value): Key[]
     if (key === INDEX || key === SYMBOL_KEY) continue;
     solver.findings.computedKeys.add(typeof key === "string" ? key : ANY_KEY);
     if (typeof key === "string") fixOn(solver, object, key);
-    else for (const name of namesFor(solver, key)) fixOnHosts(solver, object, name);
   }
   return keys;
 }
@@ -119,10 +118,6 @@ export function fixOn(solver: Solver, object: Value, key: string): void {
   for (const thing of object.things) fixKey(solver, thing, key);
   for (const type of object.kinds & V.FOREIGN ? [] : primitiveTypesOf(object))
     fixKey(solver, prototypeOfType(solver, type), key);
-}
-
-function fixOnHosts(solver: Solver, object: Value, key: string): void {
-  for (const thing of object.things) if (thing.kind === "host") fixKey(solver, thing, key);
 }
 
 /** Reads a property as a built-in does, by a name that has to stay. */

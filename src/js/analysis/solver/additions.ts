@@ -3,6 +3,7 @@ import { hasMember, isSubtype } from "../host/interfaces.ts";
 import type { Field, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import { loseField } from "./escape.ts";
+import { reflect } from "./heap.ts";
 import type { Solver } from "./solver.ts";
 
 const watched = new WeakSet<Thing>();
@@ -18,6 +19,11 @@ export function additionsFor(solver: Solver, thing: Thing): Thing {
 /** What was put there escapes once it is read from an unknown object, or any key of its holder is seen. */
 function watch(solver: Solver, holder: Thing): void {
   solver.keepDoing(() => {
+    if (
+      (solver.world.patchesBuiltIns || solver.surroundings.hasOutsideCode || solver.surroundings.anyName) &&
+      holder.type !== "window"
+    )
+      reflect(solver, holder, "escapes");
     holder.watch(solver.reader);
     holder.keys.watch(solver.reader);
     solver.strangers.watch(solver.reader);
@@ -35,6 +41,10 @@ function watch(solver: Solver, holder: Thing): void {
 
 /** Puts a value on the host's thing, which may hide a member. */
 export function addTo(solver: Solver, thing: Thing, key: string, value: Value): Field {
+  const { byOwner, changes } = solver.addedKeys;
+  const keys = byOwner.get(thing) ?? new Set();
+  if (!keys.has(key)) changes.changed();
+  byOwner.set(thing, keys.add(key));
   solver.addedOn.field(key).cell.add(thing.value);
   const field = additionsFor(solver, thing).field(key);
   field.cell.add(value);
@@ -55,10 +65,14 @@ export function isAddedTo(solver: Solver, thing: Thing, key: string): boolean {
 
 /** The properties that the program has made up for such an object. Something is about to use their names. */
 export function madeUpFields(solver: Solver, thing: Thing): [string, Field][] {
-  solver.addedOn.keys.watch(solver.reader);
-  const keys = [...solver.addedOn.fields.keys()].filter(
-    (key) => !hasMember(thing.type, key) && isAddedTo(solver, thing, key),
-  );
+  const { byOwner, changes } = solver.addedKeys;
+  changes.watch(solver.reader);
+  const owners =
+    thing.additions === thing ? [thing] : [...byOwner.keys()].filter((owner) => areRelated(owner, thing));
+  const keys = owners
+    .flatMap((owner) => [...(byOwner.get(owner) ?? [])])
+    .filter((key) => !hasMember(thing.type, key));
+  solver.spend(owners.length + keys.length);
   return keys.map((key) => {
     const field = thing.additions.field(key);
     field.fixed ??= solver.blame("computed");

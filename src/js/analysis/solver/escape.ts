@@ -75,6 +75,8 @@ function loseHost(solver: Solver, thing: Thing): void {
     letEscape(solver, callHost(solver, thing, V.UNKNOWN, UNKNOWN_ARGUMENTS, true, isNew));
   if (thing.type !== "window")
     for (const [key, field] of madeUpFields(solver, thing)) loseField(solver, key, field);
+  // No program writes to a method by way of an unknown object.
+  if (thing.member) return;
   strangers.keys.watch(solver.reader);
   for (const [key, { cell }] of strangers.fields) {
     const written = solver.read(cell);

@@ -2,7 +2,7 @@
 import type * as T from "../../syntax/tree.ts";
 import { ANY_KEY, privateKey, RETURNED, SENT, SYMBOL_KEY, VALUES } from "../keys.ts";
 import { binaryValue, unaryValue } from "../operators.ts";
-import { concatenated, withSources } from "../texts.ts";
+import { concatenated, madeOf, withSources } from "../texts.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { get, has } from "./access.ts";
@@ -225,8 +225,11 @@ function template(solver: Solver, node: T.Template, used: boolean): Value {
 /** The array that a tag is given. The node has the raw texts, which are the cooked ones too unless they have escapes. */
 function textsForTag(solver: Solver, node: T.Template, texts: Value[]): Value {
   const raw = texts.reduce(V.join);
+  const withoutEscapes = (text: string): Value => solver.sources.literal(text.replace(/\\[a-z]/g, " "));
   const hasEscapes = node.texts.some((text) => text.includes("\\"));
-  const cooked = hasEscapes ? V.join(V.join(raw, V.ANY_STRING), V.ANY_UNDEFINED) : raw;
+  const cooked = hasEscapes
+    ? [raw, V.ofTexts(madeOf(0n)), V.ANY_UNDEFINED, ...node.texts.map(withoutEscapes)].reduce(V.join)
+    : raw;
   const list = newArray(solver, cooked, "texts");
   const field = list.field("raw");
   field.cell.add(newArray(solver, raw, "raw texts").value);

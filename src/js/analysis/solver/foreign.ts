@@ -9,6 +9,7 @@ import { type Arguments, argumentsFrom } from "./arguments.ts";
 import { COERCION_KEYS, letEscape } from "./escape.ts";
 import { getOfHost } from "./host-access.ts";
 import { ANY_CLASS, ANY_PROTOTYPE, functionOf, hostOf, hostThing } from "./hosts.ts";
+import { forNames, namesAmong } from "./open-keys.ts";
 import { convert } from "./signatures.ts";
 import type { Solver } from "./solver.ts";
 
@@ -30,24 +31,12 @@ function noteKey(solver: Solver, key: string): Field {
   return field;
 }
 
-/** The names that an open key may have: those that the program spells out, and those that fit a part of it. */
-export function namesFor(solver: Solver, key: Key): string[] {
-  if (typeof key === "string") return [key];
-  const { start, end } = key;
-  const spelled = solver.sources.spelledBy(key, solver.reader);
-  solver.spend(spelled.length);
-  if (start === "" && end === "") return spelled;
-  solver.additions.keys.watch(solver.reader);
-  const fits = (name: string): boolean => name.startsWith(start) && name.endsWith(end);
-  return [...spelled, ...[...solver.additions.fields.keys()].filter(fits)];
-}
-
 /** Reads from an escaped object of the program's, which may inherit from anything. */
 export function getOfEscaped(solver: Solver, key: Key): Value {
   solver.touchForeign();
   return V.join(
     V.UNKNOWN,
-    V.joinAll(namesFor(solver, key), (name) => powersUnder(solver, name)),
+    forNames(solver, key, "escaped", (name) => powersUnder(solver, name)),
   );
 }
 
@@ -64,15 +53,16 @@ function powersUnder(solver: Solver, key: string): Value {
 }
 
 export function getOfForeign(solver: Solver, key: Key): Value {
-  let result = getOfEscaped(solver, key);
   noteKeyOfUnknown(solver, key);
-  for (const name of namesFor(solver, key)) {
-    if (name === "name" && !solver.findings.askedOfForeign.has(name))
-      solver.findings.askedOfForeign.set(name, solver.blame("inspected"));
-    for (const owner of solver.read(solver.lostOwners.field(name).cell).things)
-      result = V.join(result, getOfHost(solver, owner, name, owner.value, false));
-  }
-  return result;
+  const { askedOfForeign } = solver.findings;
+  if (!askedOfForeign.has("name") && namesAmong(solver, key, ["name"]).length > 0)
+    askedOfForeign.set("name", solver.blame("inspected"));
+  const ofOwners = forNames(solver, key, "foreign", (name) =>
+    V.joinAll(solver.read(solver.lostOwners.field(name).cell).things, (owner) =>
+      getOfHost(solver, owner, name, owner.value, false),
+    ),
+  );
+  return V.join(getOfEscaped(solver, key), ofOwners);
 }
 
 /** An unknown object may be the window, if that has escaped. */
@@ -90,19 +80,25 @@ export function noteKeyOfUnknown(solver: Solver, key: Key): void {
 export function setOfForeign(solver: Solver, key: Key, value: Value): void {
   letEscape(solver, value);
   const mayBeCode = V.mayBeCallable(value);
-  const names = namesFor(solver, key);
-  for (const name of typeof key === "string" ? names : [...names, ANY_KEY]) {
+  const write = (name: string): Value => {
     const { cell } = noteKey(solver, name);
     if (mayBeCode && !solver.replacedKeys.has(name)) {
       solver.replacedKeys.add(name);
       cell.changed();
     }
     cell.add(V.UNKNOWN);
-    if (COERCION_KEYS.includes(name) && value.things.some(({ kind }) => kind === "function"))
-      solver.raise("coercionTraps");
-    for (const member of powersNamed(name))
-      if (member.role === "writable") convert(solver, value, member.type);
+    for (const { role, type } of powersNamed(name))
+      if (role === "writable") convert(solver, typeof key === "string" ? value : V.UNKNOWN, type);
+    return V.NOTHING;
+  };
+  forNames(solver, key, `write ${mayBeCode}`, write);
+  if (typeof key !== "string") {
+    write(ANY_KEY);
+    // A listing gives it back.
+    solver.sources.escape(key.sources);
   }
+  const mayConvert = typeof key !== "string" || COERCION_KEYS.includes(key);
+  if (mayConvert && value.things.some(({ kind }) => kind === "function")) solver.raise("coercionTraps");
   solver.foreignCall();
   solver.mayBeRefused(solver.world.refusesWrites ? POSSIBLE : UNLIKELY);
 }

@@ -4,7 +4,8 @@ import type { Cause } from "../../../program/obstacles.ts";
 import type { Node } from "../../syntax/tree.ts";
 import { propertyBit } from "../act.ts";
 import { PLAIN_CLASSES } from "../host/corrections.ts";
-import { ANY_KEY, INDEX, type Key, SYMBOL_KEY } from "../keys.ts";
+import { ANY_KEY, INDEX, type Key, OPEN_KEYS, SYMBOL_KEY } from "../keys.ts";
+import { madeOf } from "../texts.ts";
 import { Cell, type Field, type Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
@@ -86,7 +87,10 @@ export function define(
   atBirth: boolean,
   isEnumerable = true,
 ): Field {
-  if (typeof key !== "string") reflect(solver, thing);
+  if (typeof key !== "string") {
+    reflect(solver, thing);
+    thing.field(OPEN_KEYS).cell.add(V.ofTexts(madeOf(key.sources)));
+  }
   const field = thing.field(typeof key === "string" ? key : ANY_KEY);
   if (atBirth && typeof key === "string" && key !== INDEX && key !== SYMBOL_KEY && !field.isDeleted)
     field.definite = true;

@@ -6,6 +6,7 @@ import {
   isBrowsers,
   isHostKey,
   isSubtype,
+  keysOfType,
   type Member,
   memberOf,
   membersOf,
@@ -19,7 +20,7 @@ import { additionsFor, addTo, areRelated, isAddedTo, madeUpFields } from "./addi
 import { coerce } from "./coercion.ts";
 import { COERCION_KEYS, letEscape, patchBuiltIns } from "./escape.ts";
 import { listen } from "./events.ts";
-import { getOfEscaped, namesFor, setOfForeign } from "./foreign.ts";
+import { getOfEscaped, setOfForeign } from "./foreign.ts";
 import { reflect } from "./heap.ts";
 import {
   ANY_CLASS,
@@ -31,6 +32,7 @@ import {
   isLanguagePrototype,
   prototypeOfType,
 } from "./hosts.ts";
+import { forNames, namesAmong } from "./open-keys.ts";
 import { callSetters, readField } from "./own-access.ts";
 import { convert, produce } from "./signatures.ts";
 import type { Solver } from "./solver.ts";
@@ -135,12 +137,9 @@ function unlisted(solver: Solver, thing: Thing, key: string, receiver: Value): V
 
 function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value): Value {
   const { type } = thing;
-  const named = V.joinAll(namesFor(solver, key), (name) =>
-    type === "window" || hasMember(type, name) || thing.additions.fields.get(name)?.isPresent
-      ? getOfHost(solver, thing, name, receiver)
-      : V.NOTHING,
+  const named = forNames(solver, key, `get ${thing.id}`, (name) =>
+    type === "window" || hasMember(type, name) ? getOfHost(solver, thing, name, thing.value) : V.NOTHING,
   );
-  thing.additions.keys.watch(solver.reader);
   const madeUp = type === "window" ? [] : madeUpFields(solver, thing).filter(([name]) => mayBe(key, name));
   const spelled = madeUp.reduce((all, [, field]) => V.join(all, readField(solver, field, receiver)), named);
   if (type === "window") solver.sink("global", key);
@@ -164,12 +163,14 @@ function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value)
 export function inherited(solver: Solver, type: string, key: Key, receiver: Value): Value {
   if (solver.world.patchesBuiltIns) return getOfEscaped(solver, key);
   if (typeof key !== "string") {
-    const spelled = namesFor(solver, key).filter((name) => name !== "__proto__");
+    const spelled = namesAmong(solver, key, [...keysOfType(type), ...keysOfType("object")]);
+    const madeUp = EXTENSIBLE.test(type) ? madeUpFields(solver, prototypeOfType(solver, type)) : [];
+    const names = [...spelled, ...madeUp.flatMap(([name]) => (mayBe(key, name) ? name : []))];
     const chance = V.join(hostOf(solver, BY_CHANCE), V.ANY_UNDEFINED);
-    const isAdded = (name: string): boolean => type !== "object" && solver.isOwnKey(name);
-    return spelled
-      .filter((name) => name in {} || hasMember(type, name) || isAdded(name))
-      .reduce((result, name) => V.join(result, fixedMember(solver, type, name, receiver)), chance);
+    return V.join(
+      chance,
+      V.joinAll(names, (name) => inherited(solver, type, name, receiver)),
+    );
   }
   if (key === INDEX) return V.ANY_UNDEFINED;
   if (key === SYMBOL_KEY) return type === "object" ? V.ANY_UNDEFINED : V.ofKinds(V.FOREIGN | V.UNDEFINED);
@@ -182,11 +183,6 @@ export function inherited(solver: Solver, type: string, key: Key, receiver: Valu
   // These gain methods every year.
   const missing = solver.isOwnKey(key) || type === "number" ? V.ANY_UNDEFINED : V.UNKNOWN;
   return V.join(missing, added(solver, prototypeOfType(solver, type), key, receiver));
-}
-
-function fixedMember(solver: Solver, type: string, key: string, receiver: Value): Value {
-  if (EXTENSIBLE.test(type)) prototypeOfType(solver, type).field(key).fixed ??= solver.blame("computed");
-  return inherited(solver, type, key, receiver);
 }
 
 export function setOfHost(
@@ -250,7 +246,7 @@ function setByName(solver: Solver, thing: Thing, key: string, value: Value): voi
 }
 
 function setAttribute(solver: Solver, member: Member, value: Value): void {
-  if (member.role === "writable") convert(solver, value, member.takes);
+  if (member.role === "writable") solver.sources.escape(convert(solver, value, member.takes));
   else {
     // Some hand the value on, as `style` does to its `cssText`.
     solver.sources.escape(coerce(solver, value));
@@ -283,8 +279,13 @@ function setByOpenKey(solver: Solver, thing: Thing, key: Texts, value: Value): v
   else if (memberOf(type, "@named")?.role === "writable") setByName(solver, thing, ANY_KEY, value);
   else {
     if (type === "window") solver.sink("global", key);
-    for (const name of namesFor(solver, key))
-      if (hasMember(type, name)) setByName(solver, thing, name, value);
+    forNames(solver, key, `set ${thing.id}`, (name) => {
+      if (hasMember(type, name)) setByName(solver, thing, name, V.UNKNOWN);
+      return V.NOTHING;
+    });
+    // It may be any of the program's own names there, and a listing gives it back.
+    if (type !== "window") madeUpFields(solver, thing);
+    solver.sources.escape(key.sources);
     const holder = additionsFor(solver, thing);
     if (holder !== thing && V.mayBeCallable(value)) solver.patchedHosts.add(thing.value);
     // The globals that the key may name are taken out of sight one by one.

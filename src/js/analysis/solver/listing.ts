@@ -1,7 +1,7 @@
 // What takes an object as a whole: listing its keys, copying it, and reading it to any depth.
 import { ALL_PROPERTIES, ELEMENTS, WORLD } from "../act.ts";
 import { hasMember, isSubtype, keysOfType } from "../host/interfaces.ts";
-import { ANY_KEY, INDEX, isInternal, KEYS, type Key, SYMBOL_KEY, VALUES } from "../keys.ts";
+import { ANY_KEY, INDEX, isInternal, KEYS, type Key, OPEN_KEYS, SYMBOL_KEY, VALUES } from "../keys.ts";
 import { ANY_TEXT, madeOf, NUMERALS, soleText } from "../texts.ts";
 import type { Field, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -63,7 +63,7 @@ function keysOfThing(solver: Solver, thing: Thing, listing: Listing): Value {
     field.isRead = true;
     if (key === INDEX) return V.ofTexts(NUMERALS);
     if (key === SYMBOL_KEY) return listing === "hidden" ? V.ofKinds(V.SYMBOL) : V.NOTHING;
-    if (key === ANY_KEY) return V.ANY_STRING;
+    if (key === ANY_KEY) return V.join(V.ofTexts(madeOf(0n)), solver.read(thing.field(OPEN_KEYS).cell));
     fix(solver, thing, key, "listed");
     return solver.sources.literal(key);
   });
@@ -104,7 +104,10 @@ export function eachProperty(solver: Solver, object: Value, take: (key: Key, val
       continue;
     }
     for (const [key, field] of presentFields(solver, thing))
-      take(key === ANY_KEY ? ANY_TEXT : key, readField(solver, field, thing.value));
+      take(
+        key === ANY_KEY ? madeOf(solver.read(thing.field(OPEN_KEYS).cell).texts.sources) : key,
+        readField(solver, field, thing.value),
+      );
     if (thing.escaped) eachProperty(solver, V.ANY_FOREIGN, take);
   }
 }

@@ -1,6 +1,6 @@
 // Reading and writing the properties of the program's own objects.
 import { ALL_PROPERTIES, ELEMENTS, POSSIBLE, propertyBit, WORLD } from "../act.ts";
-import { hasMember } from "../host/interfaces.ts";
+import { hasMember, keysOfType } from "../host/interfaces.ts";
 import { ANY_KEY, INDEX, INDEX_KINDS, isBuiltInKey, isInternal, type Key } from "../keys.ts";
 import { type Cell, type Field, isCollection, type Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -9,10 +9,11 @@ import { listOf, NO_ARGUMENTS } from "./arguments.ts";
 import { call, givePrototype } from "./calls.ts";
 import { coerce, inspectSignature } from "./coercion.ts";
 import { letEscape } from "./escape.ts";
-import { getOfEscaped, namesFor, setOfForeign } from "./foreign.ts";
+import { getOfEscaped, setOfForeign } from "./foreign.ts";
 import { define, fix, lineage, reflect, resize } from "./heap.ts";
 import { getOfHost, inherited, setOfHost } from "./host-access.ts";
 import { prototypeOfType } from "./hosts.ts";
+import { namesAmong } from "./open-keys.ts";
 import type { Solver } from "./solver.ts";
 
 const KEY_ORDER = propertyBit("");
@@ -21,7 +22,7 @@ export function getOwn(solver: Solver, thing: Thing, key: Key, receiver: Value):
   if (key === "__proto__") return V.join(prototypesOf(solver, thing), V.ANY_UNDEFINED);
   if (typeof key !== "string") reflect(solver, thing);
   if (thing.kind === "function") {
-    for (const name of namesFor(solver, key)) {
+    for (const name of namesAmong(solver, key, ["prototype", "name", "length"])) {
       if (name === "prototype") givePrototype(solver, thing);
       inspectSignature(solver, thing.value, name);
     }
@@ -117,9 +118,9 @@ export function setOwn(solver: Solver, thing: Thing, key: Key, value: Value, ind
     letEscape(solver, thing.value);
   if (typeof key !== "string") {
     reflect(solver, thing);
-    for (const name of namesFor(solver, key))
-      if (name === "then" || name === "toJSON" || (thing.kind !== "object" && isBuiltInKey(thing, name)))
-        setOwn(solver, thing, name, value, index);
+    const builtIn = thing.kind === "object" ? [] : keysOfType(thing.kind);
+    for (const name of namesAmong(solver, key, ["then", "toJSON", ...builtIn]))
+      setOwn(solver, thing, name, value, index);
   }
   if (thing.kind === "function" && key === "prototype") givePrototype(solver, thing);
   if (thing.kind === "function" && (typeof key !== "string" || key in Function))

@@ -4,7 +4,7 @@ import { type Act, emptyAct, NO_ACT, type Refusal, WORLD } from "../act.ts";
 import type { Member } from "../host/interfaces.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { joinTexts, type Texts } from "../texts.ts";
-import { type Activation, Cell, type Reader, Task, Thing } from "../thing.ts";
+import { type Activation, Cell, type Reader, Signal, Task, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import type { Arguments } from "./arguments.ts";
 import { Findings, type Sink } from "./findings.ts";
@@ -43,8 +43,8 @@ export interface World {
 }
 
 /** Steps for each node of the tree, and beside those, after which values with many objects are given up. */
-const STEPS_PER_NODE = 60;
-const LEAST_STEPS = 300_000;
+const STEPS_PER_NODE = 15;
+const LEAST_STEPS = 1_500_000;
 
 /**
  * The state of one flow analysis: what is left to do, what is being looked at, and the objects so far. The other files
@@ -90,6 +90,10 @@ export class Solver {
   readonly additions = this.newThing("object");
   /** Under each name, the host's things that the program has put something on. */
   readonly addedOn = this.newThing("object");
+  /** The same the other way round. */
+  readonly addedKeys = { byOwner: new Map<Thing, Set<string>>(), changes: new Signal() };
+  /** What `forNames` has worked out for the literals that have escaped. */
+  readonly sharedWork = new Map<string, Cell>();
   /** Has a field for each key that is read or written on an unknown object. */
   readonly strangers = this.newThing("object");
   /** The keys under which a function may have been put on an unknown object. */

@@ -55,13 +55,27 @@ export class Sources {
     return this.pick(this.keys, key).filter((name) => mayBe(key, name));
   }
 
+  spells(key: Texts, name: string, reader: Reader): boolean {
+    if (key.sources & OUTSIDE) this.keysEscape.watch(reader);
+    const bit = this.values.get(name)?.texts.sources ?? 0n;
+    return (bit & this.bitsOf(key)) !== 0n && mayBe(key, name);
+  }
+
+  notEscaped(sources: bigint): bigint {
+    return sources & ~(this.escaped | OUTSIDE);
+  }
+
   /** The literals that may be in a string. */
   piecesOf(texts: Texts): string[] {
     return this.pick(this.all, texts);
   }
 
-  private pick(literals: [string, bigint][], { sources }: Texts): string[] {
-    const bits = sources & OUTSIDE ? sources | this.escaped : sources;
+  private bitsOf({ sources }: Texts): bigint {
+    return sources & OUTSIDE ? sources | this.escaped : sources;
+  }
+
+  private pick(literals: [string, bigint][], texts: Texts): string[] {
+    const bits = this.bitsOf(texts);
     return bits <= OUTSIDE ? [] : literals.filter(([, bit]) => bit & bits).map(([text]) => text);
   }
 }
