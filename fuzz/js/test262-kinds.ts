@@ -7,10 +7,11 @@ const KINDS: Record<string, Tells> = {
   "a function's length": (_, __, failure) => /^threw length descriptor/.test(failure),
   "a function's text": (path) => /computed-property-name-from-.*function|-than.*A3\.2_T1\.2/.test(path),
   "the dead zone": (path, _, failure) =>
-    failure.includes("ReferenceError") &&
-    /before-initialization|tdz|ref-(later|self)|-let\.js|scope-.*-lex-|this-access-restriction|in-extends-expression|null-proto-this/.test(
-      path,
-    ),
+    path.includes("cls-this-uninit") ||
+    (failure.includes("ReferenceError") &&
+      /before-initialization|tdz|ref-(later|self)|-let\.js|scope-.*-lex-|this-access-restriction|in-extends-expression|null-proto-this/.test(
+        path,
+      )),
   "patched built-ins": (path, test) =>
     path.includes("array-prototype") || /setPrototypeOf\(Number\.prototype/.test(test),
   "the call stack, through caller": (_, test) => /\.caller\b|foo\.arguments/.test(test),

@@ -239,6 +239,21 @@ const SCRIPTS: Record<string, string> = {
     'function tick(){console.log(1)}setTimeout(tick.name+"()")',
   "a key that is written could be a method's short name":
     "c.circle=()=>console.log(1);for(let i=36;i<123;i++)if(i<97||i>98)c[String.fromCharCode(i)]=1;c.circle();c.circle()",
+  "a method's name is one word of a list":
+    'const a=[];"push,unshift".split`,`.forEach(k=>a[k]({hp:k}));console.log(a.length)',
+  "a method's name is in JSON":
+    'const a=[],m=JSON.parse(\'{"cmd":"push"}\');a[m.cmd](3);console.log(a.length)',
+  "a method's name is matched":
+    'const a=[];for(const k of"push unshift".match(/\\w+/g))a[k](1);console.log(a.length)',
+  "classes are looked up by the words of a list":
+    'for(const n of"Array Set".split(/ /))window[n].prototype.first=function(){return this[0]};console.log([{v:1}].first().v)',
+  "a typed array lists what was added to its prototype":
+    'Uint8Array.prototype.up=function(){};let s="";for(const k in new Uint8Array(1))s+=k;console.log(s)',
+  "a string of code patches a built-in":
+    'setTimeout("Math.random=()=>5");setTimeout(()=>console.log(Math.random()>1),9)',
+  "the prototype of functions is one": "console.log(typeof Function.prototype,typeof Array.prototype)",
+  "a write through super is refused":
+    '"use strict";const o={m(){Object.freeze(o);try{super.y=9}catch{console.log("refused")}}};o.m()',
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

@@ -8,7 +8,7 @@ import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, SCRIPT_URLS } from "./piec
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
 import type { Surroundings } from "./surroundings.ts";
-import { ANY_TEXT, mayBe, OUTSIDE, type Texts } from "./texts.ts";
+import { ANY_TEXT, mayBe, OUTSIDE, type Texts, wordsOf } from "./texts.ts";
 import type { Thing } from "./thing.ts";
 import { isWindowName } from "./window-names.ts";
 
@@ -38,8 +38,7 @@ export interface ExposureInput {
   sourceOf(node: T.Node): string;
 }
 
-const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
-const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+const PATCHES = /\b[A-Z]\w*(?:\.[\w$]+)+(?=\s*=[^=])/g;
 
 /** Our own globals have names of up to two letters, which a key with so much known text can hardly be. */
 const isNarrow = ({ start, end }: Texts): boolean => start.length + end.length >= 2;
@@ -50,6 +49,7 @@ export function expose(input: ExposureInput): Exposure {
 }
 
 class Exposer {
+  private byStem: Map<string, string[]> | undefined;
   private readonly input: ExposureInput;
   private readonly surroundings: Surroundings;
   private readonly scopes: Scopes;
@@ -141,16 +141,29 @@ class Exposer {
     }
     // A name may be finished by a number, as in `"level" + n + "()"`.
     const unfinished = words.at(-1);
-    for (const name of unfinished && code.endsWith(unfinished) ? this.globalNames : [])
-      if (name.replace(/\d+$/, "") === unfinished) this.exposeName(name);
+    for (const name of unfinished && code.endsWith(unfinished) ? this.numbered(unfinished) : [])
+      this.exposeName(name);
+    for (const path of code.match(PATCHES) ?? []) this.add(this.surroundings.patches, path);
     const isOpaque = words.includes("eval") || words.includes("Function") || /\\u[\d{]/.test(code);
     if (isOpaque) this.exposeEverything();
     return isOpaque;
   }
 
-  private runsStrings(): void {
-    this.changed ||= !this.surroundings.runsStrings;
-    this.surroundings.runsStrings = true;
+  private admit(fact: "runsStrings" | "anyName"): void {
+    this.changed ||= !this.surroundings[fact];
+    this.surroundings[fact] = true;
+  }
+
+  /** The globals that are called by the stem and a number. */
+  private numbered(stem: string): string[] {
+    if (!this.byStem) {
+      this.byStem = new Map();
+      for (const name of this.globalNames) {
+        const start = name.replace(/\d+$/, "");
+        this.byStem.set(start, [...(this.byStem.get(start) ?? []), name]);
+      }
+    }
+    return this.byStem.get(stem) ?? [];
   }
 
   private exposeName(name: string): void {
@@ -185,9 +198,8 @@ class Exposer {
 
   /** Code that is compiled or loaded as the program runs sees a script's top level, but not a module's. */
   private exposeEverything(): void {
-    this.runsStrings();
-    this.changed ||= !this.surroundings.anyName;
-    this.surroundings.anyName = true;
+    this.admit("runsStrings");
+    this.admit("anyName");
     this.result.anyGlobal = true;
     for (const name of this.globalNames) {
       if (this.surroundings.isModule) this.exposeProperty(name, "lost");
@@ -201,6 +213,7 @@ class Exposer {
     for (const key of survey.ownKeys) this.surroundings.ownKeys.add(key);
     for (const [key, { isPresent }] of window?.fields ?? [])
       if (isPresent) this.surroundings.madeGlobals.add(key);
+    this.byStem = undefined;
     Object.assign(this.result, { handlesErrors: findings.handlesErrors, hasTraps: world.accessTraps });
     this.applySinks(flow);
     for (const [key, cause] of findings.exports) {
@@ -242,7 +255,7 @@ class Exposer {
     const [hasCode, hasNames] = [CODE_IN_MARKUP, NAMES_IN_MARKUP].map((forms) =>
       mayContain([...markup.keys()], forms),
     );
-    if (hasCode) this.runsStrings();
+    if (hasCode) this.admit("runsStrings");
     for (const [piece, cause] of markup) {
       this.cause = cause;
       if (hasCode) this.exposeCode(piece);
@@ -251,7 +264,7 @@ class Exposer {
     this.cause = undefined;
     const given = sources.piecesOf(ANY_TEXT);
     if (!given.some((piece) => mayContain([piece], SCRIPT_URLS))) return;
-    this.runsStrings();
+    this.admit("runsStrings");
     for (const piece of given) this.exposeCode(piece);
   }
 
@@ -271,22 +284,23 @@ class Exposer {
     else if (kind === "global") this.exposeByKey(texts);
     else if (kind === "code") {
       // An unknown callback is far more likely a function than a string that has escaped.
-      if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.runsStrings();
+      if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.admit("runsStrings");
       for (const piece of pieces) this.exposeCode(piece);
     } else {
       // A name is written whole, or with a number after it.
       const whole = new Set(pieces);
-      const isNamed = (name: string): boolean =>
-        whole.has(name) ||
-        (!texts.exact && (isNarrow(texts) ? mayBe(texts, name) : whole.has(name.replace(/\d+$/, ""))));
-      for (const name of [...(texts.exact ?? []), ...this.globalNames.filter(isNamed)])
-        this.exposeProperty(name, "lost");
+      const others = isNarrow(texts)
+        ? this.globalNames.filter((name) => whole.has(name) || mayBe(texts, name))
+        : pieces.flatMap((piece) =>
+            this.numbered(piece.replace(/\d+$/, "")).filter((name) => name === piece || !/\d$/.test(piece)),
+          );
+      for (const name of texts.exact ?? others) this.exposeProperty(name, "lost");
     }
   }
 
   /** `visible` is given for a direct `eval`. */
   private exposeCompiled({ exact }: Texts, visible: T.Binding[] | undefined): void {
-    this.runsStrings();
+    this.admit("runsStrings");
     const isOpaque = !exact || exact.filter((code) => this.exposeCode(code)).length > 0;
     if (isOpaque) this.exposeEverything();
     this.result.hasEval ||= visible !== undefined;

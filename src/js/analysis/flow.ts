@@ -1,6 +1,7 @@
 import type * as T from "../syntax/tree.ts";
-import { membersOf, powersNamed } from "./host/interfaces.ts";
+import { hasMember, membersOf, powersNamed } from "./host/interfaces.ts";
 import { MODELS } from "./models/index.ts";
+import { get, set } from "./solver/access.ts";
 import { additionsFor } from "./solver/additions.ts";
 import { NO_ARGUMENTS } from "./solver/arguments.ts";
 import { activationOf, enter } from "./solver/calls.ts";
@@ -45,9 +46,17 @@ export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings, fo
 
 /** Code that we can't see may make accessors, and use any member that it names. */
 function admitUnseenCode(solver: Solver): void {
-  const { hasOutsideCode, runsStrings, anyName, words } = solver.surroundings;
+  const { hasOutsideCode, runsStrings, anyName, words, patches } = solver.surroundings;
   if (!hasOutsideCode && !runsStrings) return;
   solver.raise("accessTraps");
+  for (const path of patches) {
+    const keys = path.split(".");
+    if (!hasMember("window", keys[0])) continue;
+    const owner = keys
+      .slice(0, -1)
+      .reduce((object, key) => get(solver, object, key), hostOf(solver, "window"));
+    set(solver, owner, keys[keys.length - 1], V.UNKNOWN);
+  }
   if (hasOutsideCode || anyName) {
     solver.raise("dispatches");
     reflect(solver, additionsFor(solver, solver.additions));

@@ -61,7 +61,8 @@ const TYPE_NAMES: [number, string][] = [
 function typeName(operand: Value): Value {
   if (operand.kinds & V.FOREIGN) return V.ANY_STRING;
   const names = TYPE_NAMES.filter(([kinds]) => operand.kinds & kinds).map(([, name]) => name);
-  for (const thing of operand.things) names.push(thing.isCallable ? "function" : "object");
+  for (const { isCallable, hostName } of operand.things)
+    names.push(isCallable || hostName === "function.prototype" ? "function" : "object");
   return names.map(V.ofConstant).reduce(V.join, V.NOTHING);
 }
 

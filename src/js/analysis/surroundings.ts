@@ -14,6 +14,8 @@ export interface Surroundings {
   runsStrings: boolean;
   /** Such code may use any name at all. */
   anyName: boolean;
+  /** The members of built-ins that such code may assign to, as in `Math.random`. */
+  patches: Set<string>;
   /** The words of code that we can't see, each of which it may use as a global or as a key. */
   words: Set<string>;
   /** The globals whose values can't be followed. */
@@ -33,6 +35,7 @@ export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<S
     ids: new Set(),
     runsStrings: false,
     anyName: false,
+    patches: new Set(),
     words: new Set(),
     lostGlobals: new Set(),
     madeGlobals: new Set(),

@@ -130,3 +130,7 @@ export function concatenated(left: Texts, right: Texts): Texts {
     sources,
   );
 }
+
+export function wordsOf(text: string): string[] {
+  return text.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu) ?? [];
+}

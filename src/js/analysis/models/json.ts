@@ -18,7 +18,7 @@ export const JSON_MODELS: Models = {
   },
   "JSON.parse": (solver, { self, args }) => {
     if (V.mayBeObject(argumentAt(args, 1))) return callForeign(solver, V.primitivesOf(self), args);
-    const texts = madeOf(textOf(solver, argumentAt(args, 0)).sources);
+    const texts = madeOf(solver.sources.inWords(textOf(solver, argumentAt(args, 0))).sources);
     solver.sources.escape(texts.sources);
     const [list, record] = [newArray(solver, V.NOTHING), thingAt(solver, solver.site, "object")];
     const value = [V.ofTexts(texts), list.value, record.value].reduce(V.join, PRIMITIVES);

@@ -34,7 +34,7 @@ const partOf = ({ sources }: Texts): Value => V.join(V.ofTexts(madeOf(sources)),
 
 /** What `exec` gives when it finds something. */
 function matchIn(solver: Solver, subject: Texts): Value {
-  const match = newArray(solver, partOf(subject), "match");
+  const match = newArray(solver, partOf(solver.sources.inWords(subject)), "match");
   solver.sources.escape(subject.sources);
   const extras = {
     index: V.join(V.ANY_COUNT, V.ANY_UNDEFINED),
@@ -64,9 +64,10 @@ export const STRINGS: Models = {
     const pattern = argumentAt(args, 0);
     const separator = V.isOnly(pattern, V.STRING) ? soleText(pattern.texts) : undefined;
     const whole = subject.numerals ? undefined : subject.exact;
-    if (separator === undefined || !whole)
-      return newArray(solver, V.mayBeObject(pattern) ? partOf(subject) : V.ofTexts(madeOf(subject.sources)))
-        .value;
+    if (separator === undefined || !whole) {
+      const cut = solver.sources.inWords(subject);
+      return newArray(solver, V.mayBeObject(pattern) ? partOf(cut) : V.ofTexts(madeOf(cut.sources))).value;
+    }
     const parts = new Set(whole.flatMap((text) => text.split(separator)));
     return newArray(
       solver,

@@ -1,7 +1,7 @@
 // The walk over the expressions that store: in variables, properties and patterns.
 import type * as T from "../../syntax/tree.ts";
 import { isLogical } from "../../syntax/tree.ts";
-import { NO_ACT } from "../act.ts";
+import { NO_ACT, POSSIBLE } from "../act.ts";
 import { hasMember } from "../host/interfaces.ts";
 import { INDEX, type Key } from "../keys.ts";
 import { binaryValue, stepped, unaryValue } from "../operators.ts";
@@ -158,8 +158,10 @@ function assignMember(
   const isExport = target.key.type === "Literal" && object.things.some(({ type }) => type === "window");
   if (isExport && typeof keys[0] === "string" && !hasMember("window", keys[0]))
     solver.findings.exports.set(keys[0], solver.blame("exported"));
-  if (isSuper(target.object)) callForeign(solver, V.join(object, solver.read(owner.self)), listOf(value));
-  else for (const key of keys) set(solver, object, key, valueFor(key), target.key.holds);
+  if (isSuper(target.object)) {
+    callForeign(solver, V.join(object, solver.read(owner.self)), listOf(value));
+    solver.mayBeRefused(POSSIBLE);
+  } else for (const key of keys) set(solver, object, key, valueFor(key), target.key.holds);
   const isThis = target.object.type === "Keyword" && target.object.word === "this";
   const isOwn =
     object.things.every((thing) => thing.kind === "object" && !thing.escaped) && object.kinds === 0;

@@ -252,7 +252,7 @@ function setAttribute(solver: Solver, member: Member, value: Value): void {
     solver.sources.escape(coerce(solver, value));
     solver.mayBeRefused(POSSIBLE);
   }
-  if (!member.isQuiet) solver.foreignCall();
+  if (!member.isQuiet || solver.watchesAttributes) solver.foreignCall();
 }
 
 /** Puts a property of the program's on a built-in. Only a function that a literal key puts there may be renamed. */
@@ -262,9 +262,10 @@ function add(solver: Solver, thing: Thing, key: string, value: Value, isListed: 
   const field = addTo(solver, thing, key, value);
   // A browser that is newer than our tables may know this name, but hardly for a function.
   const isMethod = value.kinds === 0 && value.things.every(({ kind }) => kind === "function");
-  if (isListed || !isMethod || site.type !== "Member") field.fixed ??= solver.blame("named");
   // The language looks for these by itself, on any object.
-  if (key === "toJSON" || key === "then") patchBuiltIns(solver);
+  const isSought = key === "toJSON" || key === "then";
+  if (isListed || isSought || !isMethod || site.type !== "Member") field.fixed ??= solver.blame("named");
+  if (isSought) patchBuiltIns(solver);
   if (type === "window") solver.cause = findings.exports.get(key) ?? cause;
   const isOpen =
     type === "window" ? isOpenGlobal(solver, key) : type === "EventTarget" || additions.reflected;

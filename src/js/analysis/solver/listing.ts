@@ -87,6 +87,7 @@ function keysOfHost(solver: Solver, thing: Thing): Value {
     (hasMember(type, "@named") || hasMember(type, "@index")) && !isSubtype(type, "EventTarget");
   const holder = type === "window" ? solver.additions : thing;
   if (!holdsData || thing.additions === thing) reflect(solver, additionsFor(solver, holder), "listed");
+  else madeUpFields(solver, thing);
   return V.ANY_STRING;
 }
 

@@ -150,7 +150,7 @@ export function bySignature(solver: Solver, { member, self, args }: Invocation):
   if (isOptional && !repeats) letEscape(solver, argumentsFrom(args, params.length));
   solver.mayThrow(role === "checked");
   if (role === "quiet") solver.changeWorld();
-  if (role === "loud") solver.foreignCall();
+  if (role === "loud" || (role === "quiet" && solver.watchesAttributes)) solver.foreignCall();
   const result = produce(solver, member.type, member);
   const isPure = role === "pure" || role === "checked";
   if (isPure && !isBrowsers(owner) && result.kinds & V.STRING) return V.withTexts(result, madeOf(sources));

@@ -177,6 +177,11 @@ export class Solver {
     return this.survey.ownKeys.has(key) || this.surroundings.ownKeys.has(key);
   }
 
+  /** A custom element is told at once when its style or another attribute changes. */
+  get watchesAttributes(): boolean {
+    return this.isOwnKey("attributeChangedCallback");
+  }
+
   blame(how: Cause["how"]): Cause {
     return this.cause ?? { at: this.site.at, how, by: this.callees.at(-1) };
   }

@@ -1,5 +1,5 @@
 import { isHostKey } from "../host/interfaces.ts";
-import { exactly, mayBe, OUTSIDE, type Texts } from "../texts.ts";
+import { exactly, mayBe, OUTSIDE, type Texts, withSources, wordsOf } from "../texts.ts";
 import { type Reader, Signal } from "../thing.ts";
 import { ofTexts, type Value } from "../value.ts";
 
@@ -28,7 +28,7 @@ export class Sources {
   literal(text: string): Value {
     let value = this.values.get(text);
     if (!value) {
-      const isKey = isHostKey(text) || this.isOwnKey(text) || text === "script";
+      const isKey = this.isKey(text);
       const bit = isKey || this.followsAll ? BITS[this.all.length % BITS.length] : 0n;
       if (bit) this.all.push([text, bit]);
       if (isKey) {
@@ -39,6 +39,12 @@ export class Sources {
       this.values.set(text, value);
     }
     return value;
+  }
+
+  /** A string that is about to be cut up, with each of its words as a literal of its own. */
+  inWords(texts: Texts): Texts {
+    const words = texts.exact?.flatMap(wordsOf).filter((word) => this.isKey(word)) ?? [];
+    return words.reduce((all, word) => withSources(all, this.literal(word).texts.sources), texts);
   }
 
   escape(sources: bigint): void {
@@ -68,6 +74,10 @@ export class Sources {
   /** The literals that may be in a string. */
   piecesOf(texts: Texts): string[] {
     return this.pick(this.all, texts);
+  }
+
+  private isKey(text: string): boolean {
+    return isHostKey(text) || this.isOwnKey(text) || text === "script";
   }
 
   private bitsOf({ sources }: Texts): bigint {
