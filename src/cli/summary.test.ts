@@ -38,6 +38,21 @@ test("--fit is suggested when over budget, unless it has just been tried", () =>
   expect(suggests({ bytes: 1030, notices: ["--fit stopped short: it reached the floor."] })).toBe(false);
 });
 
+test("what blocks the optimiser is named with its line and its cost", () => {
+  const obstacle = {
+    file: "/demo/save.ts",
+    line: 14,
+    column: 1,
+    message: "uses a computed key",
+    names: [],
+    cost: 60,
+  };
+  expect(summary(RESULT)).not.toContain("blocks");
+  expect(summary({ ...RESULT, obstacles: [obstacle] })).toContain(
+    "save.ts:14 uses a computed key: about 60 bytes",
+  );
+});
+
 test("the kit's functions are not given a path that doesn't exist", () => {
   const functions = [{ name: "hsl", file: "/demo/node_modules/bytekiln/kit/ramps.ts", line: 13, cost: 40 }];
   expect(summary({ ...RESULT, functions })).not.toContain("node_modules");

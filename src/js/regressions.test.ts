@@ -254,6 +254,8 @@ const SCRIPTS: Record<string, string> = {
   "the prototype of functions is one": "console.log(typeof Function.prototype,typeof Array.prototype)",
   "a write through super is refused":
     '"use strict";const o={m(){Object.freeze(o);try{super.y=9}catch{console.log("refused")}}};o.m()',
+  "a name in other letter case":
+    'function buy(){console.log(1)}setTimeout("Buy".toLowerCase()+"()");const list=[];list["PUSH".toLowerCase()](1);console.log(list.length)',
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

@@ -133,6 +133,16 @@ test("a module is strict only where that shows", () => {
   expect(finish(plain, { kind: "module" }).text).not.toContain("use strict");
 });
 
+test("--mangle-props without a value renames all but the browser's properties and what it shows", () => {
+  const code =
+    "const ship={throttle:1,width:2};self.keep(ship);document.body.dataset.throne=ship.throttle+ship.width;self.keep({throne:1})";
+  expect(finish(code).text).toContain("throttle");
+  const { text } = finish(code, { mangleProps: true });
+  expect(text).not.toContain("throttle");
+  expect(text).toContain("width:2");
+  expect(text).toContain("dataset.throne");
+});
+
 test("--mangle-props renames what the analysis can't vouch for", () => {
   const code = "const ship={_speed:1,size:2};self.keep(ship);console.log(ship._speed,'_speed'in ship)";
   expect(finish(code).text).toContain("_speed");

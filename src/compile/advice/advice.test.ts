@@ -78,3 +78,11 @@ test("an abort ends the work after the build in hand", async () => {
   await expect(advise({ ...advised, jobWith }, { signal: stop.signal })).rejects.toThrow("aborted");
   expect(builds).toBe(1);
 });
+
+test("what blocks the optimiser is advised with its place", async () => {
+  const text = "const player = { experience: Math.random() };\nlocalStorage.saved = JSON.stringify(player);";
+  const advice = await advise(await advisedOf({ "main.js": text }, { packer: "plain" }));
+  expect(advice.filter(({ kind }) => kind === "obstacle")).toMatchObject([
+    { message: expect.stringContaining("experience"), places: [{ line: 2 }] },
+  ]);
+});

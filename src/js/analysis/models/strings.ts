@@ -4,6 +4,7 @@ import { call } from "../solver/calls.ts";
 import { coerce, textOf } from "../solver/coercion.ts";
 import { callForeign } from "../solver/foreign.ts";
 import { define, fix, implicitMethods, newArray, thingAt } from "../solver/heap.ts";
+import { bySignature } from "../solver/signatures.ts";
 import type { Invocation, Model, Models, Solver } from "../solver/solver.ts";
 import { madeOf, soleText, type Texts, withSources } from "../texts.ts";
 import type { Value } from "../value.ts";
@@ -49,7 +50,19 @@ function matchIn(solver: Solver, subject: Texts): Value {
   return match.value;
 }
 
+/** Known strings stay known, since the result may be a name that the source doesn't spell. */
+function respelling(change: (text: string) => string): Model {
+  return (solver, invocation) => {
+    const { self } = invocation;
+    const { exact, numerals } = self.texts;
+    if (!V.isOnly(self, V.STRING) || !exact || numerals) return bySignature(solver, invocation);
+    return V.joinAll(exact, (text) => solver.sources.literal(change(text)));
+  };
+}
+
 export const STRINGS: Models = {
+  "string.toLowerCase": respelling((text) => text.toLowerCase()),
+  "string.toUpperCase": respelling((text) => text.toUpperCase()),
   "String.@call": (solver, { args }) =>
     V.join(
       V.ofTexts(textOf(solver, argumentAt(args, 0))),
