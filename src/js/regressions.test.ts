@@ -256,6 +256,8 @@ const SCRIPTS: Record<string, string> = {
     '"use strict";const o={m(){Object.freeze(o);try{super.y=9}catch{console.log("refused")}}};o.m()',
   "a name in other letter case":
     'function buy(){console.log(1)}setTimeout("Buy".toLowerCase()+"()");const list=[];list["PUSH".toLowerCase()](1);console.log(list.length)',
+  "a field hides a setter from a copy":
+    "class S{glow;constructor(){Object.assign(this,{glow:0})}set glow(g){console.log(1)}}new S;class T{hue=Math.random();constructor(){this.hue=2}set hue(h){console.log(2)}}new T",
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

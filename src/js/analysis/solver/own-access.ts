@@ -127,8 +127,8 @@ export function setOwn(solver: Solver, thing: Thing, key: Key, value: Value, ind
     solver.mayBeRefused(POSSIBLE);
   thing.watch(solver.reader);
   // The setters of one that has escaped are among what a foreign call may run.
-  for (const link of thing.escaped ? [] : lineage(solver, thing))
-    meetOnTheWay(solver, link, key, thing.value, value);
+  const chain = thing.escaped ? [] : lineage(solver, thing);
+  for (const link of chain) meetOnTheWay(solver, link, key, thing.value, value);
   if (thing.escaped) setOfForeign(solver, key, value);
   solver.act.writes |= bitOf(thing, key);
   const name = typeof key === "string" ? key : ANY_KEY;
@@ -139,10 +139,16 @@ export function setOwn(solver: Solver, thing: Thing, key: Key, value: Value, ind
   if (key === "callee" && thing.isArguments) solver.mayThrow(true);
   if (!field.isAssigned && thing.isArguments) thing.changed();
   field.isAssigned = true;
+  // Without it, the write would meet what it hides.
+  if (chain.slice(1).some((link) => mayStopWrite(link, name))) field.isRead = true;
   if (thing.kind === "array" && key === "length") setLength(solver, thing, value);
   else define(solver, thing, key, value, false, !field.definite);
   if (thing.kind === "array" && (name === INDEX || name === ANY_KEY))
     placeElement(solver, thing, name, value, index);
+}
+
+function mayStopWrite({ isLocked, fields }: Thing, key: string): boolean {
+  return isLocked || [key, ANY_KEY].some((name) => fields.get(name)?.hasAccessor);
 }
 
 /** What a write meets in the object, or in one that it inherits from. */
