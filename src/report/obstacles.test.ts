@@ -16,8 +16,8 @@ async function obstaclesIn(use: string) {
 }
 
 test.each([
-  ["localStorage.saved = JSON.stringify(players);", "`JSON.stringify`"],
-  ["onkeyup = () => console.log(Object.keys(players[0]).join());", "`Object.keys`"],
+  ["localStorage.saved = JSON.stringify(players);", "JSON.stringify"],
+  ["onkeyup = () => console.log(Object.keys(players[0]).join());", "Object.keys"],
   ["onkeyup = ({ key }) => console.log(players[0][key] + 1);", "computed key"],
   ["window.players = players;", "on the window"],
 ])("%s is blamed for the names that it keeps", async (use, deed) => {

@@ -31,7 +31,7 @@ function calleeOf(name: string): string {
 }
 
 function deedOf({ how, by }: Cause): string {
-  const callee = by && `\`${calleeOf(by)}\``;
+  const callee = by && calleeOf(by);
   switch (how) {
     case "escapes":
       return `gives an object to ${callee ?? "code that the optimiser can't follow"}`;

@@ -28,8 +28,10 @@ export const shortProperties: Rewrite = {
       const groups = namesakesOf(name, all, flow);
       const needsVouching = groups.some(({ isFixed }) => isFixed) && isVouched(name, all);
       const free = groups.filter(({ isFixed }) => needsVouching || !isFixed);
+      // Elsewhere, a name that the browser has is most likely meant for it.
       for (const { isFixed, cause } of needsVouching ? [] : groups)
-        if (isFixed && cause && !isHostKey(name)) draft.longKeys.push({ name, cause });
+        if (isFixed && cause && (!isHostKey(name) || (cause.how === "listed" && flow.isOwnKey(name))))
+          draft.longKeys.push({ name, cause });
       if (free.length === 0) continue;
       const symbol = make.binding(name, free[0].sites[0].key.at);
       // A copy, a list of values or what is only vouched for may read it at no site.
