@@ -41,9 +41,12 @@ function watch(solver: Solver, holder: Thing): void {
 
 /** Puts a value on the host's thing, which may hide a member. */
 export function addTo(solver: Solver, thing: Thing, key: string, value: Value): Field {
-  const { byOwner, changes } = solver.addedKeys;
+  const { byOwner, changes, madeUp } = solver.addedKeys;
   const keys = byOwner.get(thing) ?? new Set();
-  if (!keys.has(key)) changes.changed();
+  if (!keys.has(key)) {
+    changes.changed();
+    madeUp.clear();
+  }
   byOwner.set(thing, keys.add(key));
   solver.addedOn.field(key).cell.add(thing.value);
   const field = additionsFor(solver, thing).field(key);
@@ -65,18 +68,26 @@ export function isAddedTo(solver: Solver, thing: Thing, key: string): boolean {
 
 /** The properties that the program has made up for such an object. Something is about to use their names. */
 export function madeUpFields(solver: Solver, thing: Thing): [string, Field][] {
-  const { byOwner, changes } = solver.addedKeys;
+  const { changes, madeUp } = solver.addedKeys;
   changes.watch(solver.reader);
+  const fields = madeUp.get(thing) ?? useMadeUpFields(solver, thing);
+  madeUp.set(thing, fields);
+  solver.spend(fields.length);
+  return fields;
+}
+
+function useMadeUpFields(solver: Solver, thing: Thing): [string, Field][] {
+  const { byOwner } = solver.addedKeys;
   const owners =
     thing.additions === thing ? [thing] : [...byOwner.keys()].filter((owner) => areRelated(owner, thing));
-  const keys = owners
-    .flatMap((owner) => [...(byOwner.get(owner) ?? [])])
-    .filter((key) => !hasMember(thing.type, key));
+  const keys = owners.flatMap((owner) => [...(byOwner.get(owner) ?? [])]);
   solver.spend(owners.length + keys.length);
-  return keys.map((key) => {
-    const field = thing.additions.field(key);
-    field.fixed ??= solver.blame("computed");
-    field.isRead = true;
-    return [key, field];
-  });
+  return [...new Set(keys)]
+    .filter((key) => !hasMember(thing.type, key))
+    .map((key) => {
+      const field = thing.additions.field(key);
+      field.fixed ??= solver.blame("computed");
+      field.isRead = true;
+      return [key, field];
+    });
 }

@@ -4,7 +4,7 @@ import { type Act, emptyAct, NO_ACT, type Refusal, WORLD } from "../act.ts";
 import type { Member } from "../host/interfaces.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { joinTexts, type Texts } from "../texts.ts";
-import { type Activation, Cell, type Reader, Signal, Task, Thing } from "../thing.ts";
+import { type Activation, Cell, type Field, type Reader, Signal, Task, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import type { Arguments } from "./arguments.ts";
 import { Findings, type Sink } from "./findings.ts";
@@ -91,7 +91,11 @@ export class Solver {
   /** Under each name, the host's things that the program has put something on. */
   readonly addedOn = this.newThing("object");
   /** The same the other way round. */
-  readonly addedKeys = { byOwner: new Map<Thing, Set<string>>(), changes: new Signal() };
+  readonly addedKeys = {
+    byOwner: new Map<Thing, Set<string>>(),
+    changes: new Signal(),
+    madeUp: new Map<Thing, [string, Field][]>(),
+  };
   /** What `forNames` has worked out for the literals that have escaped. */
   readonly sharedWork = new Map<string, Cell>();
   /** Has a field for each key that is read or written on an unknown object. */
