@@ -1,6 +1,5 @@
-import { stringValue } from "../src/embedded/glsl/program/script-uses.ts";
 import type { Program } from "../src/program/program.ts";
-import { parseAs } from "../src/text/syntax.ts";
+import { parseAs, plainText } from "../src/text/syntax.ts";
 import { openShaderMinifier } from "./rivals.ts";
 
 /** The program with its shaders as Shader Minifier leaves them, since Terser doesn't look inside strings. */
@@ -11,7 +10,7 @@ export async function withMinifiedShaders<Given extends Program>(program: Given)
   const { nodes } = parseAs(program.code, [program.kind], () => undefined);
   let { code } = program;
   for (const node of nodes.toSorted((first, second) => second.start - first.start)) {
-    const text = stringValue(node);
+    const text = node.type === "TemplateElement" ? undefined : plainText(node);
     if (text === undefined || !texts.includes(text)) continue;
     code = code.slice(0, node.start) + JSON.stringify(minify(text).trim()) + code.slice(node.end);
   }

@@ -50,5 +50,5 @@ function exactCompiler(program: Program, host: Host, settings: RewriteSettings):
     open: (decisions, disable = settings.disable) =>
       new ScriptSubject({ ...script, settings: { ...settings, disable } }, decisions),
   };
-  return program.shaders?.length ? withShaderSubject(plain, program, host, settings) : plain;
+  return program.shaders?.length ? withShaderSubject(plain, script.uses, program, host, settings) : plain;
 }

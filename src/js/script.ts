@@ -4,6 +4,7 @@ import type { RewriteSettings } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
 import { type Exposure, expose } from "./analysis/exposure.ts";
 import { type Surroundings, surroundingsOf } from "./analysis/surroundings.ts";
+import { MemberUses } from "./analysis/uses/members.ts";
 import { isHostName } from "./analysis/window-names.ts";
 import { losesDirective, textAsGiven } from "./prepare/as-given.ts";
 import { confineBlockFunctions, replaceTopThis, wrapModule } from "./prepare/modules.ts";
@@ -24,6 +25,8 @@ export interface Script {
   readonly settings: RewriteSettings;
   readonly surroundings: Surroundings;
   readonly exposure: Exposure;
+  /** What it does with the browser's objects. Holds until the tree is next analysed. */
+  readonly uses: MemberUses;
 
   readonly free: Map<string, T.Binding>;
   readonly sites: Sites;
@@ -52,13 +55,14 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   walk(root, (node) => {
     if (node.type === "Function" && node !== root && program.hot.includes(node.at)) node.hot = true;
   });
-  const exposure = expose({
+  const { flow, ...exposure } = expose({
     root,
     resolved,
     surroundings,
     outsideCode,
     sourceOf: ({ at }) => program.code.slice(at, ends.get(at)).trimStart(),
   });
+  const uses = new MemberUses(root, flow, surroundings);
   const needsStrict = isModule && keepStrictParts(root, host, exposure);
   const needs = needsOf(root, resolved, exposure, host);
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis || needsStrict);
@@ -81,12 +85,18 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     settings,
     surroundings,
     exposure,
+    uses,
     free: resolved.free,
     sites,
     functions,
     needs,
     asGiven,
   };
+}
+
+/** For questions about a program that isn't being compiled yet. */
+export function usesIn(program: Program, host: Host, keep: string[] = []): MemberUses {
+  return readScript(program, host, { rewrite: false, keep, allow: [], disable: [] }).uses;
 }
 
 /** The host with only the globals that rewrites rely on. A program's own may take the place of any other. */

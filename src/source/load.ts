@@ -84,7 +84,7 @@ export async function loadSource(
   const served = new ServedFolder(folder, await files.realPath(project ?? folder), files);
   source.original = written && (await originalOf(written, { path, folder, spans, served, reader }));
   return {
-    ...withShaderMarks(withShaders(await withCallsResolved(source, keep, evaluate), reader)),
+    ...withShaderMarks(withShaders(await withCallsResolved(source, keep, evaluate), reader, host, keep)),
     files: [...reader.paths],
     texts: () => [...reader.texts.values()],
   };

@@ -1,9 +1,8 @@
 import { floatText } from "../embedded/glsl/numbers.ts";
-import { stringValue } from "../embedded/glsl/program/script-uses.ts";
 import type { Bendable, Values } from "../program/marks.ts";
 import type { EmbeddedShader, Program, Source } from "../program/program.ts";
 import { type Edit, editedText, locateThrough, movedBy } from "../text/edit.ts";
-import { parseAs } from "../text/syntax.ts";
+import { parseAs, plainText } from "../text/syntax.ts";
 import { quoted, spellNumber } from "./literals.ts";
 
 /** A part of the code that starts at `offset`, with the edits that lie inside it. */
@@ -74,7 +73,9 @@ export function withValues<Read extends Program>(program: Read, values: Values):
     return { ...program, code: texts[0], marks: undefined, shaders: [{ ...shaders[0], text: texts[0] }] };
   const nodes = shaders.length > 0 ? parseAs(code, [kind], () => undefined).nodes : [];
   const literals = nodes.flatMap((node) => {
-    const index = shaders.findIndex(({ text }) => text === stringValue(node));
+    const index = shaders.findIndex(
+      ({ text }) => node.type !== "TemplateElement" && text === plainText(node),
+    );
     return index < 0 ? [] : [{ start: node.start, end: node.end, text: quoted(texts[index]) }];
   });
   const own = edits.filter(({ start }) => !shaders.some((shader) => isInShader(shader, start)));

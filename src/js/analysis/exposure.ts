@@ -44,7 +44,7 @@ const PATCHES = /\b[A-Z]\w*(?:\.[\w$]+)+(?=\s*=[^=])/g;
 const isNarrow = ({ start, end }: Texts): boolean => start.length + end.length >= 2;
 
 /** Pins every variable that `--keep`, the page, `eval`, a string of code or the global object may reach by name. */
-export function expose(input: ExposureInput): Exposure {
+export function expose(input: ExposureInput): Exposure & { flow: Flow } {
   return new Exposer(input).run();
 }
 
@@ -70,7 +70,7 @@ class Exposer {
     this.scopes = new Scopes(input.root);
   }
 
-  run(): Exposure {
+  run(): Exposure & { flow: Flow } {
     const { root, resolved, outsideCode } = this.input;
     const { surroundings } = this;
     this.pinConstants();
@@ -89,12 +89,14 @@ class Exposer {
     for (const binding of resolved.readDynamically) if (this.isWritten(binding)) this.pin(binding);
 
     // Pinning makes values unknown, which may in turn bring more to light.
+    let flow: Flow;
     do {
       this.noteLostGlobals();
       this.changed = false;
-      this.applyFlow(analyseFlow(root, surroundings, true));
+      flow = analyseFlow(root, surroundings, true);
+      this.applyFlow(flow);
     } while (this.changed);
-    return this.result;
+    return { ...this.result, flow };
   }
 
   private noteLostGlobals(): void {

@@ -2,14 +2,15 @@ import type { TaggedTemplateExpression } from "acorn";
 import type { FlatText, ShaderFile } from "../../embedded/glsl/front/flat-text.ts";
 import { parseShader } from "../../embedded/glsl/front/parse.ts";
 import { explainUndeclared } from "../../embedded/glsl/hosts.ts";
-import { isEdited, stringValue } from "../../embedded/glsl/program/script-uses.ts";
+import { isEdited } from "../../js/analysis/uses/shader-texts.ts";
+import { usesIn } from "../../js/script.ts";
+import type { Host } from "../../program/host.ts";
 import type { Source, Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
-import { isName, type Parsed, parseAs } from "../../text/syntax.ts";
+import { isName, type Parsed, parseAs, plainText } from "../../text/syntax.ts";
 import { offsetIn, positionIn, type TextFile } from "../../text/text-file.ts";
 import type { Reader } from "../reader.ts";
 import { includerFor } from "./includes.ts";
-import { TextFlow } from "./text-flow.ts";
 
 /** The shaders that each program has met, by their text. That is how their literals are found after bundling. */
 const met = new WeakMap<Reader, Map<string, { label: string; flat: FlatText }>>();
@@ -90,18 +91,21 @@ export async function replaceTags(
  * Lists the program's shaders, less any whose text the script edits. The offset `at + 1 + n`
  * then stands for the shader's `n`th character, whatever escapes its literal has.
  */
-export function withShaders<Read extends Translated>(source: Read, reader: Reader): Read {
+export function withShaders<Read extends Translated>(
+  source: Read,
+  reader: Reader,
+  host: Host,
+  keep: string[],
+): Read {
   const known = met.get(reader);
   if (!known) return source;
   const { nodes } = parseAs(source.code, [source.kind], source.locate);
-  const flow = new TextFlow(nodes);
+  const uses = usesIn(source, host, keep);
   const labels = new Map<string, number>();
   const found = [...known]
     .flatMap(([text, shader]) => {
-      const literals = nodes.filter((node) => stringValue(node) === text);
-      return literals.length && !isEdited(literals, nodes) && !flow.isEditedOnTheWay(literals)
-        ? { ...shader, text, at: literals[0].start }
-        : [];
+      const literal = nodes.find((node) => node.type !== "TemplateElement" && plainText(node) === text);
+      return literal && !isEdited(text, uses) ? { ...shader, text, at: literal.start } : [];
     })
     .sort((first, second) => first.at - second.at);
   const shaders = found.map(({ label, text, at }) => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { parseAs } from "../../../text/syntax.ts";
+import { type ShaderNames, shaderNamesOf } from "../../../js/analysis/uses/shader-names.ts";
+import { usesIn } from "../../../js/script.ts";
 import { parseShader } from "../front/parse.ts";
 import { interfaceNames } from "./interface-names.ts";
 
@@ -8,7 +9,8 @@ const TEXTS = [
   "precision highp float; uniform float time, list[2]; varying vec2 place; void main() { gl_FragColor = vec4(place, time, list[1]); }",
 ];
 const shaders = TEXTS.map((text) => parseShader({ name: "", text }).shader);
-const nodesOf = (code: string) => parseAs(code, ["script"], () => undefined).nodes;
+const namesIn = (code: string): ShaderNames =>
+  shaderNamesOf(usesIn({ code, kind: "script", hot: [] }, { globals: { g: "webgl" }, runs: "once" }));
 
 test.each([
   ['g.getUniformLocation(p, "time"); g.getUniformLocation(p, `list[1]`)', "corner place time list"],
@@ -24,13 +26,22 @@ test.each([
   ['let name = "time"; name = other; g.getUniformLocation(p, name)', "place"],
   ['g.getUniformLocation(p, "time"); const { getUniformLocation } = g', ""],
   ['g.getUniformLocation(p, "time"); g.getActiveUniform(p, 0)', ""],
+  ['unknown.getUniformLocation(p, early ? "time" : "list"); o.time = 1', "corner place time list"],
+  ['g.getUniformLocation(p, "time"); const unused = () => g.getActiveUniform(p, 0)', "corner place time"],
+  ['g.getUniformLocation(p, "time"); g.getUniformLocation(p, "list"); f("list")', "corner place time"],
+  ['g.getUniformLocation(p, "ti" + "me"); g.getUniformLocation(p, "list")', "corner place list"],
+  ["for (const key in { time: 1 }) g.getUniformLocation(p, key)", "corner place"],
+  ["Object.keys({ time: 1 }).forEach((key) => g.getUniformLocation(p, key))", "corner place"],
+  ['const at = (name) => (o[name] = g.getUniformLocation(p, name)); at("time")', "place"],
+  ['g.getUniformLocation(p, "time"); g["getActive" + kind](p, 0)', ""],
+  ['g.getUniformLocation(p, "time"); setTimeout("g.getUniformLocation(p, n)")', ""],
 ])("%s lets these be renamed: %s", (code, names) => {
-  expect(interfaceNames(shaders, TEXTS, nodesOf(code), "").renamable.join(" ")).toBe(names);
+  expect(interfaceNames(shaders, TEXTS, namesIn(code), "").renamable.join(" ")).toBe(names);
 });
 
 test("a partner in a plain string keeps the names that it uses, and its own are not taken", () => {
   const code = 'g.getUniformLocation(p, "time"); s = "uniform float e; varying vec2 place; void main() {}"';
-  const { renamable, reserved } = interfaceNames(shaders.slice(1), TEXTS.slice(1), nodesOf(code), "");
+  const { renamable, reserved } = interfaceNames(shaders.slice(1), TEXTS.slice(1), namesIn(code), "");
   expect([renamable, reserved]).toEqual([["time"], ["e"]]);
 });
 
@@ -40,7 +51,7 @@ test("attributes are renamed only if the script asks where each of them is", () 
     "void main() {}",
   ];
   const stages = texts.map((text) => parseShader({ name: "", text }).shader);
-  const renamed = (code: string): string[] => interfaceNames(stages, texts, nodesOf(code), "").renamable;
+  const renamed = (code: string): string[] => interfaceNames(stages, texts, namesIn(code), "").renamable;
   expect(renamed('g.getAttribLocation(p, "corner")')).toEqual([]);
   expect(renamed('g.getAttribLocation(p, "corner"); g.getAttribLocation(p, "shift")')).toEqual([
     "corner",
@@ -50,7 +61,7 @@ test("attributes are renamed only if the script asks where each of them is", () 
 
 test("a partner that can't be seen keeps them all", () => {
   expect(
-    interfaceNames(shaders.slice(1), TEXTS.slice(1), nodesOf('g.getUniformLocation(p, "time")'), "")
+    interfaceNames(shaders.slice(1), TEXTS.slice(1), namesIn('g.getUniformLocation(p, "time")'), "")
       .renamable,
   ).toEqual([]);
 });

@@ -1,73 +1,7 @@
-// Which of the names that shaders share with a script can change. Identifiers are matched by spelling alone:
-// two variables that share one only make the answer more careful.
+// Which of the names that shaders share with a script can change.
 
-import type { AnyNode } from "acorn";
-import { isName } from "../../../text/syntax.ts";
+import type { ShaderNames } from "../../../js/analysis/uses/shader-names.ts";
 import type { Shader } from "../tree.ts";
-import { stringValue } from "./script-uses.ts";
-
-/** The position of the name among the arguments of each method that takes one. */
-const LOOKUPS: Record<string, number> = {
-  getUniformLocation: 1,
-  getAttribLocation: 1,
-  bindAttribLocation: 2,
-};
-/** Through these a script can come by names that it never spells out. */
-const REFLECTION =
-  /^(getActive(Uniform|Attrib)|getUniformIndices|transformFeedbackVaryings|getFragDataLocation|getShaderSource)/;
-
-/** The literals that can reach these arguments, if those go nowhere else and nothing else can reach them. */
-function literalsBehind(values: (AnyNode | undefined)[], nodes: AnyNode[], depth = 0): AnyNode[] | undefined {
-  const literals: AnyNode[] = [];
-  for (const value of values) {
-    const behind = stringValue(value) === undefined ? sourcesOf(value, values, nodes) : undefined;
-    const found = behind
-      ? depth < 4 && literalsBehind(behind, nodes, depth + 1)
-      : value && stringValue(value) !== undefined && [value];
-    if (!found) return undefined;
-    literals.push(...found);
-  }
-  return literals;
-}
-
-/** The values of a constant or a parameter, if `uses` are all the places that read it. */
-function sourcesOf(
-  value: AnyNode | undefined,
-  uses: (AnyNode | undefined)[],
-  nodes: AnyNode[],
-): (AnyNode | undefined)[] | undefined {
-  if (value?.type !== "Identifier") return undefined;
-  const others = (name: string, within: AnyNode, allowed: (AnyNode | undefined)[]): AnyNode[] =>
-    nodes.filter(
-      (node) =>
-        isName(node, name) && within.start <= node.start && node.end <= within.end && !allowed.includes(node),
-    );
-  const owner = nodes.findLast(
-    (node) =>
-      "params" in node &&
-      node.start <= value.start &&
-      value.end <= node.end &&
-      node.params.some((it) => isName(it, value.name)),
-  );
-  const declared = others(value.name, owner ?? nodes[0], uses);
-  if (declared.length !== 1) return undefined;
-  const declarators = nodes.filter((node) => node.type === "VariableDeclarator");
-  if (!owner || !("params" in owner)) {
-    const start = declarators.find(({ id }) => id === declared[0])?.init;
-    return start ? [start] : undefined;
-  }
-  const name =
-    owner.type === "FunctionDeclaration" ? owner.id : declarators.find(({ init }) => init === owner)?.id;
-  if (name?.type !== "Identifier" || others("arguments", owner, []).length) return undefined;
-  if (owner.type === "FunctionExpression" && owner.id) return undefined;
-  const calls = nodes
-    .filter((node) => node.type === "CallExpression")
-    .filter(({ callee }) => isName(callee, name.name));
-  const isOnlyCalled = !others(name.name, nodes[0], [name, ...calls.map(({ callee }) => callee)]).length;
-  if (!isOnlyCalled || calls.some((call) => call.arguments.some(({ type }) => type === "SpreadElement")))
-    return undefined;
-  return calls.map((call) => call.arguments[owner.params.findIndex((it) => isName(it, value.name))]);
-}
 
 export interface InterfaceNames {
   /** Those that can change in the shaders and in the script together. */
@@ -85,54 +19,16 @@ export interface InterfaceNames {
 export function interfaceNames(
   shaders: Shader[],
   texts: string[],
-  nodes: AnyNode[],
+  script: ShaderNames,
   outside: string,
 ): InterfaceNames {
-  const calls = nodes.flatMap((node) => {
-    const method =
-      node.type === "CallExpression" && node.callee.type === "MemberExpression"
-        ? node.callee.property
-        : undefined;
-    if (
-      node.type !== "CallExpression" ||
-      method?.type !== "Identifier" ||
-      !Object.hasOwn(LOOKUPS, method.name)
-    )
-      return [];
-    return {
-      method,
-      value: node.arguments.some(({ type }) => type === "SpreadElement")
-        ? undefined
-        : node.arguments[LOOKUPS[method.name]],
-    };
-  });
-  const literals = literalsBehind(
-    calls.map(({ value }) => value),
-    nodes,
-  );
-  const isHidden = (node: AnyNode): boolean => {
-    const word = node.type === "Identifier" ? node.name : (stringValue(node) ?? "");
-    return (
-      REFLECTION.test(word) || (Object.hasOwn(LOOKUPS, word) && !calls.some(({ method }) => method === node))
-    );
-  };
-  const isOpen =
-    literals !== undefined && !nodes.some(isHidden) && !/getUniformLocation|AttribLocation/.test(outside);
-
-  const whole = new Set(
-    nodes.flatMap((node) => (node.type === "TemplateLiteral" && !node.expressions.length ? node.quasis : [])),
-  );
-  const strings = nodes.flatMap((node) => {
-    if (node.type === "TemplateElement") return whole.has(node) ? [] : (node.value.cooked ?? "");
-    const text = stringValue(node);
-    return text === undefined || texts.includes(text) || literals?.includes(node) ? [] : text;
-  });
+  const isOpen = script.lookedUp !== undefined && !script.reflects;
+  const strings = script.strings.filter((text) => !texts.includes(text));
   const words = (list: string[]): string[] => list.flatMap((text) => text.match(/[A-Za-z_]\w*/g) ?? []);
   const elsewhere = new Set(words([outside, ...strings]));
-  const mentions = new Map(
-    (literals ?? []).map((node) => [node.start, /^\w*/.exec(stringValue(node) ?? "")?.[0] ?? ""]),
-  );
-  const lookedUp = new Set(mentions.values());
+  const nameIn = (text: string): string => /^\w*/.exec(text)?.[0] ?? "";
+  const mentions = new Map([...script.literals].map(([at, text]) => [at, nameIn(text)]));
+  const lookedUp = new Set(script.lookedUp?.map(nameIn));
   // A partner that is fetched or put together at run time can't be seen.
   const hasBothStages = new Set(shaders.map(({ stage }) => stage)).size === 2;
   const foreign = [outside, ...strings].filter((text) => /\b(uniform|attribute|varying|gl_\w+)\b/.test(text));
@@ -150,7 +46,7 @@ export function interfaceNames(
       const isAccountedFor =
         storage === "uniform" || isAttribute
           ? isOpen && (isAttribute ? areAttributesFree : lookedUp.has(source))
-          : !nodes.some(isHidden) &&
+          : !script.reflects &&
             !lookedUp.has(source) &&
             (hasBothStages || (stage === "fragment" && storage === "output"));
       const seesPartner = hasBothStages || foreign.some((text) => /\bmain\b/.test(text));

@@ -1,3 +1,5 @@
+import type { MemberUses } from "../../../js/analysis/uses/members.ts";
+import { shaderNamesOf } from "../../../js/analysis/uses/shader-names.ts";
 import { readScript } from "../../../js/script.ts";
 import { ScriptSubject } from "../../../js/subject.ts";
 import type { Literal } from "../../../js/syntax/tree.ts";
@@ -8,7 +10,6 @@ import type { RewriteSettings } from "../../../program/optimised.ts";
 import type { EmbeddedShader, Program } from "../../../program/program.ts";
 import type { Decisions, Trial, Undo } from "../../../search/contract.ts";
 import type { Random } from "../../../search/random.ts";
-import { parseAs } from "../../../text/syntax.ts";
 import { parseShader } from "../front/parse.ts";
 import { type ShaderInput, ShaderSubject } from "../subject.ts";
 import { interfaceNames } from "./interface-names.ts";
@@ -81,6 +82,7 @@ class ScriptWithShaders implements Writer {
 
 export function withShaderSubject(
   plain: Compiler,
+  uses: MemberUses,
   program: Program,
   host: Host,
   settings: RewriteSettings,
@@ -93,9 +95,13 @@ export function withShaderSubject(
       shader: parseShader({ name: label, text, numbers }).shader,
     }));
   const shaders = read().map(({ shader }) => shader);
-  const { nodes } = parseAs(program.code, [program.kind], () => undefined);
   const { markup = "", markupAfter = "" } = program.page ?? {};
-  const { renamable, reserved, mentions } = interfaceNames(shaders, texts, nodes, markup + markupAfter);
+  const { renamable, reserved, mentions } = interfaceNames(
+    shaders,
+    texts,
+    shaderNamesOf(uses),
+    markup + markupAfter,
+  );
 
   function open(decisions: Decisions, disable = settings.disable): Writer {
     // The literals of this tree will belong to this subject's shaders.
