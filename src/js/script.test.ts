@@ -155,6 +155,15 @@ test.each([
   ["console.log(window[prompt()+'AudioContext'])", { anyGlobal: false }],
   ["onload=()=>console.log(1)", { loadEvents: true }],
   ["new Image().onload=()=>console.log(1)", { loadEvents: false }],
+  ["addEventListener('lo'+'ad',()=>console.log(1))", { loadEvents: true }],
+  ["Object.assign(document.body,{onload(){console.log(1)}})", { loadEvents: true }],
+  ["function onload(){console.log(1)}", { loadEvents: true }],
+  [
+    "const game={load(){},readyState:1};game.load();console.log('load',game.readyState)",
+    { loadEvents: false, parser: false },
+  ],
+  ["console.log(new XMLHttpRequest().readyState)", { parser: false }],
+  ["const{readyState}=document;console.log(readyState)", { parser: true }],
   ["document.write('hello')", { parser: true }],
   [
     '"use strict";const gain=4;console.log(function(){return this}());setTimeout("gain")',

@@ -64,7 +64,8 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   });
   const uses = new MemberUses(root, flow, surroundings);
   const needsStrict = isModule && keepStrictParts(root, host, exposure);
-  const needs = needsOf(root, resolved, exposure, host);
+  const { markup = "", markupAfter = "" } = program.page ?? {};
+  const needs = needsOf(uses, resolved, exposure, host, markup + markupAfter);
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis || needsStrict);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, reliedOn(host));
   if (isModule) confineBlockFunctions(root);

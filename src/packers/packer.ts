@@ -13,6 +13,8 @@ export interface Needs {
   loadEvents: boolean;
   /** It uses `document.write`, `currentScript` or `readyState`, so it has to run while the page is parsed. */
   parser: boolean;
+  /** How it looks at its page. A decoder of ours has none, since it knows the nodes of its container. */
+  sight?: Sight;
   /** What it is, if it waits for its page to be parsed and could tell if it ran sooner. */
   deferred?: "module" | "script";
   /**
@@ -20,6 +22,22 @@ export interface Needs {
    * another name, and garbles the scripts and styles that it loads.
    */
   encoding?: "addresses" | "utf-8";
+}
+
+/** The ways in which a program could meet the nodes that a container adds to its page. */
+export interface Sight {
+  /** It may find a child of the document, `html`, `head` or `body` by its place, or list the scripts. */
+  places: boolean;
+  /** It may read `document.currentScript`. */
+  ownElement: boolean;
+  /** It may read `document.links`. */
+  links: boolean;
+  /** The selectors and tags that it looks elements up by. `*` stands for one that isn't known. */
+  selectors: string[];
+  /** The ids that it looks up. */
+  ids: string[] | "any";
+  /** The strings, or pieces of them, that it gives the page, which may take them for CSS. */
+  strings: string[];
 }
 
 /** What only a whole page has to provide. */
@@ -44,8 +62,6 @@ export interface PackJob {
   codecs: Codecs;
   /** With no tuning to go by, prefer one that is quick to pack with, even at some cost in size. */
   hasty?: boolean;
-  /** The text is a decoder of ours, which knows the nodes of its container. */
-  isDecoder?: true;
 }
 
 export interface Packed {

@@ -3,46 +3,33 @@
 import type { Needs } from "../../packers/packer.ts";
 import type { Host } from "../../program/host.ts";
 import type { Exposure } from "../analysis/exposure.ts";
-import { hostNameOf, keyName, stringOf } from "../analysis/queries.ts";
+import { keyName } from "../analysis/queries.ts";
 import { Scopes } from "../analysis/scopes.ts";
-import * as V from "../analysis/value.ts";
+import type { MemberUses } from "../analysis/uses/members.ts";
+import { sightOf } from "../analysis/uses/page-sight.ts";
+import { listensForLoad, needsParser } from "../analysis/uses/page-timing.ts";
 import { isHostName } from "../analysis/window-names.ts";
 import * as make from "../syntax/make.ts";
 import type { Resolved } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, storesOf, walk } from "../syntax/walk.ts";
+import { contains, storesOf } from "../syntax/walk.ts";
 
-/** Their `load` events are their own, not the page's. */
-const LOADERS = /^(?:HTML(?:Image|Audio)Element|XMLHttpRequest|FileReader)$/;
-
+/** `markup` is that of its page. */
 export function needsOf(
-  root: T.FunctionNode,
+  uses: MemberUses,
   { free, top }: Resolved,
   exposure: Exposure,
   host: Host,
+  markup: string,
 ): Needs {
-  const isLoaders = (node: T.Node): boolean => {
-    const member = node.type === "Call" ? node.callee : node;
-    return member.type === "Member" && LOADERS.test(hostNameOf(member.object, V.NULLISH) ?? "");
-  };
-  const ofLoaders = new Set<T.Node>();
-  walk(root, (node) => {
-    if (isLoaders(node)) ofLoaders.add(node.type === "Call" ? node.args[0] : (node as T.Member).key);
-  });
-  const mentions = (pattern: RegExp): boolean =>
-    [...free.keys(), ...exposure.words].some((name) => pattern.test(name)) ||
-    contains(root, (node) => pattern.test(stringOf(node) ?? "") && !ofLoaders.has(node));
-  const writesDocument = (node: T.Node): boolean =>
-    node.type === "Member" &&
-    /^write(?:ln)?$/.test(keyName(node) ?? "") &&
-    !node.object.holds?.things.some(({ kind }) => kind !== "host");
   const named = [...top.values()].filter(({ binding }) => binding.named).map(({ binding }) => binding.name);
   return {
     reserved: [...new Set([...Object.keys(host.globals), ...free.keys(), ...exposure.words, ...named])],
     anyGlobal: exposure.anyGlobal,
     ownScript: false,
-    loadEvents: mentions(/^(?:(?:on)?(?:load|pageshow|readystatechange)|DOMContentLoaded)$/),
-    parser: mentions(/^(?:currentScript|readyState)$/) || contains(root, writesDocument),
+    loadEvents: listensForLoad(uses),
+    parser: needsParser(uses),
+    sight: sightOf(uses, markup),
   };
 }
 

@@ -70,7 +70,7 @@ const withArray = (array: string): Layer => around(`eval((${ARRAY}=>{`, `})(${ar
 function lateJob(job: PackJob, text: string): PackJob {
   const { reserved, anyGlobal, encoding } = job.needs;
   const needs: Needs = { ...NO_NEEDS, reserved, anyGlobal, encoding };
-  return { ...job, text, needs, page: undefined, isDecoder: true };
+  return { ...job, text, needs, page: undefined };
 }
 
 const base64Array = (base64: string): string => `[...atob("${base64}")].map(t=>t.charCodeAt())`;

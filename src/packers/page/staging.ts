@@ -32,7 +32,7 @@ function pasteLayers({ text, needs }: PackJob): Layer[] {
 
 /** A module is the one inline script that waits for the end of parsing. The text is a classic script, so it is handed on. */
 function deferringLayer({ text, needs }: PackJob): Layer {
-  const wantsElement = needs.ownScript || (needs.deferred === "script" && text.includes("currentScript"));
+  const wantsElement = needs.ownScript || (needs.deferred === "script" && needs.sight?.ownElement);
   return wantsElement ? quoted(NEW_SCRIPT, text, "", true) : quoted("eval?.(", text, ")", true);
 }
 
@@ -67,7 +67,7 @@ export function fileLayers(job: PackJob): Layer[] {
 function canFollowMarkup({ text, needs, page }: PackJob): boolean {
   // Another script would find the text's declarations hoisted.
   const otherScripts = page?.markup.includes("<script") && page.handlers.length > 0;
-  const wantsElement = needs.ownScript || needs.deferred || text.includes("currentScript");
+  const wantsElement = needs.ownScript || needs.deferred || needs.sight?.ownElement;
   return !wantsElement && !page?.markupAfter && !otherScripts && !hasPrologue(text);
 }
 

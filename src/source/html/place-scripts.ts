@@ -1,7 +1,6 @@
 import type { Element, ElementContent, RootContent } from "hast";
 import type { Needs } from "../../packers/packer.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
-import { EVIDENT_HOLDER, findsScripts } from "../../packers/page/sight.ts";
 import { fitsInPage } from "../../packers/pasted/literal.ts";
 import { translate } from "../esbuild.ts";
 import { type Code, stitch } from "./code.ts";
@@ -84,16 +83,6 @@ function runsOf(scripts: Script[], follows: typeof adjoin = adjoin): Run[] {
 async function minified({ code }: Code, keepsNames: boolean, page: PageFile): Promise<string> {
   const options = { stdin: { contents: code }, minifyIdentifiers: !keepsNames, tsconfigRaw: {} };
   return (await translate(page.context.bundler, page.folder, new Map(), options)).code.trimEnd();
-}
-
-/** A style that counts the children of the body, or that has no more than a tag to go by. */
-const COUNTS_IN_BODY =
-  /(?:\bbody\s*>[^{,]{0,80}|[{},]\s*(?:canvas|div|\*)?):(?:first|last|only|nth|nth-last)-child/;
-
-/** Whether the page could tell that a script has left its place. */
-export function seesPlaces(scripts: Script[], styles: string[]): boolean {
-  const text = scripts.map(({ compiled }) => compiled.code).join("\n");
-  return findsScripts({ text }, EVIDENT_HOLDER) || COUNTS_IN_BODY.test(`}${styles.join("")}`);
 }
 
 export const standIn = (): Element => elementWith("script", "");

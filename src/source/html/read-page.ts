@@ -10,8 +10,9 @@ import { isImportMap } from "./import-map.ts";
 import { dropPadding } from "./minify.ts";
 import { decodePercents, PageFile } from "./page-file.ts";
 import { parseMarkup } from "./parse-markup.ts";
-import { placeScripts, SLOT, seesPlaces, standIn } from "./place-scripts.ts";
+import { placeScripts, SLOT, standIn } from "./place-scripts.ts";
 import { compileScripts, kindOf, liftScriptsFromSvg, type Script } from "./scripts.ts";
+import { seesPlaces } from "./sees-places.ts";
 import { type Seen, Styles } from "./styles.ts";
 import { attribute, elementsOf, elementWith, type Placed, replace, textOf } from "./tree.ts";
 import { type View, viewOf, withStyles } from "./view.ts";
@@ -62,7 +63,13 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   }
   for (const asset of context.assets ?? []) await assets.include(asset);
 
-  const keepsPlaces = seesPlaces(scripts, sheetsIn(root));
+  // A lone classic script stays where it is, so needn't be analysed.
+  const mayMove =
+    scripts.some(({ deferred }) => deferred) ||
+    written.filter(({ element }) => element.tagName === "script").length > 1;
+  const keepsPlaces =
+    mayMove &&
+    seesPlaces(scripts, sheetsIn(root), { markup: page.file.text, handlers: inline, ids }, context);
   dropBundled(root, scripts, keepsPlaces);
   const placing = { keepsPlaces, keepsTimes: keepsPlaces || view.parsing };
   const { program, others, deferred } = await placeScripts(scripts, body, placing, page);
