@@ -83,7 +83,9 @@ function barOfHost(thing: Thing, name: string, flow: Flow): boolean {
   if (hasMember(type, name) || hasMember(type, "@named") || name in {} || flow.world.patchesBuiltIns)
     return true;
   // A name that our tables lack may still be a member, unless the program has put it there.
-  return isLanguagePrototype(thing) ? !flow.isOwnKey(name) : !thing.additions.fields.get(name)?.isPresent;
+  return isLanguagePrototype(thing) || thing.hostName.endsWith(".prototype")
+    ? !flow.isOwnKey(name)
+    : !thing.additions.fields.get(name)?.isPresent;
 }
 
 function merged<Site>(
