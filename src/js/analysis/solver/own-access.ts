@@ -29,8 +29,9 @@ export function getOwn(solver: Solver, thing: Thing, key: Key, receiver: Value):
   }
   lineage(solver, thing);
   solver.act.reads |= bitOf(thing, key);
-  // Strict code refuses it.
+  // Strict code refuses these.
   if (key === "callee" && thing.isArguments) solver.mayThrow(true);
+  if (thing.kind === "function" && (key === "arguments" || key === "caller")) solver.mayThrow(true);
   if (key === "size" && isCollection(thing)) solver.act.reads |= ELEMENTS;
   return lookUp(solver, thing, key, receiver, undefined);
 }
