@@ -1,5 +1,5 @@
 import { type Seeds, seedsCommand, wholeNumber } from "../seeds.ts";
-import { describeFailure, minimise } from "./compare.ts";
+import { describeFailure, minimise } from "./failure.ts";
 import { fuzzSeed } from "./fuzz.ts";
 
 const { from, count, failures, thorough } = seedsCommand("fuzz", 50_000)

@@ -1,9 +1,8 @@
 import { fragileNames, rewriteNames } from "../../src/js/rewrites/index.ts";
-import { readScript } from "../../src/js/script.ts";
+import { readScript, type Script } from "../../src/js/script.ts";
 import { ScriptSubject } from "../../src/js/subject.ts";
 import type { Needs } from "../../src/packers/packer.ts";
 import type { Host } from "../../src/program/host.ts";
-import type { RewriteSettings } from "../../src/program/optimised.ts";
 import type { Program } from "../../src/program/program.ts";
 import type { Decisions } from "../../src/search/contract.ts";
 import { Random } from "../../src/search/random.ts";
@@ -50,13 +49,14 @@ export interface Cooked {
   rewritesUsed: string[];
 }
 
-export function cook(
-  program: Program,
-  { rewrites, keep = [], host = js1024, decisions, walk }: Recipe,
-): Cooked {
+export function scriptFor(program: Program, { rewrites, keep = [], host = js1024 }: Recipe): Script {
   const disable = rewriteNames.filter((name) => !rewrites.includes(name));
-  const settings: RewriteSettings = { rewrite: true, keep, allow: [], disable };
-  const subject = new ScriptSubject(readScript(program, host, settings), decisions);
+  return readScript(program, host, { rewrite: true, keep, allow: [], disable });
+}
+
+export function cook(program: Program, recipe: Recipe): Cooked {
+  const { decisions, walk } = recipe;
+  const subject = new ScriptSubject(scriptFor(program, recipe), decisions);
   if (walk !== undefined) wander(subject, new Random(walk, 3));
   return { ...subject.finish(), decisions: subject.save() };
 }

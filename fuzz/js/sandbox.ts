@@ -39,11 +39,14 @@ function asScript({ code, kind }: Pick<Program, "code" | "kind">): string {
     : code;
 }
 
+/** `hidden` are further globals, which a program that lists the window's keys doesn't find. */
 export function behaviourOf(
   program: Pick<Program, "code" | "kind">,
   timeout = TIMEOUT_MILLISECONDS,
+  hidden: Record<string, unknown> = {},
 ): Behaviour {
   const context = freshContext();
+  for (const [name, value] of Object.entries(hidden)) Object.defineProperty(context, name, { value });
   const run = (code: string): unknown => new Script(code).runInContext(context);
   const controls: Controls = host.runInContext(context)(run);
   let fault = "";
@@ -62,4 +65,14 @@ export function behaviourOf(
     fault ||= `threw ${error}`;
   }
   return { lines: [...controls.lines], fault: fault || controls.broken() };
+}
+
+/** The first way in which a run differs from the expected one. */
+export function differenceOf(expected: Behaviour, { lines, fault }: Behaviour): string | undefined {
+  if (fault) return `fault: ${fault}`;
+  for (let index = 0; index < Math.max(lines.length, expected.lines.length); index++) {
+    const [wanted, found] = [expected.lines[index], lines[index]];
+    if (wanted !== found) return `output: line ${index + 1} is ${found}, not ${wanted}`;
+  }
+  return undefined;
 }
