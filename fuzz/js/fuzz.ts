@@ -3,11 +3,12 @@ import { compare } from "./compare.ts";
 import { checkFacts } from "./facts.ts";
 import { apply, type Failure } from "./failure.ts";
 import { generateProgram } from "./generate/program.ts";
+import { checkInvariants } from "./invariants.ts";
 import { cook, forced, type Recipe, recipesFor } from "./recipe.ts";
 import { type Behaviour, behaviourOf } from "./sandbox.ts";
 
 /** One seed in so many gets each of the dearer checks. The shares are odd, to meet all four ways to build. */
-const SHARES = { golfed: 5 };
+const SHARES = { golfed: 5, invariants: 7 };
 
 /** `void` is for a program that throws or breaks one of the build's assumptions, and so proves nothing. */
 export function fuzzSeed(seed: number, thorough: boolean): Failure | "same" | "void" {
@@ -18,6 +19,7 @@ export function fuzzSeed(seed: number, thorough: boolean): Failure | "same" | "v
   const recipes = recipesFor(seed);
   let failure = apply(checkFacts, program, expected, forced([]));
   for (const recipe of thorough ? recipes : [recipes[seed % recipes.length]]) {
+    if (isDue(SHARES.invariants)) failure ??= apply(checkInvariants, program, expected, recipe);
     failure ??= compare(program, expected, recipe);
     if (isDue(SHARES.golfed)) failure ??= checkGolfed(program, expected, recipe);
   }

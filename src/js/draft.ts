@@ -82,7 +82,8 @@ export class Draft {
     if (disable.includes(rewrite.name) || (rewrite.fragile && !allow.includes(rewrite.name))) return;
     this.rewrite = rewrite.name;
     this.walks += WALKS.rewrite;
-    rewrite.apply(this);
+    if (this.script.supervise) this.script.supervise(rewrite, this);
+    else rewrite.apply(this);
     this.refresh();
   }
 

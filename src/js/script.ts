@@ -6,11 +6,13 @@ import { type Exposure, expose } from "./analysis/exposure.ts";
 import { type Surroundings, surroundingsOf } from "./analysis/surroundings.ts";
 import { MemberUses } from "./analysis/uses/members.ts";
 import { isHostName } from "./analysis/window-names.ts";
+import type { Draft } from "./draft.ts";
 import { losesDirective, textAsGiven } from "./prepare/as-given.ts";
 import { confineBlockFunctions, replaceTopThis, wrapModule } from "./prepare/modules.ts";
 import { makeRealGlobals, needsOf } from "./prepare/needs.ts";
 import { keepStrictParts } from "./prepare/strict-parts.ts";
 import { dropRedeclarations } from "./prepare/vars.ts";
+import type { Rewrite } from "./rewrites/rewrite.ts";
 import * as make from "./syntax/make.ts";
 import { type Parsed, parse } from "./syntax/parse.ts";
 import { resolve } from "./syntax/resolve.ts";
@@ -35,6 +37,8 @@ export interface Script {
   readonly needs: Needs;
   /** The text to pack under `--no-rewrite`, and what that needs. `offset` is where the program's code starts in it. */
   readonly asGiven: { text: string; offset: number; length: number; needs: Needs };
+  /** For tests: applies each rewrite in the draft's stead, and can look at the tree before and after. */
+  readonly supervise?: (rewrite: Rewrite, draft: Draft) => void;
 }
 
 export function readScript(program: Program, host: Host, settings: RewriteSettings): Script {
