@@ -5,10 +5,11 @@ import { apply, type Failure } from "./failure.ts";
 import { generateProgram } from "./generate/program.ts";
 import { checkInvariants } from "./invariants.ts";
 import { cook, forced, type Recipe, recipesFor } from "./recipe.ts";
+import { checkResuming } from "./resume.ts";
 import { type Behaviour, behaviourOf } from "./sandbox.ts";
 
 /** One seed in so many gets each of the dearer checks. The shares are odd, to meet all four ways to build. */
-const SHARES = { golfed: 5, invariants: 7 };
+const SHARES = { golfed: 5, invariants: 7, resuming: 17 };
 
 /** `void` is for a program that throws or breaks one of the build's assumptions, and so proves nothing. */
 export function fuzzSeed(seed: number, thorough: boolean): Failure | "same" | "void" {
@@ -21,6 +22,7 @@ export function fuzzSeed(seed: number, thorough: boolean): Failure | "same" | "v
   for (const recipe of thorough ? recipes : [recipes[seed % recipes.length]]) {
     if (isDue(SHARES.invariants)) failure ??= apply(checkInvariants, program, expected, recipe);
     failure ??= compare(program, expected, recipe);
+    if (isDue(SHARES.resuming)) failure ??= apply(checkResuming, program, expected, recipe);
     if (isDue(SHARES.golfed)) failure ??= checkGolfed(program, expected, recipe);
   }
   return failure ?? "same";

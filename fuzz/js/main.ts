@@ -4,7 +4,7 @@ import { fuzzSeed } from "./fuzz.ts";
 
 const { from, count, failures, thorough } = seedsCommand("fuzz", 50_000)
   .option("--failures <number>", "stop after so many", wholeNumber, 5)
-  .option("--thorough", "build each program in all four ways", false)
+  .option("--thorough", "build each program in all four ways, with every check", false)
   .parse()
   .opts<Seeds & { failures: number; thorough: boolean }>();
 
