@@ -2,7 +2,7 @@
 // biome-ignore lint/suspicious/noRedundantUseStrict: this is run as a script.
 "use strict";
 
-(runScript) => {
+(runScript, makeDom) => {
   const FRAMES = 4;
   const MAX_LINES = 3000;
   const lines = [];
@@ -43,40 +43,18 @@
       },
     });
 
-  const EVENTS = ["click", "mousemove", "keydown"];
-  const dispatchers = [];
-  const eventTarget = (target) => {
-    const listeners = [];
-    target.addEventListener = (type, listener) => void listeners.push([`${type}`, listener]);
-    target.dispatchEvent = (event) => {
-      for (const [type, listener] of listeners) if (type === event.type) listener.call(target, event);
-    };
-    for (const type of EVENTS) {
-      coerced(target, `on${type}`, null, (handler) => {
-        if (!target[`on${type}`]) listeners.push([type, (event) => target[`on${type}`].call(target, event)]);
-        return handler;
-      });
-    }
-    dispatchers.push((event) =>
-      listeners
-        .filter(([type]) => type === event.type)
-        .map(
-          ([, listener]) =>
-            () =>
-              listener.call(target, event),
-        ),
-    );
-    return target;
-  };
+  const { eventTarget, input, globals } = makeDom(coerced);
 
-  const context = {};
+  class CanvasRenderingContext2D {}
+  const { prototype } = CanvasRenderingContext2D;
+  const context = new CanvasRenderingContext2D();
   const METHODS = { fillRect: 4, clearRect: 4, rect: 4, beginPath: 0 };
   // As WebIDL does, it makes numbers of the arguments that it has a use for. -0 draws like 0.
   for (const [name, count] of Object.entries(METHODS)) {
-    context[name] = (...args) => record(name, ...args.slice(0, count).map((value) => +value + 0));
+    prototype[name] = (...args) => record(name, ...args.slice(0, count).map((value) => +value + 0));
   }
-  context.fill = (...args) => record("fill", ...args);
-  context.fillText = (text, x, y) => record("fillText", `${text}`, +x + 0, +y + 0);
+  prototype.fill = (...args) => record("fill", ...args);
+  prototype.fillText = (text, x, y) => record("fillText", `${text}`, +x + 0, +y + 0);
   // CSS closes a bracket that is left open.
   coerced(context, "fillStyle", "#000000", (value) => `${value}`.replace(/^rgb\([^)]*$/, "$&)"), true);
   coerced(
@@ -93,16 +71,22 @@
     (value) => (value >>> 0 < 2 ** 31 ? value >>> 0 : 300),
     true,
   );
-  const page = eventTarget({ body: eventTarget({}) });
+  const page = eventTarget({
+    body: new globals.HTMLElement(),
+    createElement: () => new globals.HTMLElement(),
+  });
 
   let timers = [];
   let now = 0;
-  const timer = (repeats) => (handler, delay) =>
-    timers.push({
-      handler: typeof handler === "function" ? handler : `${handler}`,
-      repeats,
-      delay: delay | 0,
-    });
+  const timer =
+    (repeats) =>
+    (handler, delay, ...args) =>
+      timers.push({
+        args,
+        handler: typeof handler === "function" ? handler : `${handler}`,
+        repeats,
+        delay: delay | 0,
+      });
   Object.assign(eventTarget(globalThis), {
     window: globalThis,
     self: globalThis,
@@ -112,11 +96,8 @@
     c: context,
     d: page,
     M: false,
-    Event: class {
-      constructor(type) {
-        this.type = `${type}`;
-      }
-    },
+    ...globals,
+    CanvasRenderingContext2D,
     console: { log: record },
     setTimeout: timer(false),
     setInterval: timer(true),
@@ -132,10 +113,9 @@
       now += 50;
       const due = timers.toSorted((first, second) => first.delay - second.delay).slice(0, 50);
       timers = due.filter(({ repeats }) => repeats);
-      for (const { handler } of due)
-        yield typeof handler === "string" ? () => runScript(handler) : () => handler.call(globalThis);
-      const event = { type: EVENTS[frame % EVENTS.length], clientX: 40 * frame };
-      for (const dispatch of dispatchers) yield* dispatch(event);
+      for (const { handler, args } of due)
+        yield typeof handler === "string" ? () => runScript(handler) : () => handler.apply(globalThis, args);
+      yield* input(frame, canvas);
     }
   }
 

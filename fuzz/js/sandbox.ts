@@ -3,6 +3,7 @@ import { constants, createContext, Script } from "node:vm";
 import type { Program } from "../../src/program/program.ts";
 
 const host = new Script(readFileSync("fuzz/js/host.js", "utf8"));
+const dom = new Script(readFileSync("fuzz/js/dom.js", "utf8"));
 const callHook = new Script("hook()");
 const watchdog = createContext();
 
@@ -48,7 +49,7 @@ export function behaviourOf(
   const context = freshContext();
   for (const [name, value] of Object.entries(hidden)) Object.defineProperty(context, name, { value });
   const run = (code: string): unknown => new Script(code).runInContext(context);
-  const controls: Controls = host.runInContext(context)(run);
+  const controls: Controls = host.runInContext(context)(run, dom.runInContext(context));
   let fault = "";
   context.onRejected = (error: unknown) => {
     fault ||= `threw ${error}`;

@@ -1,5 +1,6 @@
 import { carried } from "./carriers.ts";
-import type { Form, Scope, Type } from "./scope.ts";
+import { passed } from "./passages.ts";
+import { type Form, type Scope, THEMES, type Type } from "./scope.ts";
 
 const PLAIN_NUMBERS = [
   "0",
@@ -158,6 +159,7 @@ const COMMON: Form<Operands>[] = [
   [2, "always", (scope, { same }) => `(${condition(scope, 1)}?${same()}:${same()})`],
   [0.7, "always", (scope, { same }) => `(${effect(scope)},${same()})`],
   [0.7, "always", (scope, { same }) => `(${same()}${scope.one("||", "&&", "??")}${same()})`],
+  ...THEMES.map((theme): Form<Operands> => [0.7, theme, (scope, { same }) => passed(scope, theme, same())]),
   [0.5, "closures", (scope, { type, number }) => `${lambda(scope, ["number"], type, 1)}(${number()})`],
   [
     0.5,

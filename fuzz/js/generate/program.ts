@@ -1,7 +1,7 @@
 import type { Program } from "../../../src/program/program.ts";
 import { Random } from "../../../src/search/random.ts";
 import { call } from "./expressions.ts";
-import { FEATURES, HOST_PLACES, Scope } from "./scope.ts";
+import { FEATURES, HOST_PLACES, Scope, THEMES } from "./scope.ts";
 import { logState, statements } from "./statements.ts";
 
 /** A program that logs as it goes and then ends. The same seed gives the same program. */
@@ -11,12 +11,13 @@ export function generateProgram(seed: number): Program {
   const features = FEATURES.filter((feature) =>
     random.chance(feature === "dynamic" ? richness / 2 : richness),
   );
-  const scope = new Scope(random, new Set(features));
+  const themes = random.shuffled([...THEMES]).slice(0, random.pick([0, 0, 1, 1, 1, 2]));
+  const scope = new Scope(random, new Set([...features, ...themes]));
   const mode = scope.one("sloppy", "sloppy", "sloppy", "strict", "module", "module");
   scope.strict = mode !== "sloppy";
   scope.global = mode !== "module";
   if (mode === "module" && random.chance(0.3)) scope.pauses = "await";
-  if (scope.has("host")) {
+  if (scope.has("host") || scope.has("additions")) {
     for (const [name, member] of Object.entries(HOST_PLACES)) scope.declare(name, "number", true, member);
   }
   const ending = (): string =>

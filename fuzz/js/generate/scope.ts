@@ -22,7 +22,10 @@ export const FEATURES = [
   "globals",
 ] as const;
 
-export type Feature = (typeof FEATURES)[number];
+/** Each tries the analysis's models of some built-ins. A program has few, since one lost object can hide a wrong model. */
+export const THEMES = ["objects", "promises", "iterators", "builtIns", "additions", "dom"] as const;
+
+export type Feature = (typeof FEATURES)[number] | (typeof THEMES)[number];
 
 /** Something that can be read: a variable, or a member of one. */
 export interface Place {

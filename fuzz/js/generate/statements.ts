@@ -1,9 +1,15 @@
+import { ADDITIONS } from "./additions.ts";
+import { BUILT_INS } from "./built-ins.ts";
 import { COLLECTIONS } from "./collections.ts";
 import { DECLARATIONS } from "./declarations.ts";
+import { DOM } from "./dom.ts";
 import { call, condition, effect, expression } from "./expressions.ts";
 import { FUNCTIONS } from "./functions.ts";
 import { HOSTED } from "./hosted.ts";
+import { ITERATORS } from "./iterators.ts";
 import { LOOPS } from "./loops.ts";
+import { OBJECTS } from "./objects.ts";
+import { PROMISES } from "./promises.ts";
 import type { Form, Scope, Type } from "./scope.ts";
 
 const MAX_DEPTH = 4;
@@ -14,6 +20,9 @@ export function statements(scope: Scope, most: number, last: () => string = () =
     ...SIMPLE,
     ...DECLARATIONS,
     ...(scope.depth < MAX_DEPTH ? [...NESTED, ...LOOPS, ...FUNCTIONS, ...HOSTED, ...COLLECTIONS] : []),
+    ...(scope.depth < 2 && scope.repeats < 5
+      ? [...OBJECTS, ...PROMISES, ...ITERATORS, ...BUILT_INS, ...ADDITIONS, ...DOM]
+      : []),
   ];
   const lines = scope.some(Math.ceil(most / 3), most, () => {
     scope.meter.cost += scope.repeats;
