@@ -43,6 +43,7 @@ const TEXT_USES = [
   "[...$$.matchAll(/[a-z](\\d)?/g)][0]?.[1]",
   "$$.split(/(x)?\\d/)[1]",
   "$$.split('')[@&7]",
+  "$$.split(/(x)?\\d/).map(part=>typeof part).join()",
   "$$.search(/1/)",
   "$$[@]",
   "$$.at(@)",
@@ -70,6 +71,7 @@ const TYPED_USES = [
   "($$[0]+=300,$$[0])",
   "$$[@&7]--",
   "($$[#]='a',$$[#])",
+  "(key=>($$[key]='a',$$[key]))(@>1?0:null)",
   "$$.length",
   "$$.map(item=>item/2+@)[1]",
   "$$.filter((item,at)=>at>item).length",
@@ -85,7 +87,7 @@ const TYPED_USES = [
   "Object.keys($$)[0]",
 ];
 
-const LISTS = ["[@,@,@]", "[@,'a']", "[@,,@]", "Array(2)", "[]", "Array.from('ab')"];
+const LISTS = ["[@,@,@]", "[@,'a']", "[@,,@]", "[,'a']", "Array(2)", "[]", "Array.from('ab')"];
 
 const LIST_USES = [
   "$$[0]",
@@ -107,6 +109,9 @@ const LIST_USES = [
   "$$.reduce((last,item,at)=>at,'none')",
   "$$.flatMap(item=>[item,[item]])[0]",
   "[...$$][1]",
+  "(all=>{for(const item of $$)all+=item;return all})('')",
+  "Array.from($$,item=>typeof item).join()",
+  "$$.forEach(item=>item)",
   "(0 in $$)",
 ];
 

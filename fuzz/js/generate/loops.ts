@@ -39,7 +39,11 @@ function counted(scope: Scope): string {
   );
   const label = scope.has("jumps") && scope.random.chance(0.3) ? scope.unique("label") : "";
   if (label) head.jumps.push(`break ${label}`, `continue ${label}`);
-  const body = scope.random.chance(0.2) && head.affords(ROUNDS * 2) ? counted(head) : block(head);
+  // A step of its own takes the counter past what the test has said of it.
+  const skips = range.includes("<") && scope.random.chance(0.15);
+  const skip = skips && `if(${condition(head, 1)})${counter}+=2;console.log(${counter});`;
+  const rest = scope.random.chance(0.2) && head.affords(ROUNDS * 2) ? counted(head) : block(head);
+  const body = skip ? `{${skip}${rest}}` : rest;
   if (keyword !== "let") scope.declare(counter, "number", false);
   return `${label && `${label}:`}for(${keyword} ${counter}${range})${body}`;
 }

@@ -71,7 +71,9 @@ const WRITES = [
 
 function locked(scope: Scope): string {
   const caught = (write: string): string => `(()=>{try{return ${write}}catch{return 'refused'}})()`;
-  return specimen(scope, "locked", LOCKED, [...READS, ...(scope.strict ? WRITES.map(caught) : WRITES)]);
+  const writes = scope.strict ? WRITES.map(caught) : WRITES;
+  // Many of the reads pin the object's keys, which would hide a wrong model of the lock.
+  return specimen(scope, "locked", LOCKED, scope.one(writes, [...READS, ...writes]));
 }
 
 /** Behaviour that is looked up by a key, as the states of a game are. */

@@ -28,6 +28,8 @@ const PASSAGES: Record<(typeof THEMES)[number], string[]> = {
     "Reflect.construct(class{constructor(item){this.kept=item}},[held]).kept",
     "((to,from)=>{for(const key in from)to[key]=from[key];return to.kept})({kept:0},{lost:1,kept:held})",
     "((to,from)=>{for(let key in from)to[key]=from[key='kept'];return to.lost})({lost:0},{lost:1,kept:held})",
+    "((to,from,key,other)=>(to[key]=from[other],to.kept))({kept:0},{kept:0,other:held},'kept','other')",
+    "(box=>{try{box.kept=0}catch{}return box.kept})(Object.freeze({kept:held}))",
     "new Proxy({kept:0},{get:()=>held}).kept",
   ],
   promises: [],
