@@ -259,6 +259,8 @@ const SCRIPTS: Record<string, string> = {
   "a field hides a setter from a copy":
     "class S{glow;constructor(){Object.assign(this,{glow:0})}set glow(g){console.log(1)}}new S;class T{hue=Math.random();constructor(){this.hue=2}set hue(h){console.log(2)}}new T",
   "a class refuses to show its arguments": 'class D{}try{D.arguments}catch{console.log("refused")}',
+  "a getter of the window is read by an open key":
+    "console.log(Object.defineProperty(window,'shared',{get:()=>1})['shared'.slice()])",
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

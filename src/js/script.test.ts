@@ -133,6 +133,16 @@ test("a module is strict only where that shows", () => {
   expect(finish(plain, { kind: "module" }).text).not.toContain("use strict");
 });
 
+test.each([
+  'new Worker(URL.createObjectURL(new Blob([`(${work})()`.replace("/*MORE*/","v=5")])))',
+  'const code="("+work+")()";new Worker(URL.createObjectURL(new Blob([code.replace("/*MORE*/","v=5")])))',
+  "document.body.innerHTML='<b onclick=\"('+work+')()\">'",
+  'new Worker("data:,("+work+")()")',
+])("a function keeps its text where that is edited or quoted: %s", (use) => {
+  const work = "function work(){let v='a';/*MORE*/postMessage(v)}";
+  expect(finish(`${work};${use}`).text).toContain(work);
+});
+
 test("--mangle-props without a value renames all but the browser's properties and what it shows", () => {
   const code =
     "const ship={throttle:1,width:2};self.keep(ship);document.body.dataset.throne=ship.throttle+ship.width;self.keep({throne:1})";

@@ -22,8 +22,12 @@ export const colours: Rewrite = {
   name: "colours",
   apply(draft) {
     const opened = (colour: T.Expression): T.Expression => {
-      if (colour.type === "Conditional")
-        return make.conditional(colour.test, opened(colour.yes), opened(colour.no), colour.at);
+      if (colour.type === "Conditional") {
+        const [yes, no] = [opened(colour.yes), opened(colour.no)];
+        return yes === colour.yes && no === colour.no
+          ? colour
+          : make.conditional(colour.test, yes, no, colour.at);
+      }
       const literal = stringOf(colour);
       const shorter = literal && shortName(literal);
       if (shorter !== literal && draft.offer(colour, true)) return make.literal(shorter, colour.at);

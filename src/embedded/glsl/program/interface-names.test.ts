@@ -35,6 +35,8 @@ test.each([
   ['const at = (name) => (o[name] = g.getUniformLocation(p, name)); at("time")', "place"],
   ['g.getUniformLocation(p, "time"); g["getActive" + kind](p, 0)', ""],
   ['g.getUniformLocation(p, "time"); setTimeout("g.getUniformLocation(p, n)")', ""],
+  ['g.getUniformLocation(p, "time"); g.shaderSource(h, atob("AAAA"))', ""],
+  ['g.getUniformLocation(p, "time"); g.shaderSource(h, String.fromCharCode(...codes))', ""],
 ])("%s lets these be renamed: %s", (code, names) => {
   expect(interfaceNames(shaders, TEXTS, namesIn(code), "").renamable.join(" ")).toBe(names);
 });

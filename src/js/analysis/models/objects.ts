@@ -13,6 +13,7 @@ import { iterate } from "../solver/iteration.ts";
 import { copy, eachProperty, keysListed, valuesOf } from "../solver/listing.ts";
 import { prototypesOf, setPrototype } from "../solver/own-access.ts";
 import type { Invocation, Model, Models, Solver } from "../solver/solver.ts";
+import { isOpenGlobal } from "../solver/variables.ts";
 import { opened } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -210,7 +211,10 @@ function defineBy(solver: Solver, object: Value, key: Key, { value, getters, set
   lock(solver, objects);
   // As a write it meets setters that it doesn't run, which only makes it look busier than it is.
   set(solver, objects, key, V.isNothing(value) ? V.ANY_UNDEFINED : value, V.UNKNOWN);
-  if (!V.isNothing(accessors) && object.kinds & V.FOREIGN) {
+  const isOpenWindow =
+    object.things.some(({ type }) => type === "window") &&
+    (typeof key !== "string" || isOpenGlobal(solver, key));
+  if (!V.isNothing(accessors) && (object.kinds & V.FOREIGN || isOpenWindow)) {
     solver.raise("accessTraps");
     setOfForeign(solver, key, accessors);
   }

@@ -1,6 +1,7 @@
 // The strings by which a script asks WebGL for its shaders' uniforms and attributes.
 import type * as T from "../../syntax/tree.ts";
 import { walk } from "../../syntax/walk.ts";
+import { OUTSIDE } from "../texts.ts";
 import * as V from "../value.ts";
 import { heldBy, type MemberUses, textsAt } from "./members.ts";
 import { webGlUses } from "./shader-texts.ts";
@@ -23,7 +24,7 @@ const REFLECTION = [
 ];
 
 export interface ShaderNames {
-  /** It may ask WebGL for names, or use a look-up out of sight. */
+  /** It may ask WebGL for names, or use a look-up or a shader that is out of sight. */
   reflects: boolean;
   /** What it looks up. Undefined if some of that is unknown, or is in a variable that has other uses too. */
   lookedUp: string[] | undefined;
@@ -41,7 +42,11 @@ export function shaderNamesOf(uses: MemberUses): ShaderNames {
       argument: use.call?.type === "Call" ? use.call.args[index] : undefined,
     })),
   );
-  const reflects = webGlUses(uses, REFLECTION).length > 0 || lookups.some(({ use }) => !use.call);
+  const hasUnseenShader = webGlUses(uses, ["shaderSource"])
+    .map((use) => textsAt(use, 1))
+    .some(({ exact, sources }) => !exact && (sources === 0n || sources & OUTSIDE));
+  const reflects =
+    hasUnseenShader || webGlUses(uses, REFLECTION).length > 0 || lookups.some(({ use }) => !use.call);
   const known = [...new Set(lookups.flatMap(({ texts }) => texts.exact ?? []))];
   // A call that may be of another function too doesn't take its argument for a name alone.
   const ends = new Set(

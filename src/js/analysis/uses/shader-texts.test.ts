@@ -33,6 +33,10 @@ test.each([
   'const compile = (text) => g.shaderSource(h, text), s = "shader"; console.log(compile(header + s))',
   'try { throw header + "shader" } catch (text) { g.shaderSource(h, text) }',
   'const draw = () => g.shaderSource(h, header + "shader"); new Worker(URL.createObjectURL(new Blob([`(${draw})()`])))',
+  'g.shaderSource(h, String.raw`#define A ${"shader"}`)',
+  'new Blob([header, "shader"]).text().then((text) => g.shaderSource(h, text))',
+  'window.game = { parts: [header, "shader"] }; g.shaderSource(h, game.parts.join("\\n"))',
+  'const parts = [header, "shader"]; with (g) shaderSource(h, parts.join(""))',
 ])("an edit is seen in %s", (code) => {
   expect(isShaderEdited(code)).toBe(true);
 });

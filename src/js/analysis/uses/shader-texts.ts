@@ -20,9 +20,11 @@ export function isEdited(text: string, uses: MemberUses): boolean {
   // Once it is out of sight, any unknown string may be this one.
   const sinks = webGlUses(uses, ["shaderSource"]);
   const given = sinks.map((sink) => textsAt(sink, 1));
-  const isAllInSight =
-    given.some((texts) => carries(V.ofTexts(texts))) && !given.some(({ sources }) => sources & OUTSIDE);
-  if (isAllInSight || !getsLost(carries, sinks, uses)) return false;
+  const arrives = given.some((texts) => carries(V.ofTexts(texts)));
+  const takesUnknown = given.some(({ sources }) => sources & OUTSIDE);
+  if ((arrives && !takesUnknown) || !getsLost(carries, sinks, uses)) return false;
+  // What took it out of sight may have made another text of it.
+  if (takesUnknown && !arrives) return true;
   const { anyName, words } = uses.surroundings;
   return anyName || words.has("shaderSource") || anyEdits(isUnknownText);
 }
@@ -41,8 +43,11 @@ function getsLost(carries: Carries, sinks: Use[], uses: MemberUses): boolean {
     if (node.type !== "Call" && node.type !== "Template") return false;
     const callee = calleeOf(node);
     if (!callee || compiling.has(node)) return false;
+    const { kinds, things } = heldBy(callee);
     const isOutside =
-      heldBy(callee).kinds & V.FOREIGN || builtInsOf(node).some(({ owner }) => isBrowsers(owner));
+      kinds & V.FOREIGN ||
+      builtInsOf(node).some(({ owner }) => isBrowsers(owner)) ||
+      things.some(({ type }) => type.startsWith("typeof "));
     return (
       Boolean(isOutside) &&
       argumentsIn(node).some(

@@ -50,6 +50,9 @@ export function edits(node: T.Node, carries: Carries, { parents }: MemberUses): 
     case "Member": {
       const isOfString = (key: string): boolean => hasMember("string", key) && !isTrim(key);
       const key = heldBy(node.key);
+      // An unknown list may hold any unknown string.
+      if (heldBy(node.object).things.some(({ escaped }) => escaped) || heldBy(node.object).kinds & V.FOREIGN)
+        if (key.texts.exact?.includes("join") && carries(V.ANY_STRING)) return true;
       return holds(node.object) && (key.kinds !== V.STRING || (key.texts.exact?.some(isOfString) ?? true));
     }
     case "Template":
