@@ -261,6 +261,13 @@ const SCRIPTS: Record<string, string> = {
   "a class refuses to show its arguments": 'class D{}try{D.arguments}catch{console.log("refused")}',
   "a getter of the window is read by an open key":
     "console.log(Object.defineProperty(window,'shared',{get:()=>1})['shared'.slice()])",
+  "a length is read from a table that has escaped":
+    "window.game={cmds:{move(a,b){console.log(a)}},sys:[{refit:(a,b)=>a}]};for(const k of['move']){console.log(game.cmds[k].length);game.cmds[k](1,2)}game.sys.map(s=>console.log(s.refit.length,s.refit(1)))",
+  "classes have their names from the keys of a registry":
+    "class E{get type(){return this.constructor.name}}const T={Bat:class extends E{},Rat:class extends E{}};for(const e of[new T.Bat,new T.Rat])console.log(e.type);const{Cat}={Cat:class extends E{}},[{Owl}]=[{Owl:class extends E{}}];console.log(new Cat().type,new Owl().type)",
+  "a state has its name from a key, and is only an unknown value":
+    "const S={idle(){},run(){}},g=new WeakRef({}).deref();g.state=S.idle;g.state();console.log(g.state.name);g.state=S.run;console.log(g.state.name)",
+  "a method is named by a computed key": 'const make=n=>({[n](){}})[n];console.log(make("jump").name)',
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

@@ -143,6 +143,22 @@ test.each([
   expect(finish(`${work};${use}`).text).toContain(work);
 });
 
+test.each([
+  "Function.prototype.doc=function(){return this+''};console.log((WORK).doc())",
+  "console.log(JSON.stringify({f:WORK},(k,v)=>typeof v=='function'?v.toString():v))",
+  "class G extends EventTarget{f=WORK;run(){postMessage('('+this.f+')(2)')}}new G().run()",
+  "console.log([WORK,{a:1},history.state].map(v=>{if('function'===typeof v)return`${v}`}))",
+  "self.keep(WORK);const part=self.give();console.log(part[part.constructor])",
+])("a function that is only an unknown value keeps its text in %s", (use) => {
+  const work = "value => value * 3";
+  expect(finish(use.replace("WORK", work)).text).toContain(work);
+});
+
+test("a value that is made a string only where it is no function keeps no text", () => {
+  const code = "self.keep(value => value * 3);const v=self.give();console.log(typeof v=='function'?v():v+'')";
+  expect(finish(code).text).not.toContain("value");
+});
+
 test("--mangle-props without a value renames all but the browser's properties and what it shows", () => {
   const code =
     "const ship={throttle:1,width:2};self.keep(ship);document.body.dataset.throne=ship.throttle+ship.width;self.keep({throne:1})";

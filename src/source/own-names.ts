@@ -72,7 +72,7 @@ function askedForName({ code, kind }: Parsed, { host, keep }: SourceContext): Se
   resolve(root, kind);
   const given = { globals: host.globals, hasOutsideCode: keep.length > 0, isModule: kind === "module" };
   const { findings, things } = analyseFlow(root, surroundingsOf(given));
-  const escaped = findings.askedOfForeign.has("name") ? things.filter((thing) => thing.escaped) : [];
+  const escaped = findings.asksUnknownForName ? things.filter((thing) => thing.escaped) : [];
   return new Set([...findings.askedForName.keys(), ...escaped].map((thing) => thing.code?.node.at));
 }
 

@@ -4,12 +4,14 @@ import type * as T from "../syntax/tree.ts";
 import { walk } from "../syntax/walk.ts";
 import { analyseFlow, type Flow } from "./flow.ts";
 import { type Callable, holderOf, isOnlyRun } from "./kept-functions.ts";
+import { meantAsFunctionTexts } from "./meant-functions.ts";
 import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, SCRIPT_URLS } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { ANY_TEXT, mayBe, OUTSIDE, type Texts, wordsOf } from "./texts.ts";
 import type { Thing } from "./thing.ts";
+import { FOREIGN } from "./value.ts";
 import { isWindowName } from "./window-names.ts";
 
 /** What code that we can't see into may know of the program's names. */
@@ -318,16 +320,24 @@ class Exposer {
   }
 
   private keepFunctions({ findings, things }: Flow): void {
-    const { askedOfForeign, askedForName, askedForLength, inspected } = findings;
-    const [name, length] = [askedOfForeign.get("name"), askedOfForeign.get("length")];
+    const { asksUnknownForName: name, askedOfCallee, askedForName, askedForLength, inspected } = findings;
+    const length = askedOfCallee.get("length");
+    const meant = meantAsFunctionTexts(this.input.root, this.scopes);
+    const meaning = (thing: Thing): Cause | undefined => {
+      const site = meant.find(
+        ({ holds }) => holds && (holds.things.includes(thing) || (thing.escaped && holds.kinds & FOREIGN)),
+      );
+      return site && { at: site.at, how: "inspected" };
+    };
     for (const thing of things.filter(({ kind }) => kind === "function")) {
       const node = nodeOf(thing);
       if (!node) continue;
       this.cause = askedForName.get(thing) ?? (thing.escaped && name);
       // One that has its name from a key keeps that too. Of those that are only unknown values, a class is worth it.
-      const isWanted = askedForName.has(thing) || thing.classNode || thing.instance;
+      const isWanted =
+        askedForName.has(thing) || askedOfCallee.has("name") || thing.classNode || thing.instance;
       if (this.cause && !this.keepName(node) && isWanted) this.keepText(node);
-      this.cause = inspected.get(thing);
+      this.cause = inspected.get(thing) ?? meaning(thing);
       if (this.cause) this.keepText(node);
       if (thing.code && (askedForLength.has(thing) || (thing.escaped && length)))
         this.keepLength(thing.code.node);
@@ -358,7 +368,9 @@ class Exposer {
     else Object.assign(node, { verbatim: this.input.sourceOf(node) });
     if (!isRun && this.cause) this.surroundings.causes.set(node, this.cause);
     if (holder && !isRun) this.pin(holder);
-    walk(node, (inner) => {
+    // A method's text starts with its key.
+    const parent = this.scopes.parentOf(node);
+    walk(parent?.type === "Property" ? parent : node, (inner) => {
       if (inner.type !== "Name" && inner.type !== "Store") return;
       const { binding } = inner;
       const { scope } = this.scopes.variable(binding);

@@ -29,7 +29,8 @@ export function partsOf(value: T.Expression): Map<string, T.Expression> | undefi
     if (member.type === "Spread" || member.key.type !== "Literal" || parts.has(String(member.key.value)))
       return undefined;
     const { kind, value: part } = member;
-    if (part.type === "Function" && part.verbatim !== undefined) return undefined;
+    // It may have its name from the key.
+    if ("verbatim" in part && part.verbatim !== undefined) return undefined;
     const isPlainMethod =
       kind === "method" && part.type === "Function" && !part.isGenerator && !usesContext(part);
     if (kind !== "value" && !isPlainMethod) return undefined;

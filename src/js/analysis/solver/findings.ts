@@ -43,8 +43,10 @@ export class Findings {
   /** Those whose length it looks at, and those whose name. */
   readonly askedForLength = new Map<Thing, Cause>();
   readonly askedForName = new Map<Thing, Cause>();
-  /** It reads the `name` or the `length` of something unknown, which may be any function that has escaped. */
-  readonly askedOfForeign = new Map<"name" | "length", Cause>();
+  /** It reads the `name` of something unknown, which may be any function that has escaped. */
+  asksUnknownForName: Cause | undefined;
+  /** It reads these of something unknown that it also calls. */
+  readonly askedOfCallee = new Map<"name" | "length", Cause>();
   /** Some `try` or promise takes an error. */
   handlesErrors = false;
 }

@@ -54,9 +54,9 @@ function powersUnder(solver: Solver, key: string): Value {
 
 export function getOfForeign(solver: Solver, key: Key): Value {
   noteKeyOfUnknown(solver, key);
-  const { askedOfForeign } = solver.findings;
-  if (!askedOfForeign.has("name") && namesAmong(solver, key, ["name"]).length > 0)
-    askedOfForeign.set("name", solver.blame("inspected"));
+  const { findings } = solver;
+  if (!findings.asksUnknownForName && namesAmong(solver, key, ["name"]).length > 0)
+    findings.asksUnknownForName = solver.blame("inspected");
   const ofOwners = forNames(solver, key, "foreign", (name) =>
     V.joinAll(solver.read(solver.lostOwners.field(name).cell).things, (owner) =>
       getOfHost(solver, owner, name, owner.value, false),

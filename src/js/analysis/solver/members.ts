@@ -17,6 +17,7 @@ import { getOfHost } from "./host-access.ts";
 import { elementAt } from "./iteration.ts";
 import { getOwn } from "./own-access.ts";
 import type { Solver } from "./solver.ts";
+import { placeOf } from "./survey.ts";
 import { argumentsOf } from "./variables.ts";
 
 export function isSuper(node: T.Expression): boolean {
@@ -61,15 +62,16 @@ export function reference(solver: Solver, node: T.Member): { object: Value; keys
 }
 
 function noteUnknownObject(solver: Solver, { object, use }: T.Member, key: Key): void {
-  const { unsureWindowKeys, askedOfForeign } = solver.findings;
+  const { unsureWindowKeys, askedOfCallee } = solver.findings;
   // A sloppy function that is called without an object has the window.
   if (object.type === "Keyword" && object.word === "this" && !solver.current.owner.isStrict) {
     if (typeof key !== "string") solver.sink("unsure", key);
     else if (!unsureWindowKeys.has(key)) unsureWindowKeys.set(key, solver.blame("global"));
   }
-  // A `length` is an array's or a string's, unless its holder is called.
-  const isCalled = object.type === "Name" && solver.survey.callees.has(object.binding);
-  if (key === "length" && use !== "write" && isCalled) askedOfForeign.set(key, solver.blame("inspected"));
+  // A `length` or a `name` is more likely that of a list or a record, unless its holder is called.
+  if ((key !== "length" && key !== "name") || use === "write") return;
+  const place = placeOf(object);
+  if (place && solver.survey.callees.has(place)) askedOfCallee.set(key, solver.blame("inspected"));
 }
 
 export function member(solver: Solver, node: T.Member): Value {

@@ -1,5 +1,6 @@
 import type { Binding, FunctionNode, Node } from "../../syntax/tree.ts";
 import { replaceChildren, storesOf } from "../../syntax/walk.ts";
+import { hasMember } from "../host/interfaces.ts";
 
 /** What the flow analysis has to know about the whole text before it starts. */
 export interface Survey {
@@ -10,8 +11,8 @@ export interface Survey {
   /** Variables that start as `undefined`. */
   hoisted: Set<Binding>;
   written: Set<Binding>;
-  /** Variables that are called. */
-  callees: Set<Binding>;
+  /** The places whose values are called, as `placeOf` names them. */
+  callees: Set<Binding | string | undefined>;
   /** The function that declares each variable, unless another assigns it. */
   soleWriters: Map<Binding, FunctionNode | undefined>;
   readsArguments: boolean;
@@ -19,6 +20,17 @@ export interface Survey {
   mayNameGroups: boolean;
   /** In nodes. */
   size: number;
+}
+
+/** A variable, a property that is no method of arrays, or an element of either. */
+export function placeOf(node: Node): Binding | string | undefined {
+  if (node.type === "Name") return node.binding;
+  if (node.type !== "Member") return undefined;
+  if (node.key.type === "Literal")
+    return hasMember("array", String(node.key.value)) ? undefined : `.${node.key.value}`;
+  const { object } = node;
+  if (object.type === "Name") return `${object.binding.name}[]`;
+  return object.type === "Member" && object.key.type === "Literal" ? `.${object.key.value}[]` : undefined;
 }
 
 /** Also wipes what an earlier analysis left on the tree, and numbers the functions. */
@@ -63,7 +75,7 @@ export function survey(root: FunctionNode): Survey {
         result.mayNameGroups ||= node.pattern.includes("(?<");
         break;
       case "Call":
-        if (node.callee.type === "Name") result.callees.add(node.callee.binding);
+        result.callees.add(placeOf(node.callee));
         break;
       case "Store":
         if (node.binding.free) result.assignedGlobals.add(node.binding.name);
