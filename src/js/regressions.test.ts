@@ -268,6 +268,8 @@ const SCRIPTS: Record<string, string> = {
   "a state has its name from a key, and is only an unknown value":
     "const S={idle(){},run(){}},g=new WeakRef({}).deref();g.state=S.idle;g.state();console.log(g.state.name);g.state=S.run;console.log(g.state.name)",
   "a method is named by a computed key": 'const make=n=>({[n](){}})[n];console.log(make("jump").name)',
+  "classes have their names from an inner registry":
+    "const G={kinds:{Bat:class{},Rat:class{}}};console.log(new G.kinds.Bat().constructor.name)",
 };
 
 /** The fuzzer takes a program that reads a function's text for void, so these run outside it. */

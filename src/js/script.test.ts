@@ -159,6 +159,26 @@ test("a value that is made a string only where it is no function keeps no text",
   expect(finish(code).text).not.toContain("value");
 });
 
+test.each([
+  ["document.body.innerHTML=1", false],
+  ["const root=document.documentElement;root.innerHTML=root.title", true],
+  ['document.querySelector("html").innerHTML=1', true],
+  ["document.lastChild.textContent=1", true],
+  ["with(document.documentElement)innerHTML=1", true],
+  ["with(document)write(1)", true],
+])("after %s the body has to be looked up again: %s", (code, mayBeNew) => {
+  expect(finish(`${code};document.body.append(2)`).text.includes(".body.append")).toBe(mayBeNew);
+});
+
+test("a colour stays as written for a setter of the program's", () => {
+  const code = 'Object.defineProperty(c,"fillStyle",{set(v){console.log(v)}});c.fillStyle="white"';
+  expect(finish(code).text).toContain("white");
+});
+
+test("a style keeps a value under a name that is no property of CSS", () => {
+  expect(finish("b.style.target={speed:7};console.log(b.style.target.speed)").text).toContain("7");
+});
+
 test("--mangle-props without a value renames all but the browser's properties and what it shows", () => {
   const code =
     "const ship={throttle:1,width:2};self.keep(ship);document.body.dataset.throne=ship.throttle+ship.width;self.keep({throne:1})";

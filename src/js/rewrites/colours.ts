@@ -47,7 +47,9 @@ export const colours: Rewrite = {
       const isColour =
         /^(?:fillStyle|strokeStyle|shadowColor)$/.test(keyName(node.target) ?? "") &&
         hostNameOf(node.target.object, V.NULLISH) === "CanvasRenderingContext2D";
-      if (isColour && !isValueUsed(node, draft.scopes)) node.value = opened(node.value);
+      // The program may have put a setter of its own there.
+      const isTheirs = node.target.act?.calls.length === 0 && !node.target.act.foreign;
+      if (isColour && isTheirs && !isValueUsed(node, draft.scopes)) node.value = opened(node.value);
     });
   },
 };

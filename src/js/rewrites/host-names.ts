@@ -10,7 +10,11 @@ import { contains, rewriteExpressions } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 
 const REPLACES_BODY =
-  /^(?:write|writeln|open|outerHTML|replaceWith|replaceChild|replaceChildren|remove|removeChild)$/;
+  /^(?:body|write|writeln|open|outerHTML|replaceWith|replaceChild|replaceChildren|remove|removeChild)$/;
+/** The members and the selectors that may give the body's parent, and the members that would then replace the body. */
+const GIVES_ROOT =
+  /^(?:(?:document|scrolling|parent)Element|parentNode|(?:first|last)(?:Element)?Child|children|childNodes|all|html|:root|\*)$/i;
+const REPLACES_CONTENT = /^(?:innerHTML|innerText|textContent|setHTML(?:Unsafe)?)$/;
 
 /** Drops `window.` before a global that every browser has, and uses the host's short names for the document and its body. */
 export const hostNames: Rewrite = {
@@ -23,7 +27,7 @@ export const hostNames: Rewrite = {
       // Other code that knows of it may replace it.
       return name === undefined || anyGlobal || words.has(name) ? undefined : draft.global(name);
     };
-    const bodyStays = !contains(draft.root, mayReplaceBody);
+    const bodyStays = !mayReplaceBody(draft.root);
     const short = {
       document: hostGlobal("document"),
       body: bodyStays ? hostGlobal("body") : undefined,
@@ -55,14 +59,24 @@ function shortenHandler(node: T.Assign, draft: Draft): void {
   draft.changed();
 }
 
-function mayReplaceBody(node: T.Node): boolean {
-  const key = keyName(node) ?? "";
-  if (node.type !== "Member" || hostNameOf(node.object, V.NULLISH) === "HTMLCanvasElement") return false;
-  const isOfAncestor = /^(?:documentElement|parentNode|parentElement)$/.test(keyName(node.object) ?? "");
-  return (
-    node.use !== "read" &&
-    (isOfAncestor || REPLACES_BODY.test(key) || (key === "body" && node.use === "write"))
-  );
+function mayReplaceBody(root: T.Node): boolean {
+  const changes = (keys: RegExp): boolean =>
+    contains(root, (node) => {
+      if (node.type === "Name" || node.type === "Store")
+        return node.binding.dynamic && keys.test(node.binding.name);
+      return (
+        node.type === "Member" &&
+        node.use !== "read" &&
+        keys.test(keyName(node) ?? "") &&
+        hostNameOf(node.object, V.NULLISH) !== "HTMLCanvasElement"
+      );
+    });
+  const mayGiveRoot = (node: T.Node): boolean => {
+    if (node.type === "Name") return node.binding.dynamic && GIVES_ROOT.test(node.binding.name);
+    if (node.type === "Template") return GIVES_ROOT.test(node.texts[0]);
+    return node.type === "Literal" && GIVES_ROOT.test(String(node.value));
+  };
+  return changes(REPLACES_BODY) || (changes(REPLACES_CONTENT) && contains(root, mayGiveRoot));
 }
 
 function shorterName(

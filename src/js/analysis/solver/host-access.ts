@@ -233,7 +233,11 @@ function setByName(solver: Solver, thing: Thing, key: string, value: Value): voi
   holder.watch(solver.reader);
   callSetters(solver, holder.field(key), thing.value, value);
   // A style takes only the names of properties of CSS.
-  const isMadeUp = isSubtype(type, "CSSStyleDeclaration") && /^\w+$/.test(key) && !isHostKey(key);
+  const isMadeUp =
+    isSubtype(type, "CSSStyleDeclaration") &&
+    takesAnyName &&
+    /^\w+$/.test(key) &&
+    (!isHostKey(key) || !V.isOnly(value, V.STRING));
   const isTaken = isCertain && attributes.length > 0 && !isMadeUp;
   if (all.some(isHandler)) listen(solver, V.ofConstant(key.slice(2)), value, thing.value, true);
   else if (isTaken && (holder !== thing || all[0].role === "writable")) return;
