@@ -85,10 +85,22 @@ export class Judge {
 
   private async examine(expected: Replay, actual: Replay): Promise<Finding> {
     const mismatch = this.mismatch(expected, actual);
-    if (mismatch) return this.confirm(expected, actual, mismatch);
-    const doubts = findDoubts(expected, actual);
-    if (framesOf(doubts).length === 0) return { kind: "same", result: actual, unseen: 0 };
+    const frames = framesOf(findDoubts(expected, actual));
+    if (!mismatch)
+      return frames.length > 0
+        ? this.lookCloser(expected, actual)
+        : { kind: "same", result: actual, unseen: 0 };
+    const finding = await this.confirm(expected, actual, mismatch);
+    if (finding.kind !== "different" || !frames.some((frame) => frame < mismatch.frame)) return finding;
+    // It may have shown before the look that found it, as a wrong sprite does before its sheet is read.
+    const earlier = await this.lookCloser(expected, actual);
+    return earlier.kind === "different" && earlier.mismatch.frame < finding.mismatch.frame
+      ? earlier
+      : finding;
+  }
 
+  private async lookCloser(expected: Replay, actual: Replay): Promise<Finding> {
+    const doubts = findDoubts(expected, actual);
     const course = closerCourse(expected, actual.frames, doubts, this.rig.seconds);
     const painting = {
       frames: course.painted,
