@@ -1,6 +1,7 @@
 import type { Cause } from "../program/obstacles.ts";
 import type { Optimised } from "../program/optimised.ts";
 import type { Source } from "../program/program.ts";
+import { WORDS } from "../text/words.ts";
 
 /** Something in the source that keeps the optimiser from shortening names or functions. */
 export interface Obstacle {
@@ -20,8 +21,6 @@ const SHORT_NAME_COST = 0.5;
 const MINIFYING_SAVES = 0.3;
 const LEAST_COST = 3;
 const NAMES_SHOWN = 3;
-
-const WORD = /[\p{ID_Start}$_][\p{ID_Continue}$]*/gu;
 
 function calleeOf(name: string): string {
   const [owner, key] = name.split(".");
@@ -73,7 +72,7 @@ export function obstaclesOf(
   const costOf = (start: number, end: number): number =>
     packed.costs.subarray(start, end).reduce((sum, cost) => sum + cost, 0);
   const excess = new Map<string, number>();
-  for (const { 0: word, index } of kept.length > 0 ? text.matchAll(WORD) : []) {
+  for (const { 0: word, index } of kept.length > 0 ? text.matchAll(WORDS) : []) {
     // A name in a string would stay there anyway.
     const isQuoted = /["'`]/.test(text[index - 1] ?? "");
     if (!isQuoted)

@@ -242,7 +242,6 @@ class Exposer {
   }
 
   private applySinks({ findings, sources }: Flow): void {
-    const piecesOf = (texts: Texts): readonly string[] => texts.exact ?? sources.piecesOf(texts);
     const evals = new Map<T.Node, T.Binding[]>(
       this.input.resolved.evals.map(({ call, visible }) => [call, visible]),
     );
@@ -250,9 +249,10 @@ class Exposer {
     for (const [site, sinks] of findings.sinks) {
       for (const sink of sinks) {
         this.cause = sink.cause;
-        if (sink.kind === "markup") for (const piece of piecesOf(sink.texts)) markup.set(piece, sink.cause);
+        if (sink.kind === "markup")
+          for (const piece of sources.wholesOrPieces(sink.texts)) markup.set(piece, sink.cause);
         else if (sink.kind === "compiled") this.exposeCompiled(sink.texts, evals.get(site));
-        else this.applySink(sink, piecesOf(sink.texts));
+        else this.applySink(sink, sources.wholesOrPieces(sink.texts));
       }
     }
     // Markup may be written in several steps.

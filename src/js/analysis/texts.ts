@@ -1,3 +1,5 @@
+import { WORDS } from "../../text/words.ts";
+
 /** A set of strings: a few that are known whole, or all that have a known start and end. */
 export interface Texts {
   /** In sorted order. */
@@ -132,5 +134,5 @@ export function concatenated(left: Texts, right: Texts): Texts {
 }
 
 export function wordsOf(text: string): string[] {
-  return text.match(/[\p{ID_Start}$_][\p{ID_Continue}$]*/gu) ?? [];
+  return text.match(WORDS) ?? [];
 }

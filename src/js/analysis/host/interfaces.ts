@@ -90,6 +90,10 @@ export function isSubtype(type: string, of: string): boolean {
   return ancestryOf(type).includes(of);
 }
 
+export function areRelated(one: string, other: string): boolean {
+  return isSubtype(one, other) || isSubtype(other, one);
+}
+
 const descendantsOf: (type: string) => string[] = memoised((type) =>
   // Every class of the host's is a function, but the program's functions are none of them.
   type === "function" || type.includes(":")

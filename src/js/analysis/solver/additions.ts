@@ -1,5 +1,5 @@
 // What the program puts on the host's objects. The browser's all keep it in one place, since one type may be many.
-import { hasMember, isSubtype } from "../host/interfaces.ts";
+import { areRelated, hasMember } from "../host/interfaces.ts";
 import type { Field, Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import { loseField } from "./escape.ts";
@@ -54,16 +54,12 @@ export function addTo(solver: Solver, thing: Thing, key: string, value: Value): 
   return field;
 }
 
-export function areRelated(one: Thing, other: Thing): boolean {
-  return isSubtype(one.type, other.type) || isSubtype(other.type, one.type);
-}
-
 /** Whether something was put under the key on an object that may be this one. */
 export function isAddedTo(solver: Solver, thing: Thing, key: string): boolean {
   const owners = solver.read(solver.addedOn.field(key).cell).things;
   return thing.additions === thing
     ? owners.includes(thing)
-    : owners.some((owner) => areRelated(owner, thing));
+    : owners.some((owner) => areRelated(owner.type, thing.type));
 }
 
 /** The properties that the program has made up for such an object. Something is about to use their names. */
@@ -79,7 +75,9 @@ export function madeUpFields(solver: Solver, thing: Thing): [string, Field][] {
 function useMadeUpFields(solver: Solver, thing: Thing): [string, Field][] {
   const { byOwner } = solver.addedKeys;
   const owners =
-    thing.additions === thing ? [thing] : [...byOwner.keys()].filter((owner) => areRelated(owner, thing));
+    thing.additions === thing
+      ? [thing]
+      : [...byOwner.keys()].filter((owner) => areRelated(owner.type, thing.type));
   const keys = owners.flatMap((owner) => [...(byOwner.get(owner) ?? [])]);
   solver.spend(owners.length + keys.length);
   return [...new Set(keys)]

@@ -2,6 +2,7 @@
 import { POSSIBLE, UNLIKELY, WORLD } from "../act.ts";
 import { FORCES_LAYOUT } from "../host/corrections.ts";
 import {
+  areRelated,
   hasMember,
   isBrowsers,
   isHostKey,
@@ -16,7 +17,7 @@ import { mayBe, type Texts } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
-import { additionsFor, addTo, areRelated, isAddedTo, madeUpFields } from "./additions.ts";
+import { additionsFor, addTo, isAddedTo, madeUpFields } from "./additions.ts";
 import { coerce } from "./coercion.ts";
 import { COERCION_KEYS, letEscape, patchBuiltIns } from "./escape.ts";
 import { listen } from "./events.ts";
@@ -107,7 +108,7 @@ function added(solver: Solver, thing: Thing, key: string, receiver: Value): Valu
     result = V.join(result, solver.read(solver.strangers.field(key).cell));
   const isPatched =
     all.some(({ params }) => params) &&
-    solver.read(solver.patchedHosts).things.some((other) => areRelated(other, thing));
+    solver.read(solver.patchedHosts).things.some((other) => areRelated(other.type, thing.type));
   const isSeen = (holder.escaped && isShared) || holder.reflected || solver.world.patchesBuiltIns;
   if (isPatched || (isSeen && !isListed)) result = V.join(result, getOfEscaped(solver, key));
   if (!V.isNothing(result)) solver.act.reads |= WORLD;

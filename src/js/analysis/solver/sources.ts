@@ -76,6 +76,11 @@ export class Sources {
     return this.pick(this.all, texts);
   }
 
+  /** The strings themselves where they are known, and otherwise their pieces. */
+  wholesOrPieces(texts: Texts): readonly string[] {
+    return texts.exact ?? this.piecesOf(texts);
+  }
+
   private isKey(text: string): boolean {
     return isHostKey(text) || this.isOwnKey(text) || text === "script";
   }

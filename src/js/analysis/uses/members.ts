@@ -2,7 +2,7 @@
 import type * as T from "../../syntax/tree.ts";
 import { eachChild, walk } from "../../syntax/walk.ts";
 import type { Flow } from "../flow.ts";
-import { hasMember, isSubtype } from "../host/interfaces.ts";
+import { areRelated, hasMember } from "../host/interfaces.ts";
 import { ANY_KEY } from "../keys.ts";
 import { asTexts } from "../operators.ts";
 import type { Surroundings } from "../surroundings.ts";
@@ -28,8 +28,6 @@ const receiver = ({ kinds, things }: V.Value): Pick<Use, "types" | "isForeign"> 
   types: things.flatMap(({ kind, type }) => (kind === "host" ? type : [])),
   isForeign: (kinds & V.FOREIGN) !== 0,
 });
-
-const areRelated = (one: string, other: string): boolean => isSubtype(one, other) || isSubtype(other, one);
 
 /** The strings that the call's argument at this place may be. */
 export function textsAt({ call }: Use, index: number): Texts {

@@ -8,9 +8,9 @@ const isOf = ({ types, isForeign }: Use, ...wanted: string[]): boolean =>
 
 /** A string that isn't known whole is given as the literals that may be in it. A style that is set is given as `name:`. */
 export function pageStringsOf(uses: MemberUses): string[] {
-  const piecesOf = (texts: Texts): readonly string[] => texts.exact ?? uses.flow.sources.piecesOf(texts);
+  const { sources } = uses.flow;
   // What has escaped may have gone anywhere, and so may the words of unseen code.
-  const strings = new Set([...piecesOf(ANY_TEXT), ...uses.surroundings.words]);
+  const strings = new Set([...sources.piecesOf(ANY_TEXT), ...uses.surroundings.words]);
   const given = new Set<Texts>();
   for (const use of uses.all) {
     if (!isOf(use, "Node", "CSSStyleDeclaration", "StyleSheet", "StylePropertyMap")) continue;
@@ -19,6 +19,6 @@ export function pageStringsOf(uses: MemberUses): string[] {
     given.add(use.value.texts);
     if (isOf(use, "CSSStyleDeclaration")) for (const name of uses.namesIn(use.key)) strings.add(`${name}:`);
   }
-  for (const texts of given) for (const piece of piecesOf(texts)) strings.add(piece);
+  for (const texts of given) for (const piece of sources.wholesOrPieces(texts)) strings.add(piece);
   return [...strings];
 }
