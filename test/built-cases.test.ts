@@ -1,34 +1,78 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { build } from "../src/index.ts";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { run } from "../src/cli/program.ts";
+import { type BuildResult, nodePlatform } from "../src/index.ts";
 import { findTarget } from "../src/targets/index.ts";
 import { openSession, type Session } from "../src/verify/session.ts";
 import longNames from "./long-names.json" with { type: "json" };
+import projects from "./projects.json" with { type: "json" };
 import { folderWith } from "./support/folder.ts";
 import wrongPages from "./wrong-pages.json" with { type: "json" };
 import wrongScripts from "./wrong-scripts.json" with { type: "json" };
 
+/** An input, and what must hold of the file that is built from it. */
+interface BuiltCase {
+  name: string;
+  kind: string;
+  /** The first is the entry. */
+  files: Partial<Record<string, string>>;
+  /** More files, in base64. */
+  binary?: Partial<Record<string, string>>;
+  target: string;
+  /** Words of the command line. */
+  flags?: string[];
+  /** What the server says that the page is written in. */
+  charset?: string;
+  click?: boolean;
+  logs?: string[];
+  zipHas?: string[];
+  /** Strings that the packed text does not hold. */
+  absent?: string[];
+  /** The largest size that passes. */
+  most?: number;
+}
+
+const cases: BuiltCase[] = [...wrongPages, ...wrongScripts, ...longNames, ...projects];
+const platform = nodePlatform();
 let session: Session;
 beforeAll(async () => {
   session = await openSession("chromium");
 });
-afterAll(() => session.close());
+afterAll(() => Promise.all([session.close(), platform.close()]));
 
-test.each([...wrongPages, ...wrongScripts, ...longNames])(
+/** Runs `bytekiln build` in this process, whose threads stay warm from case to case. */
+async function build(words: string[]): Promise<BuildResult> {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  const status = await run(["build", ...words, "--no-verify", "--effort", "quick", "--json"], platform);
+  const printed = log.mock.calls.join("\n");
+  expect(status, printed).toBe(0);
+  return JSON.parse(printed);
+}
+
+test.each(cases)(
   "$name: $kind",
-  async ({ files, binary = {}, target, flags, charset, logs, click, zipHas = [], absent = [] }) => {
-    const decoded = Object.entries(binary).map(([name, base64]) => [name, Buffer.from(base64, "base64")]);
+  async ({
+    files,
+    binary = {},
+    target,
+    flags = [],
+    charset,
+    logs,
+    click,
+    zipHas = [],
+    absent = [],
+    most,
+  }) => {
+    const decoded = Object.entries(binary).map(([name, base64 = ""]) => [
+      name,
+      Buffer.from(base64, "base64"),
+    ]);
     const entry = join(folderWith({ ...files, ...Object.fromEntries(decoded) }), Object.keys(files)[0]);
     const emitMin = `${entry}.min`;
-    const { out } = await build({
-      entry,
-      target,
-      emitMin,
-      packer: flags?.[1],
-      effort: "quick",
-      verify: false,
-    });
+    const { out, bytes } = await build([entry, "--target", target, "--emit-min", emitMin, ...flags]);
+    if (most !== undefined) expect(bytes).toBeLessThanOrEqual(most);
     expect(absent.filter((text) => readFileSync(emitMin, "utf8").includes(text))).toEqual([]);
     const site = findTarget(target).hostFile(readFileSync(out));
     expect(Object.keys(site.files)).toEqual(expect.arrayContaining(zipHas));
