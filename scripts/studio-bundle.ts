@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
+import { normalize } from "pathe";
 import { THEME } from "../src/report/page/theme.ts";
 import { bundleForPage } from "./generators/harness.ts";
 
@@ -37,11 +38,14 @@ export async function bundleStudio({ outdir, entry }: { outdir: string; entry: s
     copyFileSync(join("src/studio/app", name), join(outdir, name));
 }
 
-/** The types that completion knows: the targets', and TypeScript's own with all that they refer to. */
+/** The types that completion knows: the targets' with p5's, and TypeScript's own with all that they refer to. */
 function declarations(): Record<string, string> {
   const texts: Record<string, string> = {};
   for (const name of readdirSync("types"))
     texts[`/types/${name}`] = readFileSync(join("types", name), "utf8");
+  const p5 = "node_modules/@types/p5";
+  for (const name of readdirSync(p5, { recursive: true, encoding: "utf8" }))
+    if (name.endsWith(".d.ts")) texts[`/${p5}/${normalize(name)}`] = readFileSync(join(p5, name), "utf8");
   const libraries = new Set(["es2023.full"]);
   for (const library of libraries) {
     const text = readFileSync(`node_modules/typescript-api/lib/lib.${library}.d.ts`, "utf8");

@@ -1,4 +1,4 @@
-import { copyFileSync } from "node:fs";
+import { copyFileSync, cpSync } from "node:fs";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { dirname, join } from "pathe";
@@ -8,6 +8,7 @@ import { STUDIO_PAGE } from "../src/site/gallery-page.ts";
 import { toFragment } from "../src/site/share-link.ts";
 import type { Work } from "../src/site/works.ts";
 import { inlineScript, sourcePath } from "../src/site/write-gallery.ts";
+import { targets } from "../src/targets/index.ts";
 import { bundleStudio } from "./studio-bundle.ts";
 
 const SANDBOX_POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; worker-src data:";
@@ -45,6 +46,9 @@ async function writeCompiler(outdir: string): Promise<void> {
   copyFileSync(resolve("esbuild-wasm/esbuild.wasm"), join(outdir, "esbuild.wasm"));
   const brotli = "brotli_wasm_bg.wasm";
   copyFileSync(join(dirname(resolve("brotli-wasm")), "pkg.web", brotli), join(outdir, brotli));
+  // Each stays a whole file, with its licence, as the LGPL asks.
+  for (const { file } of targets.flatMap(({ library }) => library ?? []))
+    for (const path of [file, `${file.split("/")[0]}/license.txt`]) cpSync(resolve(path), join(outdir, path));
 
   const script = await inlineScript("../runtimes/browser/sandbox-main.ts");
   const policy = `<meta http-equiv="Content-Security-Policy" content="${SANDBOX_POLICY}">`;

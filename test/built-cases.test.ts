@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { run } from "../src/cli/program.ts";
 import { type BuildResult, nodePlatform } from "../src/index.ts";
 import { findTarget } from "../src/targets/index.ts";
+import { withLibrary } from "../src/targets/library.ts";
 import { openSession, type Session } from "../src/verify/session.ts";
 import longNames from "./long-names.json" with { type: "json" };
 import projects from "./projects.json" with { type: "json" };
@@ -74,7 +75,7 @@ test.each(cases)(
     const { out, bytes } = await build([entry, "--target", target, "--emit-min", emitMin, ...flags]);
     if (most !== undefined) expect(bytes).toBeLessThanOrEqual(most);
     expect(absent.filter((text) => readFileSync(emitMin, "utf8").includes(text))).toEqual([]);
-    const site = findTarget(target).hostFile(readFileSync(out));
+    const site = (await withLibrary(findTarget(target), platform)).hostFile(readFileSync(out));
     expect(Object.keys(site.files)).toEqual(expect.arrayContaining(zipHas));
     if (charset) site.files["index.html"].headers = { "content-type": `text/html; charset=${charset}` };
     const replay = await session.replay(

@@ -8,7 +8,7 @@ import { Status } from "./status.ts";
 import { printable, shortPath } from "./terminal.ts";
 
 /** Each is a folder of `templates/`. */
-export const TEMPLATES = ["canvas", "shader", "music", "dweet", "game"];
+export const TEMPLATES = ["canvas", "shader", "music", "dweet", "game", "p5"];
 
 const PACKAGE_FOLDER = dirname(createRequire(import.meta.url).resolve("bytekiln/package.json"));
 

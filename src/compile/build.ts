@@ -15,6 +15,7 @@ import { fragileHints } from "./hints.ts";
 import { type InputControls, openJob, readInputs } from "./inputs.ts";
 import { Judge } from "./judge.ts";
 import { refuseLeftOutFiles } from "./left-out-files.ts";
+import { refuseEmptyResult } from "./nothing.ts";
 import { checkOutputs, fitPicturePath, writeOutputs } from "./outputs.ts";
 import type { BuildOptions } from "./project.ts";
 import { avoidanceNotice, reconsider, type Settled, type SettleSteps, settle } from "./settle.ts";
@@ -103,7 +104,9 @@ async function chooseVerified(run: Run, platform: Platform, controls: BuildContr
     onPhase: (phase) => controls.onEvent?.({ phase }),
   };
   try {
-    const settled = await settle(await choose(run, platform, controls), steps);
+    const chosen = await choose(run, platform, controls);
+    refuseEmptyResult(project, source, chosen.optimised);
+    const settled = await settle(chosen, steps);
     return options.frozen ? settled : await reconsider(settled, steps);
   } finally {
     await judge.close();

@@ -4,11 +4,13 @@ import type { Program, Source } from "../program/program.ts";
 import { loadSource } from "../source/load.ts";
 import { type AwaitedFiles, Reader } from "../source/reader.ts";
 import { targets } from "../targets/index.ts";
+import { withLibrary } from "../targets/library.ts";
 import { InputError } from "../text/input-error.ts";
 import { isEmpty } from "../text/syntax.ts";
 import { withConstants } from "../tolerances/constants.ts";
 import { Job, settingsOf } from "./job.ts";
 import { buildKey, digest, Lock } from "./lock.ts";
+import { nothingToBuild, refuseStraySketch } from "./nothing.ts";
 import { type BuildOptions, openProject, type Project } from "./project.ts";
 
 export interface InputControls {
@@ -27,7 +29,8 @@ export async function readInputs(
   const projectReader = new Reader(platform.files);
   const reader = new Reader(platform.files);
   try {
-    const project = await openProject(given, platform.files, projectReader);
+    const opened = await openProject(given, platform.files, projectReader);
+    const project = { ...opened, target: await withLibrary(opened.target, platform) };
     const { entry, target, options } = project;
     const source = await loadSource(entry, platform, {
       keep: options.keep,
@@ -49,9 +52,8 @@ export async function readInputs(
         `${target.name} takes a shader in a .glsl or .frag file, and ${entry} is a script.`,
       );
     const isBlank = source.texts().every(({ text }) => text.trim() === "");
-    if (isBlank || (!source.page && !source.isShader && isEmpty(source.code))) {
-      throw new InputError(`${entry} holds no code that runs, so there is nothing to build.`);
-    }
+    if (isBlank || (!source.page && !source.isShader && isEmpty(source.code))) throw nothingToBuild(project);
+    refuseStraySketch(project, source);
     const traced = traceBack?.(source) ?? source;
     return { project, source: options.fit ? withConstants(traced) : traced, sourceBytes: reader.total };
   } finally {

@@ -63,12 +63,12 @@ export async function optimise(
 
 export function setupFor(program: Program, target: Target, settings: OptimiseSettings): Setup {
   const { rewrite, keep, mangleProps, allow, disable } = settings;
-  const { globals, runs } = target;
+  const { globals, runs, library } = target;
   const data = Object.entries(program).filter(([, value]) => typeof value !== "function");
   return {
     program: Object.fromEntries(data) as Program,
     target: target.name,
-    host: { globals, runs },
+    host: { globals, runs, library },
     settings: { rewrite, keep, mangleProps, allow, disable },
   };
 }

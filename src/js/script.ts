@@ -8,6 +8,7 @@ import { MemberUses } from "./analysis/uses/members.ts";
 import { isHostName } from "./analysis/window-names.ts";
 import type { Draft } from "./draft.ts";
 import { losesDirective, textAsGiven } from "./prepare/as-given.ts";
+import { assignLibraryCalls } from "./prepare/library-calls.ts";
 import { confineBlockFunctions, replaceTopThis, wrapModule } from "./prepare/modules.ts";
 import { makeRealGlobals, needsOf } from "./prepare/needs.ts";
 import { keepStrictParts } from "./prepare/strict-parts.ts";
@@ -64,6 +65,7 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     resolved,
     surroundings,
     outsideCode,
+    library: host.library,
     sourceOf: ({ at }) => program.code.slice(at, ends.get(at)).trimStart(),
   });
   const uses = new MemberUses(root, flow, surroundings);
@@ -71,6 +73,7 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   const { markup = "", markupAfter = "" } = program.page ?? {};
   const needs = needsOf(uses, resolved, exposure, host, markup + markupAfter);
   const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis || needsStrict);
+  if (host.library) assignLibraryCalls(root, resolved, exposure, host.library);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, reliedOn(host));
   if (isModule) confineBlockFunctions(root);
   dropRedeclarations(root);

@@ -35,6 +35,8 @@ export interface Platform {
   codecs: Codecs;
   /** Runs a script in a new realm, and gives the string that it ends with. Rejects if it crashes or runs out of time. */
   evaluate(script: string, milliseconds: number): Promise<string>;
+  /** The text of a library that a contest's page loads, by its path in its package. */
+  libraryText(file: string): Promise<string>;
   /** Starts the threads, or gives those that are running. */
   workers(jobs?: number): Workers;
   openVerifier(options: VerifierOptions): Promise<Verifier>;

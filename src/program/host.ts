@@ -12,10 +12,23 @@ export type HostValue =
   | "tan"
   | "unknown";
 
+/** A script that the host loads before the program, and that shares the window with it. */
+export interface Library {
+  /** Where the host's page loads it from. */
+  address: string;
+  /** The same file in an npm package. */
+  file: string;
+  /** The program's globals that it calls. It looks for them when the page has loaded. */
+  calls: string[];
+  /** The globals that it may write and read at any time. It touches no others. */
+  defines: string[];
+}
+
 /** What a contest's page does for the program in it. */
 export interface Host {
   /** The globals that the host gives the program. Nothing of ours may overwrite them. */
   globals: Record<string, HostValue>;
   /** `frame` is Dwitter's way: the text is the body of a function of `t`, run again for each frame. */
   runs: "once" | "frame";
+  library?: Library;
 }

@@ -129,7 +129,11 @@ function readThrough(
     files.set(path, file);
     const follows = needsTranslation(path) && !kitFileName(path);
     const tsconfigRaw = follows ? settingsOf(await optionsFor(path, context.reader)) : shared;
-    if (JSON.stringify(tsconfigRaw) === JSON.stringify(shared)) return { contents: inputOf(file), loader };
+    if (JSON.stringify(tsconfigRaw) === JSON.stringify(shared)) {
+      // The bundler drops a file of nothing but declarations, unless it holds a comment that looks like a licence.
+      const pin = path === entry.path && context.keep.length > 0 ? "\n;/*!*/" : "";
+      return { contents: inputOf(file) + pin, loader };
+    }
     // A bundle has one config, the entry's. The white space keeps the comments that mark a call as pure.
     const alone = { tsconfigRaw, sourcemap: "both", minifyWhitespace: false } as const;
     return { contents: (await translateAlone(file, context.bundler, alone)).code, loader: "js" };

@@ -72,7 +72,8 @@ export async function loadSource(
   const onWritten = (found: Written): void => {
     written = found;
   };
-  const context = { reader, bundler, keep, assets, host, target, onWritten };
+  const used = [...keep, ...(contest.library?.calls ?? [])];
+  const context = { reader, bundler, keep: used, assets, host, target, onWritten };
   const read = ENTRY_READERS[extensionOf(entry)];
   const { spans = [], ...source } = read
     ? await read(path, context)
@@ -84,7 +85,7 @@ export async function loadSource(
   const served = new ServedFolder(folder, await files.realPath(project ?? folder), files);
   source.original = written && (await originalOf(written, { path, folder, spans, served, reader }));
   return {
-    ...withShaderMarks(withShaders(await withCallsResolved(source, keep, evaluate), reader, host, keep)),
+    ...withShaderMarks(withShaders(await withCallsResolved(source, used, evaluate), reader, host, keep)),
     files: [...reader.paths],
     texts: () => [...reader.texts.values()],
   };

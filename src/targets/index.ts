@@ -7,6 +7,7 @@ import { js1k2013 } from "./js1k-2013.ts";
 import { js1kWebgl } from "./js1k-webgl.ts";
 import { js13k } from "./js13k.ts";
 import { js1024 } from "./js1024.ts";
+import { js1024P5 } from "./js1024-p5.ts";
 import { js1024Shader } from "./js1024-shader.ts";
 import type { Target } from "./target.ts";
 
@@ -18,6 +19,7 @@ export const targets: Target[] = [
   js1kWebgl,
   js1k2013,
   js1024Shader,
+  js1024P5,
   dwitter,
   html,
   intro,

@@ -1,3 +1,4 @@
+import type { Library } from "../../program/host.ts";
 import type { Cause } from "../../program/obstacles.ts";
 import { pin, type Resolved, share } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
@@ -36,6 +37,7 @@ export interface ExposureInput {
   surroundings: Surroundings;
   /** From `--keep`, and the code of the page's handlers. */
   outsideCode: string[];
+  library?: Library;
   /** Called for each function or class whose text the program looks at. */
   sourceOf(node: T.Node): string;
 }
@@ -77,6 +79,7 @@ class Exposer {
     const { surroundings } = this;
     this.pinConstants();
     for (const code of outsideCode) this.exposeCode(code);
+    if (this.input.library) this.exposeToLibrary(this.input.library);
     for (const id of surroundings.ids) this.exposeProperty(id, "followed");
     for (const [name, { binding, isVar }] of resolved.top) {
       // A function replaces the host's global before any code could read it.
@@ -99,6 +102,15 @@ class Exposer {
       this.applyFlow(flow);
     } while (this.changed);
     return { ...this.result, flow };
+  }
+
+  /** A library sees only the window's properties. What it calls is made one, if a module declares it. */
+  private exposeToLibrary({ calls, defines }: Library): void {
+    for (const name of [...calls, ...defines]) {
+      this.surroundings.lostGlobals.add(name);
+      this.exposeProperty(name, "lost");
+    }
+    if (this.surroundings.isModule) for (const name of calls) this.exposeName(name);
   }
 
   private noteLostGlobals(): void {

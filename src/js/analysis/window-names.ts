@@ -1,4 +1,5 @@
 import globals from "globals";
+import type { Host } from "../../program/host.ts";
 
 const LANGUAGE = new Set(Object.keys(globals.builtin));
 const BROWSER = new Set(Object.keys(globals.browser));
@@ -19,6 +20,6 @@ export function isBuiltInConstant(name: string): boolean {
 }
 
 /** Whether the window or the contest's page has a global of this name. */
-export function isHostName(name: string, host: { globals: object }): boolean {
-  return isWindowName(name) || Object.hasOwn(host.globals, name);
+export function isHostName(name: string, { globals, library }: Pick<Host, "globals" | "library">): boolean {
+  return isWindowName(name) || Object.hasOwn(globals, name) || library?.defines.includes(name) === true;
 }

@@ -27,7 +27,7 @@ export function needsOf(
     reserved: [...new Set([...Object.keys(host.globals), ...free.keys(), ...exposure.words, ...named])],
     anyGlobal: exposure.anyGlobal,
     ownScript: false,
-    loadEvents: listensForLoad(uses),
+    loadEvents: host.library !== undefined || listensForLoad(uses),
     parser: needsParser(uses),
     sight: sightOf(uses, markup),
   };

@@ -46,14 +46,18 @@ export const hostNames: Rewrite = {
   },
 };
 
-/** `onclick = f` for `window.onclick = f`. */
+/** `onclick = f` for `window.onclick = f`, and the same for what the host's library calls. */
 function shortenHandler(node: T.Assign, draft: Draft): void {
   const { target } = node;
   if (target.type !== "Member" || target.object.type !== "Name" || hostNameOf(target.object) !== "window")
     return;
   const key = keyName(target) ?? "";
   const isHandler = key.startsWith("on") && COMMON_EVENTS.test(key.slice(2));
-  const binding = isHandler ? draft.global(key) : undefined;
+  const { script, scopes } = draft;
+  // Strict code can't make a global by assigning it.
+  const isCalled = script.host.library?.calls.includes(key) && !scopes.isStrict(node);
+  const called = isCalled && !scopes.pinnedNames.has(key) ? script.free.get(key) : undefined;
+  const binding = isHandler ? draft.global(key) : called;
   if (!binding) return;
   node.target = { ...make.store(binding, target.at), act: target.act };
   draft.changed();

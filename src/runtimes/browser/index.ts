@@ -9,7 +9,7 @@ export interface BrowserSettings {
   files: Files;
   /** What `openSandbox` gave the page. */
   sandbox: MessagePort;
-  /** Where `esbuild.wasm` is, and the bundle of `worker-main.ts`. */
+  /** Where `esbuild.wasm` is, and the bundle of `worker-main.ts`, which has the targets' libraries beside it. */
   esbuild: URL;
   worker: URL;
 }
@@ -31,6 +31,11 @@ export async function browserPlatform({
     bundler,
     codecs,
     evaluate: evaluateOver(sandbox),
+    async libraryText(file) {
+      const response = await fetch(new URL(file, worker));
+      if (!response.ok) throw new InputError(`This copy of the studio lacks ${file}.`);
+      return response.text();
+    },
     workers(jobs = DEFAULT_JOBS) {
       const pool = pools.get(jobs) ?? new Pool(worker, jobs);
       pools.set(jobs, pool);

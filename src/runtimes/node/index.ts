@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { availableParallelism, homedir } from "node:os";
 import { join } from "pathe";
 import type { Platform } from "../../platform/platform.ts";
@@ -13,6 +15,7 @@ export function nodePlatform(): Platform {
     files: nodeFiles,
     codecs: nodeCodecs,
     evaluate,
+    libraryText: (file) => readFile(createRequire(import.meta.url).resolve(file), "utf8"),
     bundler: async (options) => (await import("esbuild")).build(options),
     workers(jobs = availableParallelism()) {
       const pool = pools.get(jobs) ?? new Pool(jobs);
