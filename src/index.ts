@@ -1,6 +1,7 @@
 import { type BuildControls, build as buildOn } from "./compile/build.ts";
 import { type CaptureControls, type CaptureOptions, capture as captureOn } from "./compile/capture.ts";
 import type { BuildOptions } from "./compile/project.ts";
+import { type UnpackOptions, type UnpackResult, unpackFile } from "./compile/unpack-file.ts";
 import { type VerifyOptions, type VerifyResult, verifyFile } from "./compile/verify-file.ts";
 import type { Footage } from "./platform/film.ts";
 import type { Platform } from "./platform/platform.ts";
@@ -19,6 +20,8 @@ export type {
   CaptureOptions,
   Footage,
   Platform,
+  UnpackOptions,
+  UnpackResult,
   VerifyOptions,
   VerifyResult,
 };
@@ -42,6 +45,11 @@ export function build(
 /** Replays a finished file beside its source in real browsers. */
 export function verify(options: VerifyOptions, platform: Platform = shared): Promise<VerifyResult> {
   return verifyFile(options, platform);
+}
+
+/** Takes a finished entry's decoders out, and gives its program, formatted. */
+export function unpack(options: UnpackOptions, platform: Platform = shared): Promise<UnpackResult> {
+  return unpackFile(options, platform);
 }
 
 /** Pictures, a film or the sound of a demo on the virtual clock, as bytes. Nothing is written. */

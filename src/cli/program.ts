@@ -20,7 +20,7 @@ const size = (text: string): { width: number; height: number } => {
   return { width: number(width), height: number(height.join()) };
 };
 
-const ENTRY = "a source file, or a folder with a bytekiln.json";
+const ENTRY = "a source file, a finished entry, or a folder with a bytekiln.json";
 
 /** The flags that mean the same to every command that takes them. */
 const SHARED = {
@@ -107,6 +107,18 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .action(async (entry: string, built: string, _flags, command: Command) => {
       const { verifyCommand } = await import("./verify-command.ts");
       status = await verifyCommand({ ...givenFlags(command), entry, built }, platform);
+    });
+
+  program
+    .command("unpack")
+    .description("write out the program of a finished entry, formatted")
+    .argument("<file>", "a zip, or a packed script or page")
+    .option("--out <file|folder>", "a file, or a folder for all the entry's files (default: standard output)")
+    .addOption(SHARED.target)
+    .addOption(SHARED.json)
+    .action(async (entry: string, _flags, command: Command) => {
+      const { unpackCommand } = await import("./unpack-command.ts");
+      status = await unpackCommand({ ...givenFlags(command), entry }, platform);
     });
 
   program

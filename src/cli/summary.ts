@@ -34,10 +34,17 @@ export function summary(result: BuildResult): string {
       ({ allow, saves }) => `--allow ${allow} would save ${saves} ${unit}, but depends on today's browsers.`,
     ),
     ...(bytes > budget ? [waysUnder(result)] : []),
+    ...givenLines(result),
     ...(page ? [`Open ${shortPath(page)} to see it run.`] : []),
     ...(report ? [`Open ${shortPath(report)} to see what each token costs.`] : []),
     `${paint("bold", shortPath(out))}: ${bytes} of ${budget} ${unit}, ${margin} (${target}, ${packer})`,
   ].join("\n");
+}
+
+function givenLines({ given, kept, bytes, unit }: BuildResult): string[] {
+  const saved =
+    given !== undefined && given > bytes ? [`${given - bytes} ${unit} smaller than the ${given} given.`] : [];
+  return [...(kept ? [paint("yellow", printable(kept))] : []), ...saved];
 }
 
 function obstacleLines({ obstacles, unit }: BuildResult): string[] {

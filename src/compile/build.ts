@@ -9,8 +9,11 @@ import type { Target } from "../targets/target.ts";
 import { InputError } from "../text/input-error.ts";
 import { changesOf } from "../tolerances/changes.ts";
 import { withValues } from "../tolerances/edit.ts";
+import { DifferenceError } from "./blame.ts";
 import { anyOf, type Chosen, choose, type Run } from "./choose.ts";
+import type { Opened } from "./finished-entry.ts";
 import type { Looks } from "./fit/fitter.ts";
+import { type Floor, floorOf, keepInput, UNVERIFIED, whyRefused } from "./floor.ts";
 import { fragileHints } from "./hints.ts";
 import { type InputControls, openJob, readInputs } from "./inputs.ts";
 import { Judge } from "./judge.ts";
@@ -47,9 +50,30 @@ export async function build(
   platform: Platform,
   controls: BuildControls = {},
 ): Promise<BuildResult> {
+  let opened: Opened | undefined;
+  const onOpened = (found: Opened): void => {
+    opened = found;
+  };
+  try {
+    return await compile(given, platform, { ...controls, onOpened });
+  } catch (error) {
+    // A finished entry that can't be improved is still an entry.
+    const isRefusal = error instanceof InputError || error instanceof DifferenceError;
+    const floor = isRefusal && opened?.finished && (await floorOf(opened, undefined, Infinity, platform));
+    if (!opened || !floor) throw error;
+    await checkOutputs(opened.project, [...(opened.finished?.given.keys() ?? [])], platform.files);
+    return keepInput(opened, floor, { why: whyRefused(error), text: "" }, platform, controls);
+  }
+}
+
+async function compile(
+  given: BuildOptions,
+  platform: Platform,
+  controls: BuildControls,
+): Promise<BuildResult> {
   const { files } = platform;
   const inputs = await readInputs(given, platform, controls);
-  const { project, source } = inputs;
+  const { project, source, finished } = inputs;
   const { target, options } = project;
   await checkOutputs(project, source.files, files);
   const run = {
@@ -58,17 +82,34 @@ export async function build(
     budget: options.budget ?? target.budget,
   };
 
-  const { chosen, verdict } = await chooseVerified(run, platform, controls);
+  const first = await choose(run, platform, controls);
+  refuseEmptyResult(project, source, first.optimised);
+  const floorUnder = ({ optimised }: Chosen): Promise<Floor | undefined> =>
+    floorOf(inputs, source, run.job.sizeOf(optimised), platform);
+  // A result that the input beats is not worth a replay.
+  const early = await floorUnder(first);
+  const { chosen, verdict } = early
+    ? { chosen: first, verdict: UNVERIFIED }
+    : await verified(first, run, platform, controls);
+  const floor = early ?? (chosen === first ? undefined : await floorUnder(chosen));
   const { optimised, seen } = chosen;
   controls.signal?.throwIfAborted();
 
   if (seen) await files.write(fitPicturePath(project), seen.picture);
-  await writeOutputs(project, optimised, platform);
-  const result = resultOf(run, chosen, verdict);
+  const own = resultOf(run, chosen, verdict);
+  const result = { ...own, given: finished && target.measure(finished.bytes) };
+  if (floor) {
+    const why = `The smallest build of it has ${own.bytes} ${own.unit}.`;
+    const kept = await keepInput(inputs, floor, { why, text: optimised.text }, platform, controls);
+    Object.assign(result, kept, { obstacles: own.obstacles });
+  } else {
+    await writeOutputs(project, optimised.text, optimised.packed.file, platform);
+    result.notices.unshift(...(finished?.notices ?? []));
+  }
   if (!run.lock) result.notices.push(...(await noticesOf(saveValues(project.out, source, optimised, files))));
   else if (!options.frozen)
     result.notices.push(
-      ...(await noticesOf(run.lock.save(optimised.solution, result.bytes, chosen.replacesRecord))),
+      ...(await noticesOf(run.lock.save(optimised.solution, own.bytes, chosen.replacesRecord))),
     );
   if (result.bytes > run.budget && run.job.settings.rewrite && !chosen.isCutShort) {
     controls.onEvent?.({ phase: "hints" });
@@ -87,7 +128,12 @@ export async function build(
 }
 
 /** The smallest result that passes. */
-async function chooseVerified(run: Run, platform: Platform, controls: BuildControls): Promise<Settled> {
+async function verified(
+  first: Chosen,
+  run: Run,
+  platform: Platform,
+  controls: BuildControls,
+): Promise<Settled> {
   const { project, source, job } = run;
   const { options } = project;
   const judge = new Judge(job, source, platform, {
@@ -104,9 +150,7 @@ async function chooseVerified(run: Run, platform: Platform, controls: BuildContr
     onPhase: (phase) => controls.onEvent?.({ phase }),
   };
   try {
-    const chosen = await choose(run, platform, controls);
-    refuseEmptyResult(project, source, chosen.optimised);
-    const settled = await settle(chosen, steps);
+    const settled = await settle(first, steps);
     return options.frozen ? settled : await reconsider(settled, steps);
   } finally {
     await judge.close();

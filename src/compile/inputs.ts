@@ -4,43 +4,47 @@ import type { Program, Source } from "../program/program.ts";
 import { loadSource } from "../source/load.ts";
 import { type AwaitedFiles, Reader } from "../source/reader.ts";
 import { targets } from "../targets/index.ts";
-import { withLibrary } from "../targets/library.ts";
 import { InputError } from "../text/input-error.ts";
 import { isEmpty } from "../text/syntax.ts";
 import { withConstants } from "../tolerances/constants.ts";
+import { loadFinished, type Opened, openEntry } from "./finished-entry.ts";
 import { Job, settingsOf } from "./job.ts";
 import { buildKey, digest, Lock } from "./lock.ts";
 import { nothingToBuild, refuseStraySketch } from "./nothing.ts";
-import { type BuildOptions, openProject, type Project } from "./project.ts";
+import type { BuildOptions, Project } from "./project.ts";
 
 export interface InputControls {
   /** Told each file that the build depends on, even if it then fails, and where a new file would count too. */
   onInputs?(paths: string[], awaited: AwaitedFiles[]): void;
   /** For an entry that another bundler made: gives the source with the author's places and texts. */
   traceBack?(source: Source): Source;
+  /** Told what is to be built, before its source is read. */
+  onOpened?(opened: Opened): void;
 }
 
 /** Reads the config and the source, and refuses a source that the target can do nothing with. */
 export async function readInputs(
   given: BuildOptions,
   platform: Platform,
-  { onInputs, traceBack }: InputControls = {},
-): Promise<{ project: Project; source: Source; sourceBytes: number }> {
+  { onInputs, traceBack, onOpened }: InputControls = {},
+): Promise<Opened & { source: Source; sourceBytes: number }> {
   const projectReader = new Reader(platform.files);
   const reader = new Reader(platform.files);
   try {
-    const opened = await openProject(given, platform.files, projectReader);
-    const project = { ...opened, target: await withLibrary(opened.target, platform) };
+    const { project, finished } = await openEntry(given, platform, projectReader);
+    onOpened?.({ project, finished });
     const { entry, target, options } = project;
-    const source = await loadSource(entry, platform, {
+    const loading = {
       keep: options.keep,
       assets: options.assets,
       target: target.name,
       globals: target.globals,
       // A `home` is where another tool's sources lie, and its output is all that the page may load.
       project: given.home || !project.lockPath ? undefined : dirname(project.lockPath),
-      reader,
-    });
+    };
+    const { source, reader: used } = finished
+      ? await loadFinished(project, finished, platform, loading)
+      : { source: await loadSource(entry, platform, { ...loading, reader }), reader };
     if (source.page && !target.takesPages) {
       const fitting = targets.filter(({ takesPages }) => takesPages).map(({ name }) => name);
       throw new InputError(
@@ -53,9 +57,15 @@ export async function readInputs(
       );
     const isBlank = source.texts().every(({ text }) => text.trim() === "");
     if (isBlank || (!source.page && !source.isShader && isEmpty(source.code))) throw nothingToBuild(project);
+    if (finished) for (const path of source.files) reader.paths.add(path);
     refuseStraySketch(project, source);
     const traced = traceBack?.(source) ?? source;
-    return { project, source: options.fit ? withConstants(traced) : traced, sourceBytes: reader.total };
+    return {
+      project,
+      finished,
+      source: options.fit ? withConstants(traced) : traced,
+      sourceBytes: used.total,
+    };
   } finally {
     onInputs?.([...projectReader.paths, ...reader.paths], reader.awaited);
   }

@@ -1,7 +1,6 @@
 import type { Codecs } from "../platform/codecs.ts";
 import type { Files, Platform } from "../platform/platform.ts";
 import type { Site } from "../platform/site.ts";
-import type { Optimised } from "../program/optimised.ts";
 import { foldCase } from "../text/fold-case.ts";
 import { InputError } from "../text/input-error.ts";
 import type { Project } from "./project.ts";
@@ -47,12 +46,13 @@ export function checkOutputs(project: Project, sources: string[], files: Files):
 /** The entry goes last, so that a failure leaves the earlier one as it was. */
 export async function writeOutputs(
   { target, out, options }: Project,
-  { text, packed }: Optimised,
+  text: string,
+  file: Uint8Array,
   { files, codecs }: Platform,
 ): Promise<void> {
   if (options.emitMin) await files.write(options.emitMin, text);
-  if (options.page) await files.write(options.page, unserved(target.hostFile(packed.file), codecs).bytes);
-  await files.write(out, packed.file);
+  if (options.page) await files.write(options.page, unserved(target.hostFile(file), codecs).bytes);
+  await files.write(out, file);
 }
 
 /** A site's page for a disk or a frame, where no server declares an encoding. */

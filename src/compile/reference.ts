@@ -4,7 +4,11 @@ import type { Source } from "../program/program.ts";
 import type { Target } from "../targets/target.ts";
 import { withValues } from "../tolerances/edit.ts";
 
+/** The source inside a finished entry, with that entry as a browser is given it. */
+export type GivenSource = Source & { given?(): Site };
+
 /** What a result is compared with: the source in the target's host, with the numbers that the build chose. */
-export function referenceSite(target: Target, source: Source, values: Values = {}): Site {
+export function referenceSite(target: Target, source: GivenSource, values: Values = {}): Site {
+  if (source.given && Object.keys(values).length === 0) return source.given();
   return target.hostSource(withValues(source, values));
 }

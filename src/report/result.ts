@@ -19,6 +19,10 @@ export interface BuildResult extends Account {
   out: string;
   /** The size as the contest counts it, in `unit`. */
   bytes: number;
+  /** The size of the input, if that is a finished entry or is itself the result. */
+  given?: number;
+  /** If no build was smaller than the input: what the result is instead, and why. */
+  kept?: string;
   budget: number;
   unit: Target["unit"];
   target: string;

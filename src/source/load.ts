@@ -27,6 +27,8 @@ export interface LoadOptions {
   globals?: KitHost["globals"];
   /** The folder of the config, if the entry lies below it. The page may load from there. */
   project?: string;
+  /** The entry is a finished one, unpacked. */
+  isFinished?: boolean;
   /** Given by a caller that wants to know which files were read even if loading fails. */
   reader?: Reader;
 }
@@ -62,7 +64,15 @@ async function runnable(
 export async function loadSource(
   entry: string,
   { files, bundler, evaluate }: Pick<Platform, "files" | "bundler" | "evaluate">,
-  { keep = [], assets, target = "js1024", globals, project, reader = new Reader(files) }: LoadOptions = {},
+  {
+    keep = [],
+    assets,
+    target = "js1024",
+    globals,
+    project,
+    isFinished,
+    reader = new Reader(files),
+  }: LoadOptions = {},
 ): Promise<Source> {
   // The bundler names files by their real paths, and has to see the entry as one of them.
   const path = await files.realPath(resolve(entry));
@@ -73,7 +83,7 @@ export async function loadSource(
     written = found;
   };
   const used = [...keep, ...(contest.library?.calls ?? [])];
-  const context = { reader, bundler, keep: used, assets, host, target, onWritten };
+  const context = { reader, bundler, keep: used, assets, host, target, isFinished, onWritten };
   const read = ENTRY_READERS[extensionOf(entry)];
   const { spans = [], ...source } = read
     ? await read(path, context)

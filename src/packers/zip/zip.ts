@@ -75,6 +75,11 @@ function assetEntries({ page }: PackJob): Entry[] {
   });
 }
 
+/** These files as they are. */
+export function zipOf(files: Record<string, Uint8Array>): Uint8Array {
+  return writeZip(Object.entries(files).map(([name, bytes]) => ({ name, bytes, deflated: deflate(bytes) })));
+}
+
 export const zip: Container = {
   layers: fileLayers,
   overhead: (job) =>

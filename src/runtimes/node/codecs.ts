@@ -7,6 +7,9 @@ const MODES = {
   font: constants.BROTLI_MODE_FONT,
 };
 
+/** Far more than any source comes to, and little enough that a stranger's stream can't fill the memory. */
+const LARGEST_PAGE = 2 ** 25;
+
 export const nodeCodecs: Codecs = {
   brotli: (bytes, settings) =>
     new Uint8Array(
@@ -22,5 +25,5 @@ export const nodeCodecs: Codecs = {
         },
       }),
     ),
-  unbrotli: (bytes) => new Uint8Array(brotliDecompressSync(bytes)),
+  unbrotli: (bytes) => new Uint8Array(brotliDecompressSync(bytes, { maxOutputLength: LARGEST_PAGE })),
 };

@@ -1,8 +1,9 @@
 import type { Element } from "hast";
 import { lookup } from "mrmime";
-import { extname, relative } from "pathe";
+import { extname, join, relative } from "pathe";
 import { fromUtf8 } from "../../packers/bytes.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
+import { foldCase } from "../../text/fold-case.ts";
 import { InputError } from "../../text/input-error.ts";
 import { plainText } from "../../text/syntax.ts";
 import { USE_VITE } from "../file-imports.ts";
@@ -90,6 +91,8 @@ export class Assets {
 
   /** What to write for an address of the markup or of a style sheet in the folder `from`. */
   async addressFor(address: string, from?: string, use: Use = "shown"): Promise<string> {
+    if (this.page.context.isFinished && (isRemote(address) || (await this.isMissing(address))))
+      return address;
     if (this.zipped && isRemote(address)) {
       throw new InputError(`js13k allows no outside resources. Keep a copy of ${address} beside the page.`);
     }
@@ -159,6 +162,7 @@ export class Assets {
         `The asset ${path} has to lie beside the page or below it, and not be index.html.`,
       );
     }
+    if (this.page.context.isFinished && this.isTakenIn(path)) return;
     const extension = extname(path).slice(1);
     const mightBeMeant = this.scripts.some(({ parsed, files }) => {
       const names = new Set([...files.keys()].map(({ node }) => node));
@@ -167,6 +171,14 @@ export class Assets {
     if (this.inside.has(path) && !mightBeMeant) return;
     await this.addEntry(path, "listed");
     this.files[name] = await this.page.context.reader.bytes(path);
+  }
+
+  /** Whether a file is in the result as a script or a style, or under the letter case that the page gives its name. */
+  private isTakenIn(path: string): boolean {
+    const { reader } = this.page.context;
+    const others = [...this.inside, ...Object.keys(this.files).map((name) => join(this.page.folder, name))];
+    const taken = [...reader.texts.keys(), ...others.filter((other) => other !== path)];
+    return taken.some((other) => foldCase(other) === foldCase(path));
   }
 
   private uses(word: RegExp): boolean {

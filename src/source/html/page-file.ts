@@ -22,7 +22,16 @@ export const decodePercents = (text: string): string =>
 /** As in Vite, the files in this folder count as lying beside the page. */
 export const PUBLIC = "public";
 
+/** The file that an address names on a page in `folder`, which a leading slash means. Undefined if it names none. */
+export function pathOf(address: string, folder: string, from = folder): string | undefined {
+  const [path] = address.trim().split(/[?#]/);
+  if (path === "" || isRemote(path) || /^[a-z][\w+.-]*:/i.test(path)) return undefined;
+  return join(path.startsWith("/") ? folder : from, decodePercents(path));
+}
+
 export interface EntryContext extends SourceContext {
+  /** The entry was released as it is. So what it lacks or loads from elsewhere is no mistake, and `assets` has all its files. */
+  isFinished?: boolean;
   /** Told how the entry's scripts were written. */
   onWritten?(written: Written): void;
 }
@@ -44,11 +53,9 @@ export class PageFile {
     return positionIn(this.file, element.position?.start.offset ?? 0);
   }
 
-  /** The file that an address names, or undefined if it names none. A leading slash means the page's folder. */
-  pathOf(address: string, from: string = this.folder): string | undefined {
-    const [path] = address.trim().split(/[?#]/);
-    if (path === "" || isRemote(path) || /^[a-z][\w+.-]*:/i.test(path)) return undefined;
-    return join(path.startsWith("/") ? this.folder : from, decodePercents(path));
+  /** The file that an address names, or undefined if it names none. */
+  pathOf(address: string, from?: string): string | undefined {
+    return pathOf(address, this.folder, from);
   }
 
   /** The same, or the public file of that name if only that exists. */
