@@ -19,7 +19,7 @@ export const checkBehaviour: Check = (program, expected, recipe, timeout) => {
   const cooked = cook(program, recipe);
   const difference = differenceOf(
     expected,
-    behaviourOf({ code: asUnpacked(cooked), kind: "script" }, timeout),
+    behaviourOf({ code: asUnpacked(cooked), kind: "script", page: program.page }, timeout),
   );
   return difference === undefined ? undefined : { difference, cooked };
 };

@@ -1,6 +1,7 @@
 import { analyseFlow } from "../../src/js/analysis/flow.ts";
 import { print } from "../../src/js/print/index.ts";
 import type * as T from "../../src/js/syntax/tree.ts";
+import type { Program } from "../../src/program/program.ts";
 import type { Check } from "./failure.ts";
 import { instrument, PROBE, type Probe } from "./instrument.ts";
 import { describeFact, Membership } from "./membership.ts";
@@ -14,13 +15,17 @@ const QUOTED_LENGTH = 40;
 export const checkFacts: Check = (program, expected, recipe, timeout) => {
   const { root, surroundings } = scriptFor(program, recipe);
   analyseFlow(root, surroundings);
-  const { broken, behaviour } = runAgainstFacts(root, program.code, timeout);
+  const { broken, behaviour } = runAgainstFacts(root, program, timeout);
   const difference = broken ?? differenceOf(expected, behaviour)?.replace(/^/, "probed ");
   return difference === undefined ? undefined : { difference };
 };
 
 /** Instruments an analysed tree and runs it. `broken` tells of the first fact that didn't hold. */
-export function runAgainstFacts(root: T.FunctionNode, source: string, timeout?: number) {
+export function runAgainstFacts(
+  root: T.FunctionNode,
+  { code, page }: Pick<Program, "code" | "page">,
+  timeout?: number,
+) {
   const probes = instrument(root);
   const membership = new Membership();
   let broken: string | undefined;
@@ -28,11 +33,11 @@ export function runAgainstFacts(root: T.FunctionNode, source: string, timeout?: 
     const fault = broken ? undefined : faultAt(probes[index], value, membership);
     if (fault) {
       const { type, at } = probes[index].node;
-      broken = `fact: the ${type} at ${JSON.stringify(source.slice(at, at + QUOTED_LENGTH))} ${fault}`;
+      broken = `fact: the ${type} at ${JSON.stringify(code.slice(at, at + QUOTED_LENGTH))} ${fault}`;
     }
     return value;
   };
-  const behaviour = behaviourOf({ code: print(root), kind: "script" }, timeout, { [PROBE]: probe });
+  const behaviour = behaviourOf({ code: print(root), kind: "script", page }, timeout, { [PROBE]: probe });
   return { broken, behaviour };
 }
 

@@ -90,6 +90,7 @@ export function describeFailure({ program, recipe, cooked, difference }: Failure
   );
   return [
     `${program.kind}: ${program.code}`,
+    ...(program.page?.handlers.map((code) => `handler: ${code}`) ?? []),
     ...(cooked ? [`result: ${cooked.text}`] : []),
     difference,
     `rewrites: ${recipe.rewrites} ${JSON.stringify(Object.fromEntries(choices))}${recipe.walk === undefined ? "" : ` walk ${recipe.walk}`}`,

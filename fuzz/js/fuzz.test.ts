@@ -52,7 +52,7 @@ function brokenFact(code: string, type: T.Expression["type"], falsify: (node: T.
   const nodes: T.Node[] = [];
   walk(root, (node) => nodes.push(node));
   falsify(nodes.findLast((node) => node.type === type) as T.Expression);
-  return runAgainstFacts(root, code).broken;
+  return runAgainstFacts(root, { code }).broken;
 }
 
 const between = (start: string, end: string) => V.ofTexts({ ...V.ANY_STRING.texts, start, end });

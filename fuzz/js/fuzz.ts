@@ -30,6 +30,6 @@ export function fuzzSeed(seed: number, thorough: boolean): Failure | "same" | "v
 
 /** A built text has shapes that no generated source has: shared variables, spare parameters, `with`. */
 function checkGolfed(program: Program, expected: Behaviour, recipe: Recipe): Failure | undefined {
-  const golfed: Program = { code: cook(program, recipe).text, kind: "script", hot: [] };
+  const golfed: Program = { ...program, code: cook(program, recipe).text, kind: "script" };
   return apply(checkFacts, golfed, expected, forced([]));
 }

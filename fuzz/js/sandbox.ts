@@ -40,9 +40,15 @@ function asScript({ code, kind }: Pick<Program, "code" | "kind">): string {
     : code;
 }
 
+/** Puts the page's handlers on its body, as `onclick` attributes would be. */
+const listening = (handlers: string[]): string =>
+  handlers
+    .map((code) => `b.addEventListener("click",function(event){with(document)with(this){${code}\n}})`)
+    .join(";");
+
 /** `hidden` are further globals, which a program that lists the window's keys doesn't find. */
 export function behaviourOf(
-  program: Pick<Program, "code" | "kind">,
+  program: Pick<Program, "code" | "kind" | "page">,
   timeout = TIMEOUT_MILLISECONDS,
   hidden: Record<string, unknown> = {},
 ): Behaviour {
@@ -56,6 +62,7 @@ export function behaviourOf(
   };
   try {
     withTimeout(timeout, () => {
+      if (program.page) run(listening(program.page.handlers));
       run(asScript(program));
       for (const task of controls.tasks()) {
         context.hook = task;

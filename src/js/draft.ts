@@ -7,7 +7,7 @@ import { Liveness } from "./analysis/liveness.ts";
 import { Scopes } from "./analysis/scopes.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Script } from "./script.ts";
-import * as make from "./syntax/make.ts";
+import { freeBinding } from "./syntax/resolve.ts";
 import type { Binding, FunctionNode, Node } from "./syntax/tree.ts";
 import { contains } from "./syntax/walk.ts";
 
@@ -150,9 +150,7 @@ export class Draft {
 
   /** The host's global of this name, unless the program may have changed or hidden it. */
   global(name: string): Binding | undefined {
-    const { free } = this.script;
-    if (!free.has(name)) free.set(name, { ...make.binding(name, 0), free: true, named: true });
-    const binding = free.get(name) as Binding;
+    const binding = freeBinding(this.script.free, name);
     const isHidden = this.scopes.pinnedNames.has(name);
     return binding.shared || isHidden || this.scopes.variable(binding).writes.length > 0
       ? undefined

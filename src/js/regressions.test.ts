@@ -296,6 +296,8 @@ const MODULES: Record<string, string> = {
     'const cfg=Object.freeze({n:1});let ok="ignored";try{cfg.n=2}catch{ok="threw"}console.log(ok)',
   "other writes and deletions throw":
     "const o={get n(){return 1}},s=Object.seal({n:1});for(const f of[()=>{o.n=2},()=>{delete s.n},()=>{'a'.n=1},()=>{undeclared=1},()=>{Math.PI=3},function own(){own=1}])try{f();console.log('ignored')}catch{console.log('threw')}",
+  "a frozen prototype's property refuses a write":
+    'const o=Object.create(Object.freeze({speed:3}));try{o.speed=0}catch{console.log("threw")}',
   "arguments and parameters are apart":
     "function f(a){a=5;return arguments[0]}function g(a){arguments[0]=5;return a}console.log(f(1),g(1))",
   "eval keeps its variables": 'function f(){eval("var inner=1");return typeof inner}console.log(f())',

@@ -3,6 +3,7 @@ import type { Host } from "../program/host.ts";
 import type { RewriteSettings } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
 import { type Exposure, expose } from "./analysis/exposure.ts";
+import { readHandler } from "./analysis/handlers.ts";
 import { type Surroundings, surroundingsOf } from "./analysis/surroundings.ts";
 import { MemberUses } from "./analysis/uses/members.ts";
 import { isHostName } from "./analysis/window-names.ts";
@@ -48,11 +49,13 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
   if (program.values) putValues(root, program.values);
   const resolved = resolve(root, program.kind);
   const isModule = program.kind === "module";
-  const outsideCode = [...settings.keep, ...(program.page?.handlers ?? [])];
+  const inPage = [...new Set(program.page?.handlers)].map((code) => ({ code, handler: readHandler(code) }));
+  const outsideCode = [...settings.keep, ...inPage.flatMap(({ code, handler }) => (handler ? [] : code))];
   const surroundings = surroundingsOf({
     globals: host.globals,
     isModule,
     hasOutsideCode: outsideCode.length > 0,
+    handlers: inPage.flatMap(({ handler }) => handler ?? []),
     ids: new Set(program.page?.ids),
   });
   const ends = new Map(functions.map(({ start, end }) => [start, end]));

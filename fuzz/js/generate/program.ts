@@ -4,6 +4,9 @@ import { call } from "./expressions.ts";
 import { FEATURES, HOST_PLACES, Scope, THEMES } from "./scope.ts";
 import { logState, statements } from "./statements.ts";
 
+/** Of the classic scripts, those that also have code in their page. */
+const HANDLER_SHARE = 0.2;
+
 /** A program that logs as it goes and then ends. The same seed gives the same program. */
 export function generateProgram(seed: number): Program {
   const random = new Random(seed, 1);
@@ -20,11 +23,20 @@ export function generateProgram(seed: number): Program {
   if (scope.has("host") || scope.has("additions")) {
     for (const [name, member] of Object.entries(HOST_PLACES)) scope.declare(name, "number", true, member);
   }
-  const ending = (): string =>
-    [
-      ...scope.some(2, 4, () => call(scope)).flatMap((text) => (text ? `console.log(${text});` : [])),
-      logState(scope, 5),
-    ].join("\n");
+  const logCalls = (): string[] =>
+    scope.some(2, 4, () => call(scope)).flatMap((text) => (text ? `console.log(${text});` : []));
+  const handlers: string[] = [];
+  const ending = (): string => {
+    const text = [...logCalls(), logState(scope, 5)].join("\n");
+    if (mode === "module" || !random.chance(HANDLER_SHARE)) return text;
+    handlers.push(...logCalls(), logState(scope, 2));
+    return `${text}\nb.click();${logState(scope, 5)}`;
+  };
   const code = (mode === "strict" ? '"use strict";\n' : "") + statements(scope, scope.one(4, 7, 10), ending);
-  return { code, kind: mode === "module" ? "module" : "script", hot: [] };
+  return { code, kind: mode === "module" ? "module" : "script", hot: [], page: pageWith(handlers) };
+}
+
+export function pageWith(handlers: string[]): Program["page"] {
+  if (handlers.length === 0) return undefined;
+  return { doctype: "", markup: "", markupAfter: "", handlers, ids: [], assets: {} };
 }

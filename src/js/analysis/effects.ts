@@ -112,7 +112,7 @@ export class Effects {
   private readonly bits = new Map<T.Binding, bigint>();
   /** By function id. */
   private readonly summaries = new Map<number, Summary>();
-  /** What code that we can't see may do: call any function that has escaped. */
+  /** What code that we can't see may do: set off a handler of the page's, and call any function that has escaped. */
   private readonly outside: Summary = { effect: noEffect(), callees: new Set() };
 
   constructor(scopes: Scopes) {
@@ -121,6 +121,10 @@ export class Effects {
       const summary = this.summary(node.id);
       summary.effect.runs |= functionBit(node.id);
       if (node.usage?.escapes) this.outside.callees.add(summary);
+      if (node.form === "program" && node.act) {
+        this.outside.effect.heapReads |= node.act.reads;
+        this.outside.effect.heapWrites |= node.act.writes;
+      }
       if (node.form === "program" || !node.usage?.reached) continue;
       for (const part of [...node.params, node.body])
         this.collect(part, summary.effect, summary.callees, node);

@@ -1,9 +1,10 @@
 import type { Library } from "../../program/host.ts";
 import type { Cause } from "../../program/obstacles.ts";
-import { pin, type Resolved, share } from "../syntax/resolve.ts";
+import { dynamicCopyOf, freeBinding, pin, type Resolved, share } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
 import { walk } from "../syntax/walk.ts";
 import { analyseFlow, type Flow } from "./flow.ts";
+import { mayBeOnElement, outerNamesIn } from "./handlers.ts";
 import { type Callable, holderOf, isOnlyRun } from "./kept-functions.ts";
 import { meantAsFunctionTexts } from "./meant-functions.ts";
 import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, SCRIPT_URLS } from "./pieces.ts";
@@ -35,7 +36,7 @@ export interface ExposureInput {
   root: T.FunctionNode;
   resolved: Resolved;
   surroundings: Surroundings;
-  /** From `--keep`, and the code of the page's handlers. */
+  /** From `--keep`, and the page's code that can't be followed. */
   outsideCode: string[];
   library?: Library;
   /** Called for each function or class whose text the program looks at. */
@@ -95,6 +96,7 @@ class Exposer {
 
     // Pinning makes values unknown, which may in turn bring more to light.
     let flow: Flow;
+    this.bindHandlers(undefined);
     do {
       this.noteLostGlobals();
       this.changed = false;
@@ -111,6 +113,29 @@ class Exposer {
       this.exposeProperty(name, "lost");
     }
     if (this.surroundings.isModule) for (const name of calls) this.exposeName(name);
+  }
+
+  /** What a handler names keeps its name, and is still followed unless the element may have that name too. */
+  private bindHandlers(flow: Flow | undefined): void {
+    const { top, free } = this.input.resolved;
+    const { handlers, isModule, ids } = this.surroundings;
+    for (const { verbatim = "" } of handlers)
+      for (const word of wordsOf(verbatim)) this.result.words.add(word);
+    for (const node of handlers.flatMap(outerNamesIn).filter(({ binding }) => !binding.dynamic)) {
+      const { name } = node.binding;
+      const declared = isModule ? undefined : top.get(name);
+      const binding = declared?.binding ?? freeBinding(free, name);
+      node.binding = binding;
+      if (declared) this.result.exposed.add(binding);
+      if (mayBeOnElement(name, flow) || (declared && ids.has(name))) {
+        node.binding = dynamicCopyOf(binding);
+        this.changed = true;
+        this.exposeName(name);
+        if (node.type === "Store") this.pin(binding);
+      } else if (declared || node.type === "Store")
+        this.pin(binding, declared && !declared.isVar ? "variable" : "window");
+      else this.exposeProperty(name, "followed");
+    }
   }
 
   private noteLostGlobals(): void {
@@ -231,6 +256,7 @@ class Exposer {
       if (isPresent) this.surroundings.madeGlobals.add(key);
     this.byStem = undefined;
     Object.assign(this.result, { handlesErrors: findings.handlesErrors, hasTraps: world.accessTraps });
+    this.bindHandlers(flow);
     this.applySinks(flow);
     for (const [key, cause] of findings.exports) {
       this.cause = cause;

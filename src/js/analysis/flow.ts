@@ -1,9 +1,11 @@
 import type * as T from "../syntax/tree.ts";
+import { clone, walk } from "../syntax/walk.ts";
+import { type Act, joinActs } from "./act.ts";
 import { hasMember, membersOf, powersNamed } from "./host/interfaces.ts";
 import { MODELS } from "./models/index.ts";
 import { get, set } from "./solver/access.ts";
 import { additionsFor } from "./solver/additions.ts";
-import { NO_ARGUMENTS } from "./solver/arguments.ts";
+import { listOf, NO_ARGUMENTS } from "./solver/arguments.ts";
 import { activationOf, enter } from "./solver/calls.ts";
 import { settleInspections } from "./solver/coercion.ts";
 import { letEscape } from "./solver/escape.ts";
@@ -19,17 +21,20 @@ import * as V from "./value.ts";
 /** What the flow analysis found, beside what it left on the tree. */
 export type Flow = Pick<
   Solver,
-  "findings" | "world" | "sources" | "things" | "hosts" | "strangers" | "survey" | "isOwnKey"
+  "findings" | "world" | "sources" | "things" | "hosts" | "additions" | "strangers" | "survey" | "isOwnKey"
 >;
 
 /**
  * Follows every value through the whole program, without regard to order (0-CFA, after Olin Shivers),
  * and only into code that can run. Each expression that can run is left with what it `holds` and its `act`,
- * and each function with its `usage`. With `followsTexts` it can tell which literals may be in each string.
+ * and each function with its `usage`. The root's `act` is what the page's handlers do. With `followsTexts` it can tell which literals may be in each string.
  */
 export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings, followsTexts = false): Flow {
   const solver = new Solver(root, {
-    survey: survey(root),
+    survey: survey(
+      root,
+      surroundings.handlers.map((handler) => clone(handler)),
+    ),
     surroundings,
     models: MODELS,
     followsTexts,
@@ -39,9 +44,31 @@ export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings, fo
   solver.keepDoing(() => admitUnseenCode(solver), { at: -1, how: "code" });
   const self = surroundings.isModule ? V.ANY_UNDEFINED : hostOf(solver, "window");
   enter(solver, solver.current, self, NO_ARGUMENTS, { plainly: true, result: "ignored", guarded: false });
+  for (const handler of solver.survey.handlers) admitHandler(solver, handler);
   solver.run();
+  root.act = actOfAll(solver.survey.handlers);
   settleInspections(solver);
   return solver;
+}
+
+function admitHandler(solver: Solver, handler: T.FunctionNode): void {
+  const code = activationOf(solver, handler);
+  code.isHandler = true;
+  // The body's handlers are the window's.
+  const self = V.join(hostOf(solver, "Element"), hostOf(solver, "window"));
+  // That of its `onerror` is given a message.
+  const event = listOf(V.join(hostOf(solver, "Event"), V.ANY_STRING));
+  enter(solver, code, self, event, { plainly: true, result: "used", guarded: false });
+}
+
+function actOfAll(handlers: T.FunctionNode[]): Act | undefined {
+  const acts: Act[] = [];
+  for (const handler of handlers) {
+    walk(handler, (node) => {
+      if ("act" in node && node.act) acts.push(node.act);
+    });
+  }
+  return acts.length > 0 ? acts.reduce(joinActs) : undefined;
 }
 
 /** Code that we can't see may make accessors, and use any member that it names. */

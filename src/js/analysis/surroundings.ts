@@ -8,6 +8,8 @@ export interface Surroundings {
   isModule: boolean;
   /** Other scripts run beside it, as with `--keep`, and may use any global that it doesn't declare. */
   hasOutsideCode: boolean;
+  /** The code in the page's attributes that can be followed. Any other counts as outside code. */
+  handlers: FunctionNode[];
   /** The ids of the page's elements. */
   ids: ReadonlySet<string>;
   /** Code that we can't see runs, made from strings. */
@@ -32,6 +34,7 @@ export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<S
   return {
     globals: {},
     hasOutsideCode: false,
+    handlers: [],
     ids: new Set(),
     runsStrings: false,
     anyName: false,

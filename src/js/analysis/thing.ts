@@ -210,6 +210,8 @@ export class Activation {
   readonly isPortable: boolean;
   /** It is printed as it was written, so nothing that it touches can be renamed. */
   isVerbatim: boolean;
+  /** It is in an attribute of the page, so no rewrite sees its calls. */
+  isHandler = false;
   /** Where `super.x` starts to look. */
   readonly above = new Cell();
   /** The function as an object. */

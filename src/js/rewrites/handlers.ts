@@ -17,7 +17,8 @@ export const handlers: Rewrite = {
   name: "handlers",
   apply(draft) {
     const { scopes, script, root } = draft;
-    if (script.surroundings.hasOutsideCode || script.exposure.anyGlobal || script.host.runs !== "once")
+    const { hasOutsideCode, handlers: inPage } = script.surroundings;
+    if (hasOutsideCode || inPage.length > 0 || script.exposure.anyGlobal || script.host.runs !== "once")
       return;
     const counts = new Map<string, number>();
     const calls: T.Call[] = [];

@@ -90,7 +90,7 @@ function adoptImplicitGlobals(draft: Draft): void {
   const isPrivate = ({ binding, writes, reads }: Variable): boolean =>
     binding.free &&
     !binding.shared &&
-    writes.length > 0 &&
+    writes.some(({ holds }) => holds) &&
     !isWindowName(binding.name) &&
     !Object.hasOwn(script.host.globals, binding.name) &&
     !writes.some((store) => scopes.isStrict(store)) &&

@@ -50,6 +50,17 @@ export function share(binding: Binding, how: NonNullable<Binding["followed"]>): 
   binding.shared = true;
 }
 
+export function freeBinding(free: Resolved["free"], name: string): Binding {
+  const known = free.get(name) ?? { ...make.binding(name, 0), free: true, named: true };
+  free.set(name, known);
+  return known;
+}
+
+/** For a use of the name that may mean a property of some object instead. */
+export function dynamicCopyOf(binding: Binding): Binding {
+  return { ...binding, free: true, shared: true, followed: undefined, dynamic: true };
+}
+
 export function isDirectEval(node: Node): node is Call {
   return (
     node.type === "Call" && node.direct && node.callee.type === "Name" && node.callee.binding.name === "eval"
@@ -281,18 +292,12 @@ class Resolver {
       found = scope.names.get(name);
       dynamic ||= !found && scope.dynamic;
     }
-    found ??= this.free(name);
+    found ??= freeBinding(this.result.free, name);
     this.used.add(found);
     if (!dynamic) return found;
     if (writes || !found.free) pin(found);
     else this.result.readDynamically.add(found);
-    return { ...found, free: true, shared: true, followed: undefined, dynamic: true };
-  }
-
-  private free(name: string): Binding {
-    const known = this.result.free.get(name) ?? { ...make.binding(name, 0), free: true, named: true };
-    this.result.free.set(name, known);
-    return known;
+    return dynamicCopyOf(found);
   }
 
   private visible(): Binding[] {

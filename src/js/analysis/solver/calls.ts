@@ -107,6 +107,7 @@ export function invoke(
 ): Value {
   const { act } = solver;
   if (!act.calls.includes(code.id)) act.calls.push(code.id);
+  code.usage.escapes ||= solver.current.isHandler;
   if (code.node.isGenerator) act.reads |= propertyBit("prototype");
   enter(solver, code, self, args, { plainly, result: used ? "used" : "ignored", guarded: solver.isGuarded });
   return resultOf(solver, code);

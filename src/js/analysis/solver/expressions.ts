@@ -127,7 +127,10 @@ function keyword(solver: Solver, { word }: T.Keyword): Value {
   if (owner.isStrict || self.kinds & V.FOREIGN) return self;
   // Sloppy code sees the global object or a box in place of a primitive. A module is strict in the source.
   const boxed = self.kinds & ~V.NULLISH ? V.join(self, V.ANY_FOREIGN) : self;
-  return self.kinds & V.NULLISH ? V.join(boxed, hostOf(solver, "window")) : boxed;
+  if (!(self.kinds & V.NULLISH)) return boxed;
+  // In `method.call(list[index])` the window is a mere possibility, as it is for any target of events.
+  const isMixed = self.things.some(({ kind }) => kind !== "host");
+  return V.join(boxed, hostOf(solver, isMixed ? "EventTarget" : "window"));
 }
 
 function pause(solver: Solver, node: T.Pause): Value {

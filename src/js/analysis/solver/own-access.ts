@@ -160,7 +160,12 @@ function meetOnTheWay(solver: Solver, link: Thing, key: Key, receiver: Value, va
       setOfHost(solver, link, key, V.primitivesOf(value), V.ANY_NUMBER);
     return;
   }
-  if (link.isLocked) solver.mayBeRefused(POSSIBLE);
+  if (link.isLocked) {
+    solver.mayBeRefused(POSSIBLE);
+    // Whether the write is refused depends on whether the property is there.
+    for (const [name, field] of link.fields) field.isRead ||= typeof key !== "string" || name === key;
+    link.keys.watch(solver.reader);
+  }
   if (typeof key === "string") {
     callSetters(solver, link.fields.get(key), receiver, value);
     callSetters(solver, link.fields.get(ANY_KEY), receiver, value);

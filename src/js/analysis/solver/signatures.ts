@@ -42,6 +42,8 @@ export function produce(solver: Solver, type: Type, member: Member, role = membe
   let result = V.joinAll(type, (atom) => {
     // It may be another window, of which nothing is known.
     if (atom === "Window") return V.join(V.ANY_FOREIGN, hostOf(solver, "window"));
+    // HTML takes any size that the program sets, up to this.
+    if (atom === "count" && member.role === "writable") return V.ofRange(0, 2 ** 31 - 1);
     if (/^(?:list|promise):/.test(atom)) return V.NOTHING;
     return PLAIN_VALUES.get(atom) ?? (atom.includes(":") ? V.ANY_FOREIGN : hostOf(solver, atom));
   });

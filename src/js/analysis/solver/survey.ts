@@ -4,6 +4,7 @@ import { hasMember } from "../host/interfaces.ts";
 
 /** What the flow analysis has to know about the whole text before it starts. */
 export interface Survey {
+  handlers: FunctionNode[];
   /** The names that the program gives to properties, by assigning or defining them. */
   ownKeys: Set<string>;
   /** The globals that it assigns without declaring them. */
@@ -34,8 +35,9 @@ export function placeOf(node: Node): Binding | string | undefined {
 }
 
 /** Also wipes what an earlier analysis left on the tree, and numbers the functions. */
-export function survey(root: FunctionNode): Survey {
+export function survey(root: FunctionNode, handlers: FunctionNode[]): Survey {
   const result: Survey = {
+    handlers,
     ownKeys: new Set(),
     assignedGlobals: new Set(),
     hoisted: new Set(),
@@ -96,6 +98,6 @@ export function survey(root: FunctionNode): Survey {
     owner = outer;
     return node;
   };
-  visit(root);
+  for (const code of [root, ...handlers]) visit(code);
   return result;
 }

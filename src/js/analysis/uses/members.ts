@@ -62,11 +62,13 @@ export class MemberUses {
   constructor(root: T.FunctionNode, flow: Flow, surroundings: Surroundings) {
     this.flow = flow;
     this.surroundings = surroundings;
-    walk(root, (node) => {
-      eachChild(node, (child) => this.parents.set(child, node));
-      if (heldBy(node) !== V.NOTHING) this.nodes.push(node);
-      this.note(node);
-    });
+    for (const code of [root, ...flow.survey.handlers]) {
+      walk(code, (node) => {
+        eachChild(node, (child) => this.parents.set(child, node));
+        if (heldBy(node) !== V.NOTHING) this.nodes.push(node);
+        this.note(node);
+      });
+    }
   }
 
   /** The uses that may be of one of these members of the type. Unseen code uses each that it may name. */
