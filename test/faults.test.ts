@@ -130,6 +130,12 @@ test.each([
   expect(read(folder, "o.js")).toBe("earlier");
 });
 
+test("a source that there is no memory for is refused at once", async () => {
+  const folder = project("c.fillRect(1,2,3,4);".repeat(50_000));
+  const run = await bytekiln(folder, BUILD, { NODE_OPTIONS: "--max-old-space-size=100" });
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("out of memory") });
+});
+
 test("with no browser the file is written, and one line says what to do", async () => {
   const [folder, temporary] = [project(SMALL), folderWith({})];
   const absent = join(folder, "absent");

@@ -1,6 +1,7 @@
 import type { Optimised, Solution } from "../program/optimised.ts";
 import type { Hint } from "../report/result.ts";
 import { ignoreInputError } from "../text/input-error.ts";
+import { LONG_TEXT } from "./effort.ts";
 import { fragileTricksOf } from "./fragile.ts";
 import type { Job } from "./job.ts";
 
@@ -8,6 +9,8 @@ import type { Job } from "./job.ts";
 export async function fragileHints(job: Job, optimised: Optimised): Promise<Hint[]> {
   const { settings, target } = job;
   const { solution } = optimised;
+  // Each answer takes as long as such a build does.
+  if (settings.effort === "quick" && optimised.text.length > LONG_TEXT) return [];
   /** The result's decisions, also under the fragile packer that is most like its own. */
   const startsFor = (names: string[]): Solution[] => {
     const allowed = target.packers.filter(({ fragile }) => fragile && names.includes(fragile));

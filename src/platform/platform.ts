@@ -9,8 +9,12 @@ export interface FolderEntry {
   isFolder: boolean;
 }
 
+export const MORE_MEMORY = "more of it: NODE_OPTIONS=--max-old-space-size=8192";
+
 /** Paths are absolute, with forward slashes. A fault that the user can mend is an `InputError`. */
 export interface Files {
+  /** The bytes of memory that there are for what is read, where that is known. */
+  memory?: number;
   /** Undefined if nothing is there. */
   stat(path: string): Promise<{ kind: "file" | "folder" | "other"; size: number } | undefined>;
   read(path: string): Promise<Uint8Array>;

@@ -1,5 +1,5 @@
 import { basename, dirname } from "pathe";
-import type { Files, FolderEntry } from "../platform/platform.ts";
+import { type Files, type FolderEntry, MORE_MEMORY } from "../platform/platform.ts";
 import { kitFileName } from "../program/kit-paths.ts";
 import { InputError } from "../text/input-error.ts";
 import { decodeFile, type TextFile } from "../text/text-file.ts";
@@ -7,6 +7,9 @@ import { kitFileText } from "./kit.ts";
 
 /** All the files of one program together. */
 export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
+
+/** In bytes, for the syntax trees of dense code. */
+const MEMORY_PER_CHARACTER = 250;
 
 /** A folder in which a new file would change the build. */
 export interface AwaitedFiles {
@@ -46,7 +49,15 @@ export class Reader {
   async text(path: string): Promise<TextFile> {
     const file = this.texts.get(path) ?? decodeFile(path, await this.bytes(path));
     if (!this.provided.has(path)) this.texts.set(path, file);
+    this.checkMemory(path);
     return file;
+  }
+
+  /** Running out on the main thread would end the process with no word of why. */
+  private checkMemory(path: string): void {
+    const length = [...this.texts.values()].reduce((sum, { text }) => sum + text.length, 0);
+    if (length * MEMORY_PER_CHARACTER <= (this.files.memory ?? Infinity)) return;
+    throw new InputError(`With ${path}, the source would run out of memory. Allow ${MORE_MEMORY}`);
   }
 
   /** A file that is only looked into, and is no part of the program. */

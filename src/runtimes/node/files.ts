@@ -1,5 +1,6 @@
 import { access, constants, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
+import { getHeapStatistics } from "node:v8";
 import { basename, dirname, join, normalize } from "pathe";
 import type { Files } from "../../platform/platform.ts";
 import { InputError } from "../../text/input-error.ts";
@@ -16,6 +17,7 @@ export function cannot(verb: string, path: string): (error: NodeJS.ErrnoExceptio
 }
 
 export const nodeFiles: Files = {
+  memory: getHeapStatistics().heap_size_limit,
   stat: (path) =>
     stat(path).then(
       (found) => ({

@@ -1,5 +1,5 @@
 import { Tinypool } from "tinypool";
-import type { Workers } from "../../platform/platform.ts";
+import { MORE_MEMORY, type Workers } from "../../platform/platform.ts";
 import { InputError } from "../../text/input-error.ts";
 import { resultOf } from "../result-of.ts";
 
@@ -50,7 +50,5 @@ export class Pool implements Workers {
 
 function explain(error: NodeJS.ErrnoException): never {
   if (error.code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
-  throw new InputError(
-    "A search thread ran out of memory. Try --effort quick, or more of it: NODE_OPTIONS=--max-old-space-size=8192",
-  );
+  throw new InputError(`A search thread ran out of memory. Try --effort quick, or ${MORE_MEMORY}`);
 }
