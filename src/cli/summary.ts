@@ -26,6 +26,7 @@ export function summary(result: BuildResult): string {
       result.stages.map(({ name, bytes }) => [bytes, name]),
     ),
     ...table("Packed cost by function", costRows(result)),
+    ...apartLines(result),
     ...obstacleLines(result),
     ...changeLines(result),
     ...verdictLines(result),
@@ -45,6 +46,14 @@ function givenLines({ given, kept, bytes, unit }: BuildResult): string[] {
   const saved =
     given !== undefined && given > bytes ? [`${given - bytes} ${unit} smaller than the ${given} given.`] : [];
   return [...(kept ? [paint("yellow", printable(kept))] : []), ...saved];
+}
+
+function apartLines({ apart = [] }: BuildResult): string[] {
+  if (apart.length === 0) return [];
+  const lines = apart.map(({ file, line, reason, length }) =>
+    printable(`  ${pathOf(file)}:${line} (${length} characters): ${reason}`),
+  );
+  return [paint("bold", "Scripts that stay apart from the program"), ...lines, ""];
 }
 
 function obstacleLines({ obstacles, unit }: BuildResult): string[] {

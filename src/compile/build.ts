@@ -1,5 +1,6 @@
 import type { Platform } from "../platform/platform.ts";
 import type { Verdict } from "../platform/verdict.ts";
+import { allScripts, type WithApart } from "../program/apart.ts";
 import type { Optimised, Progress } from "../program/optimised.ts";
 import { accountOf } from "../report/account.ts";
 import { functionCosts } from "../report/function-costs.ts";
@@ -98,12 +99,13 @@ async function compile(
   if (seen) await files.write(fitPicturePath(project), seen.picture);
   const own = resultOf(run, chosen, verdict);
   const result = { ...own, given: finished && target.measure(finished.bytes) };
+  const text = allScripts(optimised.text, source as WithApart);
   if (floor) {
     const why = `The smallest build of it has ${own.bytes} ${own.unit}.`;
-    const kept = await keepInput(inputs, floor, { why, text: optimised.text }, platform, controls);
+    const kept = await keepInput(inputs, floor, { why, text }, platform, controls);
     Object.assign(result, kept, { obstacles: own.obstacles });
   } else {
-    await writeOutputs(project, optimised.text, optimised.packed.file, platform);
+    await writeOutputs(project, text, optimised.packed.file, platform);
     result.notices.unshift(...(finished?.notices ?? []));
   }
   if (!run.lock) result.notices.push(...(await noticesOf(saveValues(project.out, source, optimised, files))));
@@ -191,6 +193,12 @@ function resultOf(
     changes: changesOf(source, optimised.values),
     fit: seen && { similarity: seen.similarity, picture: fitPicturePath(project) },
     avoided,
+    apart: (source as WithApart).apart?.map(({ file, line, reason, text }) => ({
+      file,
+      line,
+      reason,
+      length: text.length,
+    })),
     obstacles: obstaclesOf(optimised, source),
     hints: [],
     notices: [

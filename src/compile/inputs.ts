@@ -39,6 +39,7 @@ export async function readInputs(
       assets: options.assets,
       target: target.name,
       globals: target.globals,
+      rewriting: options,
       // A `home` is where another tool's sources lie, and its output is all that the page may load.
       project: given.home || !project.lockPath ? undefined : dirname(project.lockPath),
     };

@@ -1,4 +1,5 @@
 import type { BrowserName, Pictures, Timing } from "../platform/verdict.ts";
+import type { ApartScript } from "../program/apart.ts";
 import type { Avoidance } from "../program/avoidance.ts";
 import type { Optimised, Stage } from "../program/optimised.ts";
 import type { Source } from "../program/program.ts";
@@ -40,6 +41,8 @@ export interface BuildResult extends Account {
   fit?: { similarity: number; picture: string };
   /** What the build went without, because a smaller result differed from the source. */
   avoided?: Avoidance;
+  /** The scripts of a page that are no part of its program, each with its length once optimised. */
+  apart?: (Pick<ApartScript, "file" | "line" | "reason"> & { length: number })[];
   /** What keeps names long or functions unminified, dearest first. */
   obstacles: Obstacle[];
   /** When over budget: the fragile tricks that would help. */

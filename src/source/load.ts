@@ -29,6 +29,7 @@ export interface LoadOptions {
   project?: string;
   /** The entry is a finished one, unpacked. */
   isFinished?: boolean;
+  rewriting?: EntryContext["rewriting"];
   /** Given by a caller that wants to know which files were read even if loading fails. */
   reader?: Reader;
 }
@@ -71,6 +72,7 @@ export async function loadSource(
     globals,
     project,
     isFinished,
+    rewriting,
     reader = new Reader(files),
   }: LoadOptions = {},
 ): Promise<Source> {
@@ -83,7 +85,7 @@ export async function loadSource(
     written = found;
   };
   const used = [...keep, ...(contest.library?.calls ?? [])];
-  const context = { reader, bundler, keep: used, assets, host, target, isFinished, onWritten };
+  const context = { reader, bundler, keep: used, assets, host, target, isFinished, rewriting, onWritten };
   const read = ENTRY_READERS[extensionOf(entry)];
   const { spans = [], ...source } = read
     ? await read(path, context)

@@ -12,7 +12,7 @@ import { isHostName } from "../analysis/window-names.ts";
 import * as make from "../syntax/make.ts";
 import type { Resolved } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, storesOf } from "../syntax/walk.ts";
+import { contains, storesOf, walk } from "../syntax/walk.ts";
 
 /** `markup` is that of its page. */
 export function needsOf(
@@ -51,13 +51,19 @@ export function makeRealGlobals(
       .shared === true;
   let remains = (root.useStrict && !root.isAsync && exposed.size > 0) || contains(root, deletesVar);
   remains ||= exposed.size > 0 && words.has("delete");
+  const windowKeys = new Set<string | undefined>();
+  walk(root, (node) => {
+    if (node.type === "Member" && node.object.holds?.things.some(({ type }) => type === "window"))
+      windowKeys.add(keyName(node));
+  });
   root.body.body = root.body.body.map((item) => {
     if (item.type !== "Declare" || item.kind === "var" || item.kind === "function") return item;
     const bindings = storesOf(item.target).map(({ binding }) => binding);
     if (!bindings.some((binding) => exposed.has(binding))) return item;
     const isReassignedConstant = (binding: T.Binding): boolean =>
       item.kind !== "let" && scopes.variable(binding).writes.length > 1;
-    if (bindings.some((binding) => isHostName(binding.name, host) || isReassignedConstant(binding))) {
+    const isTaken = ({ name }: T.Binding): boolean => isHostName(name, host) || windowKeys.has(name);
+    if (bindings.some((binding) => isTaken(binding) || isReassignedConstant(binding))) {
       remains = true;
       return item;
     }

@@ -5,7 +5,7 @@ import { InputError } from "../../text/input-error.ts";
 import { plainText } from "../../text/syntax.ts";
 import { markedImports } from "../file-imports.ts";
 import type { Assets } from "./assets.ts";
-import { type Code, sliceOf, stitch } from "./code.ts";
+import { type Code, edited, stitch } from "./code.ts";
 import { idleStartOf, joinedBy } from "./computed-names.ts";
 import { type Found, listed } from "./finder.ts";
 import type { Use } from "./loads.ts";
@@ -109,16 +109,8 @@ class Editor {
   }
 
   finish(compiled: Code): Code {
-    const parts: (Code | string)[] = [];
-    let copied = 0;
-    for (const { start, end, text } of this.edits.sort(
-      (one, other) => one.start - other.start || one.end - other.end,
-    )) {
-      parts.push(sliceOf(compiled, copied, start), text);
-      copied = Math.max(copied, end);
-    }
     const lookUps = [...this.tables.values()].map(functionOf);
-    return stitch(compiled.kind, [...parts, sliceOf(compiled, copied), ...lookUps]);
+    return stitch(compiled.kind, [edited(compiled, this.edits), ...lookUps]);
   }
 
   private async forEach(work: (mention: Mention, files: Found[]) => Promise<void>): Promise<void> {

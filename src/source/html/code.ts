@@ -1,4 +1,5 @@
 import type { Translated } from "../../program/program.ts";
+import type { Edit } from "../../text/edit.ts";
 import { spansWithin } from "../../text/spans.ts";
 
 /** JavaScript, with the way back to what the author wrote. */
@@ -37,4 +38,17 @@ export function stitch(kind: Code["kind"], parts: (Code | string)[]): Code {
       return found?.part?.locate(offset - found.start);
     },
   };
+}
+
+/** The edits must not overlap. Insertions at one place keep their order. */
+export function edited(whole: Code, edits: Edit[]): Code {
+  const parts: (Code | string)[] = [];
+  let copied = 0;
+  for (const { start, end, text } of edits.toSorted(
+    (one, other) => one.start - other.start || one.end - other.end,
+  )) {
+    parts.push(sliceOf(whole, copied, start), text);
+    copied = Math.max(copied, end);
+  }
+  return stitch(whole.kind, [...parts, sliceOf(whole, copied)]);
 }

@@ -1,5 +1,6 @@
 import type { Element } from "hast";
 import { dirname, join, relative } from "pathe";
+import type { RewriteSettings } from "../../program/optimised.ts";
 import { InputError, type Position } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { Written } from "../original.ts";
@@ -32,6 +33,8 @@ export function pathOf(address: string, folder: string, from = folder): string |
 export interface EntryContext extends SourceContext {
   /** The entry was released as it is. So what it lacks or loads from elsewhere is no mistake, and `assets` has all its files. */
   isFinished?: boolean;
+  /** What the author allows to be done to the scripts that stay apart. */
+  rewriting?: Partial<Pick<RewriteSettings, "rewrite" | "disable">>;
   /** Told how the entry's scripts were written. */
   onWritten?(written: Written): void;
 }

@@ -1,13 +1,17 @@
-import type { Element, ElementContent, RootContent } from "hast";
+import type { Element, Root, RootContent } from "hast";
+import { INPUT_EVENTS } from "../../js/analysis/host/corrections.ts";
+import { wordsOf } from "../../js/analysis/texts.ts";
 import type { Needs } from "../../packers/packer.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { fitsInPage } from "../../packers/pasted/literal.ts";
-import { translate } from "../esbuild.ts";
+import type { ApartScript } from "../../program/apart.ts";
+import { compact, optimised } from "./apart.ts";
 import { type Code, stitch } from "./code.ts";
-import { asClassic, canMerge, merged } from "./merge.ts";
+import { asClassic } from "./lift.ts";
+import { type Gap, type Group, Merger, membersOf } from "./merge.ts";
 import type { PageFile } from "./page-file.ts";
 import type { Script } from "./scripts.ts";
-import { elementWith, replace } from "./tree.ts";
+import { elementsOf, elementWith, replace } from "./tree.ts";
 
 /** What the element holds in which the program runs. No parsed text has half a surrogate pair. */
 export const SLOT = "\ud800";
@@ -38,12 +42,6 @@ function scriptElement(code: string, properties: Element["properties"]): Element
   });
 }
 
-/** Scripts that run as one. */
-interface Run {
-  compiled: Code;
-  scripts: Script[];
-}
-
 const isPadding = (node: RootContent): boolean =>
   node.type === "comment" || (node.type === "text" && node.value.trim() === "");
 
@@ -57,96 +55,148 @@ function adjoin(earlier: Script, later: Script): boolean {
   return earlier.parent === later.parent && between.every(isPadding);
 }
 
+/** Whether code may run because the element has been parsed, without waiting for the page to load or for the user. */
+function isLive({ tagName, properties }: Element): boolean {
+  const fires = (name: string): boolean =>
+    name.startsWith("on") && !INPUT_EVENTS.test(name.slice(2).toLowerCase());
+  return (
+    /^(?:iframe|object|embed)$|-/.test(tagName) || (tagName !== "body" && Object.keys(properties).some(fires))
+  );
+}
+
 const hasAttributes = ({ element }: Script): boolean => Object.keys(ownAttributes(element)).length > 0;
-
-function runsOf(scripts: Script[], follows: typeof adjoin = adjoin): Run[] {
-  const runs: Run[] = [];
-  for (const script of scripts) {
-    const run = runs.at(-1);
-    const last = run?.scripts.at(-1);
-    if (
-      run &&
-      last &&
-      follows(last, script) &&
-      ![last, script].some(hasAttributes) &&
-      canMerge(run.compiled, script.compiled)
-    ) {
-      run.compiled = merged(run.compiled, script.compiled);
-      run.scripts.push(script);
-    } else {
-      runs.push({ compiled: script.compiled, scripts: [script] });
-    }
-  }
-  return runs;
-}
-
-async function minified({ code }: Code, keepsNames: boolean, page: PageFile): Promise<string> {
-  const options = { stdin: { contents: code }, minifyIdentifiers: !keepsNames, tsconfigRaw: {} };
-  return (await translate(page.context.bundler, page.folder, new Map(), options)).code.trimEnd();
-}
 
 export const standIn = (): Element => elementWith("script", "");
 
 export interface Placing {
+  root: Root;
+  ids: string[];
+  /** The code in the markup's attributes. */
+  handlers: string[];
   /** An empty script stands wherever one has gone. */
   keepsPlaces: boolean;
   /** Deferred scripts stay so. Otherwise nothing can tell that they run at the end of the body. */
   keepsTimes: boolean;
+  /** Code may read the text of a script that it can find. */
+  readsTexts: boolean;
 }
 
-const isModule = ({ scripts }: Run): boolean => scripts.every(({ compiled }) => compiled.kind === "module");
+export interface Placement {
+  program: Code;
+  /** The code that stays in the markup. */
+  others: string[];
+  apart: ApartScript[];
+  deferred: Needs["deferred"];
+}
 
-/** The element for a run that is not the program. */
-async function otherScript(
-  run: Run,
-  waits: boolean,
-  keepsNames: boolean,
-  page: PageFile,
-): Promise<[Element, string]> {
-  const staysModule = waits && run.compiled.kind === "module";
-  const code = await minified(staysModule ? run.compiled : asClassic(run.compiled), keepsNames, page);
-  const timing = staysModule ? { type: "module" } : { defer: waits };
-  return [scriptElement(code, { ...ownAttributes(run.scripts[0].element), ...timing }), code];
+/** In the order in which they run. */
+function inOrder(scripts: Script[], body: Element, keepsTimes: boolean): Script[] {
+  const late = scripts.filter(({ deferred }) => deferred);
+  const moved = (script: Script): Script => {
+    replace(script.parent, script.element);
+    body.children.push(script.element);
+    return { ...script, parent: body, deferred: false };
+  };
+  return [...scripts.filter(({ deferred }) => !deferred), ...(keepsTimes ? late : late.map(moved))];
+}
+
+function gapsIn(root: Root): (earlier: Script, later: Script) => Gap {
+  const elements = elementsOf(root).map(({ element }) => element);
+  return (earlier, later) => {
+    if (later.deferred) return earlier.deferred ? "nothing" : "live";
+    if (adjoin(earlier, later)) return "nothing";
+    const between = elements.slice(elements.indexOf(earlier.element) + 1, elements.indexOf(later.element));
+    return between.some(isLive) ? "live" : "inert";
+  };
+}
+
+/** Gives globals that no code of the page mentions. */
+function* spareNames(texts: string[]): Generator<string, never> {
+  const taken = new Set(texts.flatMap(wordsOf));
+  for (let number = 0; ; number++) if (!taken.has(`$${number}`)) yield `$${number}`;
+}
+
+const isModule = (group: Group): boolean => membersOf(group).every(({ isStrict }) => isStrict === undefined);
+
+/** The element from which a script's code runs, at the time that the script did. */
+function elementFor({ deferred, element }: Script, code: string, kind: Code["kind"]): Element {
+  const timing = deferred && kind === "module" ? { type: "module" } : { defer: deferred };
+  return scriptElement(code, { ...ownAttributes(element), ...timing });
 }
 
 /**
- * Merges scripts that can run as one. The longest run becomes the program and leaves `SLOT` in its place. The
- * others stay in the markup, minified.
+ * Makes one program of as many scripts as can be one, and leaves `SLOT` in its place. The others stay in the
+ * markup, each optimised by itself.
  */
 export async function placeScripts(
   scripts: Script[],
   body: Element,
-  { keepsPlaces, keepsTimes }: Placing,
+  placing: Placing,
   page: PageFile,
-): Promise<{ program: Code; others: string[]; deferred: Needs["deferred"] }> {
-  const early = scripts.filter(({ deferred }) => !deferred);
-  const late = scripts.filter(({ deferred }) => deferred);
-  const moved = (): Script[] =>
-    late.map((script) => {
-      replace(script.parent, script.element);
-      body.children.push(script.element);
-      return { ...script, parent: body };
-    });
-  const runs = keepsTimes ? [...runsOf(early), ...runsOf(late, () => true)] : runsOf([...early, ...moved()]);
-  const waits = (run: Run): boolean => keepsTimes && run.scripts[0].deferred;
-  const [main] = runs
-    .filter((run) => !hasAttributes(run.scripts[0]))
-    .sort((one, other) => other.compiled.code.length - one.compiled.code.length);
-  const slot: ElementContent = elementWith("script", SLOT);
-  if (!main) body.children.push(slot);
+): Promise<Placement> {
+  const { root, ids, handlers, keepsPlaces, keepsTimes } = placing;
+  const { host, keep } = page.context;
+  const setting = {
+    host,
+    ids,
+    hasHandlers: handlers.length > 0,
+    outside: keep.length > 0 ? keep : undefined,
+  };
+  const merger = new Merger(inOrder(scripts, body, keepsTimes), setting);
+  const groups = merger.groups({
+    gapBetween: gapsIn(root),
+    standsAlone: hasAttributes,
+    asksForScripts: keepsTimes,
+  });
 
-  const keepsNames = scripts.some(({ compiled }) => /\.name\b/.test(compiled.code));
-  const others: string[] = [];
-  for (const run of runs) {
-    const [first, ...rest] = run.scripts;
-    for (const { parent, element } of rest) replace(parent, element, ...(keepsPlaces ? [standIn()] : []));
-    const [element, code] = run === main ? [slot, ""] : await otherScript(run, waits(run), keepsNames, page);
-    if (code) others.push(code);
-    replace(first.parent, first.element, element);
+  const names = spareNames([page.file.text, ...keep, ...scripts.map(({ compiled }) => compiled.code)]);
+  const calls: string[] = [];
+  const parts = groups.map((group) => {
+    const own = group.turns.slice(1).map(({ home }) => {
+      const name = names.next().value;
+      calls.push(`${name}()`);
+      replace(home.parent, home.element, elementFor(home, `${name}()`, home.compiled.kind));
+      return name;
+    });
+    for (const { members, home } of group.turns) {
+      for (const { script } of members.filter((member) => member.script !== home))
+        replace(script.parent, script.element, ...(keepsPlaces ? [standIn()] : []));
+    }
+    return { group, home: group.turns[0].home, compiled: merger.codeOf(group, own) };
+  });
+  const [main] = parts
+    .filter(({ home, group }) => !hasAttributes(home) && !group.isRefused)
+    .sort((one, other) => other.compiled.code.length - one.compiled.code.length);
+  const slot = elementWith("script", SLOT);
+  if (main) replace(main.home.parent, main.home.element, slot);
+  else body.children.push(slot);
+
+  const apart: ApartScript[] = [];
+  const codeOf = ({ compiled, home }: (typeof parts)[number]): Code =>
+    home.deferred ? compiled : asClassic(compiled);
+  const texts =
+    parts.length > 1 || !main ? await Promise.all(parts.map((part) => compact(codeOf(part), page))) : [];
+  for (const [index, part] of parts.entries()) {
+    if (part === main) continue;
+    const { group, home, compiled } = part;
+    const isRead = hasAttributes(home) && placing.readsTexts;
+    if (page.context.rewriting?.rewrite !== false && !isRead && !merger.reflects)
+      texts[index] = optimised(
+        asClassic(compiled),
+        [...handlers, ...calls, ...texts.toSpliced(index, 1), ""],
+        ids,
+        page,
+      );
+    replace(home.parent, home.element, elementFor(home, texts[index], compiled.kind));
+    const [{ script }] = membersOf(group);
+    const { file, line } = script.compiled.locate(0) ?? page.positionOf(script.element);
+    const reason = group.reason ?? main?.group.reason ?? "";
+    apart.push({ file, line, reason, text: texts[index], isBefore: !main || index < parts.indexOf(main) });
   }
+  const others = [...calls, ...apart.flatMap(({ text }) => text || [])];
   const program = main?.compiled ?? stitch("script", []);
   // What other code names becomes a global, but another script's names are never a module's.
-  const isPrivate = others.length > 0 && page.context.keep.length === 0;
-  const deferred = main && waits(main) ? (isModule(main) ? "module" : "script") : undefined;
-  return { program: isPrivate ? asClassic(program) : program, others, deferred };
+  const isPrivate = others.length > 0 && keep.length === 0;
+  const deferred = main?.home.deferred ? (isModule(main.group) ? "module" : "script") : undefined;
+  return { program: isPrivate ? asClassic(program) : program, others, apart, deferred };
 }

@@ -87,26 +87,8 @@ describe("scripts", () => {
     });
   });
 
-  test.each([
-    ["markup stands between them", "<script>first()</script><p><script>second(1, 2, 3, 4, 5, 6, 7)</script>"],
-    ["one is strict", '<script>first()</script><script>"use strict";second()</script>'],
-    [
-      "a function would be hoisted",
-      "<script>first(typeof second)</script><script>function second(){return 1}</script>",
-    ],
-    [
-      "a promise settles between them",
-      "<script>first().then(f)</script><script>second(1, 2, 3, 4, 5, 6, 7)</script>",
-    ],
-  ])("stay apart where %s", async (_, html) => {
-    const { code, page } = await read(html);
-    expect(code).not.toContain("first");
-    expect(page.markup).toContain("<script>first(");
-    expect(page.handlers).toEqual([expect.stringContaining("first(")]);
-  });
-
   test("that stay apart keep the names of classes, if one of them reads a name", async () => {
-    const first = "show=type=>log(type.name);(()=>{class Inner{}show(Inner)})()";
+    const first = "typeof Outer;show=type=>log(type.name);(()=>{class Inner{}show(Inner)})()";
     const second = `class Outer{}show(Outer);log(${"1+".repeat(60)}1)`;
     const contents = { "index.html": `<script>${first}</script><p><script>${second}</script>` };
     const { source, optimised } = await compile(contents, { target: "html", packer: "plain" });

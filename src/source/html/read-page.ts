@@ -1,6 +1,7 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
+import type { WithApart } from "../../program/apart.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
@@ -71,8 +72,15 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     mayMove &&
     seesPlaces(scripts, sheetsIn(root), { markup: page.file.text, handlers: inline, ids }, context);
   dropBundled(root, scripts, keepsPlaces);
-  const placing = { keepsPlaces, keepsTimes: keepsPlaces || view.parsing };
-  const { program, others, deferred } = await placeScripts(scripts, body, placing, page);
+  const placing = {
+    root,
+    ids,
+    handlers: inline,
+    keepsPlaces,
+    keepsTimes: keepsPlaces || view.parsing,
+    readsTexts: view.text,
+  };
+  const { program, others, apart, deferred } = await placeScripts(scripts, body, placing, page);
   const handlers = [...written.flatMap(({ element }) => handlersOf(element)), ...others];
   if (assets.zipped && scripts.length + handlers.length === 0) await refuseTemplate(page);
   const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element, view))];
@@ -80,7 +88,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const [markup, markupAfter] = markupOf(root, doctype, page.file).split(`<script>${SLOT}</script>`);
   const needs = { deferred, encoding: encodingOf(root, view, styles) };
   const read: ReadPage = { doctype, markup, markupAfter, handlers, ids, assets: assets.files, needs };
-  return { ...program, page: read };
+  return { ...program, page: read, ...({ apart } satisfies WithApart) };
 }
 
 const namesOf = (element: Element): string[] =>

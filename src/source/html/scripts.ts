@@ -1,8 +1,9 @@
 import type { Plugin } from "esbuild";
 import type { Element, Nodes, Root } from "hast";
 import { resolve } from "pathe";
+import { runsOf } from "../../js/analysis/uses/script-runs.ts";
 import { InputError } from "../../text/input-error.ts";
-import { type Extent, isInside, parseAs } from "../../text/syntax.ts";
+import { type Extent, isInside } from "../../text/syntax.ts";
 import type { TextFile } from "../../text/text-file.ts";
 import { plainGraph } from "../module-graph.ts";
 import { type Home, isUntouched, type Written, type WrittenScript } from "../original.ts";
@@ -10,7 +11,7 @@ import { readScript, type SourceContext } from "../script.ts";
 import type { Assets } from "./assets.ts";
 import { asScript, type Code, sliceOf } from "./code.ts";
 import { type ImportMap, importMapOf, isImportMap } from "./import-map.ts";
-import { leavesWork } from "./merge.ts";
+import { asClassic } from "./lift.ts";
 import { type PageFile, PUBLIC } from "./page-file.ts";
 import { attribute, elementsOf, type Placed, replace, textOf } from "./tree.ts";
 
@@ -179,18 +180,19 @@ function headEndOf(elements: Placed[]): number {
   return last ? extentOf(last).end : first ? extentOf(first).start : 0;
 }
 
-/** Whether modules share no file, and one leaves work that a bundle would do at another time than the browser. */
+/** Whether modules share no file, and one leaves work that a bundle would do at another time, or may throw. */
 async function mustStayApart(modules: Module[], map: ImportMap, page: PageFile): Promise<boolean> {
   const taken: string[] = [];
-  let isOrdered = false;
-  for (const [index, { file }] of modules.entries()) {
+  const scripts: { code: string; isStrict: boolean }[] = [];
+  for (const { file } of modules) {
     const inputs = [file.path];
     const alone = await compileModules([file], map, page, inputs);
     if (inputs.some((path) => taken.includes(path))) return false;
     taken.push(...inputs);
-    isOrdered ||= index < modules.length - 1 && leavesWork(parseAs(alone.code, [alone.kind], alone.locate));
+    scripts.push({ code: asClassic(alone).code, isStrict: false });
   }
-  return isOrdered;
+  const setting = { host: page.context.host, ids: [], hasHandlers: false, outside: undefined };
+  return runsOf(scripts.slice(0, -1), setting).runs.some(({ leavesWork, throws }) => leavesWork || throws);
 }
 
 /** The page's scripts in document order. Where modules become one, the first stands for them all. */

@@ -3,7 +3,7 @@ import { usesIn } from "../../js/script.ts";
 import type { Page } from "../../packers/packer.ts";
 import { findsScripts } from "../../packers/page/sight.ts";
 import type { SourceContext } from "../script.ts";
-import { asClassic } from "./merge.ts";
+import { asClassic } from "./lift.ts";
 import type { Script } from "./scripts.ts";
 
 /** A style that counts the children of the body, or that has no more than a tag to go by. */
