@@ -90,6 +90,9 @@ test("the WASM parser equals the plain one", () => {
   const samples = fc.oneof(
     inputs,
     fc.constantFrom<Uint8Array>(code(9000), noise(700, 2), new Uint8Array(600)),
+    fc
+      .array(fc.tuple(fc.nat(2), fc.nat(40)))
+      .map((runs) => Buffer.concat(runs.map(([byte, size]) => Buffer.alloc(size, byte)))),
   );
   const property = fc.property(
     samples,
@@ -108,7 +111,7 @@ test("the WASM parser equals the plain one", () => {
       expect(second).toEqual(first);
     },
   );
-  fc.assert(property, { seed: 2, numRuns: 40 });
+  fc.assert(property, { seed: 2, numRuns: 60 });
 });
 
 describe("the scorer", () => {

@@ -12,6 +12,8 @@ import { type Parser, searchDepth } from "./parser.ts";
 const WINDOW = 32768;
 /** Bounds the memory: past this many on average, a position's new match replaces its last. */
 const MATCHES_PER_BYTE = 12;
+/** Of a run of equal bytes as long as this, only one place is tried. Pictures are full of them. */
+const LONG_RUN = 16;
 
 /** The twin of `assembly/parser.ts`, which a test holds equal to it. */
 export class PlainParser implements Parser {
@@ -32,7 +34,7 @@ export class PlainParser implements Parser {
       if (position + SHORTEST_MATCH <= bytes.length) {
         const trigram = (bytes[position] << 8) | (bytes[position + 1] << 16) | (bytes[position + 2] << 24);
         const chain = chains[Math.imul(trigram, 0x9e3779b1) >>> (32 - hashBits)];
-        this.addMatches(pairs, position, chain.slice(-searchDepth(thorough)).reverse(), thorough);
+        this.addMatches(pairs, position, chain, thorough);
         chain.push(position);
       }
       this.firstMatches[position + 1] = pairs.length / 2;
@@ -62,16 +64,33 @@ export class PlainParser implements Parser {
     this.counts = countSymbols(this.bytes, this.tokens, from, to);
   }
 
-  private addMatches(pairs: number[], position: number, nearestFirst: number[], thorough: boolean): void {
+  private runAt(position: number): { start: number; end: number } {
+    const { bytes } = this;
+    let [start, end] = [position, position];
+    while (bytes[start - 1] === bytes[position]) start--;
+    while (bytes[end] === bytes[position]) end++;
+    return { start, end };
+  }
+
+  private addMatches(pairs: number[], position: number, chain: number[], thorough: boolean): void {
     const { bytes } = this;
     const first = pairs.length;
     let longest = SHORTEST_MATCH - 1;
-    for (const earlier of nearestFirst) {
+    const ownRun = Math.min(LONGEST_MATCH, this.runAt(position).end - position);
+    for (let link = chain.length - 1, left = searchDepth(thorough); link >= 0 && left > 0; link--, left--) {
+      const nearest = chain[link];
+      if (position - nearest > WINDOW) break;
+      const { start, end } = this.runAt(nearest);
+      const isInRun = end - start >= LONG_RUN && end - nearest >= SHORTEST_MATCH;
+      // Where the two runs end together, the match may go on past them.
+      const earlier = isInRun ? Math.min(nearest, Math.max(start, position - WINDOW, end - ownRun)) : nearest;
+      if (isInRun) link -= nearest - start;
+      const triesAll = thorough && !isInRun;
       const distance = position - earlier;
-      if (distance > WINDOW || longest === LONGEST_MATCH) break;
+      if (longest === LONGEST_MATCH) break;
       let length = 0;
       while (length < LONGEST_MATCH && bytes[position + length] === bytes[earlier + length]) length++;
-      let shortest = thorough ? SHORTEST_MATCH : longest + 1;
+      let shortest = triesAll ? SHORTEST_MATCH : longest + 1;
       if (length < shortest) continue;
       const symbol = distanceSymbol(distance);
       if (pairs.length > first) {

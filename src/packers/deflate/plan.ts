@@ -13,6 +13,8 @@ function effortFor(size: number): Effort {
   return { parses: 24, tunings: size < 4096 ? Math.min(48, 4 + (size >> 4)) : size < 16384 ? 16 : 6 };
 }
 
+const HASTY: Effort = { parses: 6, tunings: 2 };
+
 /** A parse of all from `from` on as one block, at prices that have settled. */
 export function roughParse(parser: Parser, from: number, to: number): void {
   parser.parse(from, to, pricesOfLengths(FIXED_LENGTHS));
@@ -20,9 +22,9 @@ export function roughParse(parser: Parser, from: number, to: number): void {
 }
 
 /** The smallest deflate stream that we can find for the bytes from `from` on. Matches may reach the bytes before. */
-export function planDeflate(bytes: Uint8Array, from = 0, seed = 1): Plan {
+export function planDeflate(bytes: Uint8Array, from = 0, seed = 1, isHasty = false): Plan {
   const parser = parserOf(bytes, true);
-  const effort = effortFor(bytes.length - from);
+  const effort = isHasty ? HASTY : effortFor(bytes.length - from);
   const random = new Random(seed);
   const planAt = (cuts: number[], earlier: Int32Array): Plan => {
     const blocks = cuts.slice(1).map((to, index) => {

@@ -6,6 +6,7 @@ const LENGTH_PRICES: usize = COUNTS + 320 * 4;
 const HEADS: usize = 8192;
 const BYTES: usize = HEADS + (4 << 15);
 const MATCHES_PER_BYTE = 12;
+const LONG_RUN = 16;
 const NEVER = 0x7fffffff;
 
 let chains: usize = 0;
@@ -72,7 +73,19 @@ function commonLength(here: usize, there: usize, limit: i32): i32 {
   return limit;
 }
 
+/** Notes where each position's run of equal bytes starts and ends, in tables that only `parse` needs otherwise. */
+function findRuns(size: i32): void {
+  for (let start = 0, end = 0; start < size; start = end) {
+    while (end < size && load<u8>(BYTES + end) === load<u8>(BYTES + start)) end++;
+    for (let position = start; position < end; position++) {
+      set(costs, position, start);
+      set(tokens, position, end);
+    }
+  }
+}
+
 export function findMatches(size: i32, depth: i32, thorough: bool): void {
+  findRuns(size);
   const hashBits = size < 8192 ? 12 : 15;
   memory.fill(HEADS, 255, 4 << hashBits);
   let count = 0;
@@ -90,13 +103,21 @@ export function findMatches(size: i32, depth: i32, thorough: bool): void {
     let longest = 2;
     let lastSymbol = 0;
     let lastLength = 0;
+    const ownRun = min(258, get(tokens, position) - position);
     for (let left = depth; left > 0 && earlier >= oldest && longest < 258; left--) {
-      const length = commonLength(here, BYTES + earlier, limit);
-      const distance = position - earlier;
-      earlier = get(chains, earlier);
-      if (length <= (thorough ? 2 : longest)) continue;
+      const start = get(costs, earlier);
+      const end = get(tokens, earlier);
+      const isInRun = end - start >= LONG_RUN && end - earlier >= 3;
+      const place = isInRun ? min(earlier, max(max(start, oldest), end - ownRun)) : earlier;
+      earlier = get(chains, isInRun ? start : earlier);
+      const triesAll = thorough && !isInRun;
+      // To be longer, a match has to have the byte after the longest.
+      if (!triesAll && load<u8>(BYTES + place + longest) !== load<u8>(here + longest)) continue;
+      const length = commonLength(here, BYTES + place, limit);
+      const distance = position - place;
+      if (length <= (triesAll ? 2 : longest)) continue;
       const symbol = 288 + bucket(distance - 1, 1);
-      let shortest = thorough ? 3 : longest + 1;
+      let shortest = triesAll ? 3 : longest + 1;
       if (symbol === lastSymbol || (count > first && count >= (position + 1) * MATCHES_PER_BYTE)) {
         if (length <= lastLength) continue;
         count--;
