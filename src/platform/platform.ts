@@ -11,8 +11,15 @@ export interface FolderEntry {
 
 export const MORE_MEMORY = "more of it: NODE_OPTIONS=--max-old-space-size=8192";
 
+/** Keeps what slow work made of a file, from one build to the next. It may lose anything, and never fails. */
+export interface Cache {
+  load(work: string, input: Uint8Array): Promise<Uint8Array | undefined>;
+  store(work: string, input: Uint8Array, output: Uint8Array): Promise<void>;
+}
+
 /** Paths are absolute, with forward slashes. A fault that the user can mend is an `InputError`. */
 export interface Files {
+  cache?: Cache;
   /** The bytes of memory that there are for what is read, where that is known. */
   memory?: number;
   /** Undefined if nothing is there. */

@@ -1,5 +1,5 @@
 import { basename, dirname } from "pathe";
-import { type Files, type FolderEntry, MORE_MEMORY } from "../platform/platform.ts";
+import { type Cache, type Files, type FolderEntry, MORE_MEMORY } from "../platform/platform.ts";
 import { kitFileName } from "../program/kit-paths.ts";
 import { InputError } from "../text/input-error.ts";
 import { decodeFile, type TextFile } from "../text/text-file.ts";
@@ -35,6 +35,10 @@ export class Reader {
 
   constructor(files: Files) {
     this.files = files;
+  }
+
+  get cache(): Cache | undefined {
+    return this.files.cache;
   }
 
   bytes(path: string): Promise<Uint8Array> {

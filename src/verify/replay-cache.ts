@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Site } from "../platform/site.ts";
+import { keepInCache } from "./cache-folder.ts";
 import { harnessScript } from "./generated/harness.ts";
 import type { Tour } from "./tour.ts";
 
@@ -40,20 +41,6 @@ export async function loadReplay(folder: string, key: string): Promise<Stored | 
   }
 }
 
-export async function storeReplay(folder: string, key: string, stored: Stored): Promise<void> {
-  try {
-    await mkdir(folder, { recursive: true });
-    const partial = join(folder, randomUUID() + SUFFIX);
-    await writeFile(partial, gzipSync(serialize(stored), { level: 1 }));
-    await rename(partial, join(folder, key + SUFFIX));
-
-    const paths = (await readdir(folder))
-      .filter((name) => name.endsWith(SUFFIX))
-      .map((name) => join(folder, name));
-    const files = await Promise.all(paths.map(async (path) => ({ path, time: (await stat(path)).mtimeMs })));
-    const oldest = files.sort((first, second) => second.time - first.time).slice(MOST_FILES);
-    await Promise.all(oldest.map(({ path }) => rm(path, { force: true })));
-  } catch {
-    // A full or read-only disk only means that the source is replayed again next time.
-  }
+export function storeReplay(folder: string, key: string, stored: Stored): Promise<void> {
+  return keepInCache(folder, key + SUFFIX, gzipSync(serialize(stored), { level: 1 }), MOST_FILES);
 }

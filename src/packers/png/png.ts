@@ -2,14 +2,13 @@
 // and Gasman's self-extracting PNGs, with p01's canvas of one pixel.
 import { inflateSync } from "fflate";
 import { joinBytes } from "../bytes.ts";
-import { crc32 } from "../deflate/crc.ts";
 import { planDeflate } from "../deflate/plan.ts";
 import { byteCosts, writePlan } from "../deflate/writer.ts";
 import type { PackJob } from "../packer.ts";
 import type { Container } from "../page/container.ts";
 import { charsetTag, closesItself, freeNames, writtenLayers } from "../page/staging.ts";
+import { chunkBytes, long, SIGNATURE } from "./chunks.ts";
 
-const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
 /** Eight bits of grey, with the standard's only compression and filtering, not interlaced. */
 const FORMAT = [8, 0, 0, 0, 0];
 const ZLIB_HEADER = [0x78, 0x01];
@@ -19,8 +18,6 @@ const BOOTSTRAP_AT = 33;
 /** The widest image that every browser draws. */
 const WIDEST = 16000;
 const TAG_OPEN = 60;
-
-const long = (value: number): number[] => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
 
 /** Draws each pixel at the canvas's corner and reads it. Writing the page then wipes the PNG's text away. */
 function bootstrapOf(job: PackJob, size: number, width: number, ascii: boolean): string {
@@ -40,8 +37,8 @@ function bootstrapOf(job: PackJob, size: number, width: number, ascii: boolean):
 function headOf(size: number): { head: Uint8Array; width: number; height: number } {
   const height = Math.ceil(size / WIDEST);
   for (let width = Math.ceil(size / height); ; width++) {
-    const chunk = joinBytes("IHDR", long(width), long(height), FORMAT);
-    const head = joinBytes(SIGNATURE, long(13), chunk, crc32(chunk).reverse());
+    const data = joinBytes(long(width), long(height), FORMAT);
+    const head = joinBytes(SIGNATURE, chunkBytes({ type: "IHDR", data }));
     if (!head.some((byte, at) => byte === TAG_OPEN && head[at + 1] > 0x20)) return { head, width, height };
   }
 }

@@ -4,6 +4,7 @@ import { getHeapStatistics } from "node:v8";
 import { basename, dirname, join, normalize } from "pathe";
 import type { Files } from "../../platform/platform.ts";
 import { InputError } from "../../text/input-error.ts";
+import { nodeCache } from "./cache.ts";
 import { whenFree } from "./held-files.ts";
 import { inTurn } from "./in-turn.ts";
 import { writeWhole } from "./write-whole.ts";
@@ -18,6 +19,7 @@ export function cannot(verb: string, path: string): (error: NodeJS.ErrnoExceptio
 
 export const nodeFiles: Files = {
   memory: getHeapStatistics().heap_size_limit,
+  cache: nodeCache,
   stat: (path) =>
     stat(path).then(
       (found) => ({

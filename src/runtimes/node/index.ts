@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { availableParallelism, homedir } from "node:os";
-import { join } from "pathe";
+import { availableParallelism } from "node:os";
 import type { Platform } from "../../platform/platform.ts";
+import { cacheFolder } from "../../verify/cache-folder.ts";
 import { nodeCodecs } from "./codecs.ts";
 import { evaluate } from "./evaluate.ts";
 import { nodeFiles } from "./files.ts";
@@ -24,7 +24,7 @@ export function nodePlatform(): Platform {
     },
     async openVerifier(options) {
       const { openVerifier } = await import("../../verify/verifier.ts");
-      return openVerifier({ ...options, cacheFolder: join(homedir(), ".cache", "bytekiln", "replays") });
+      return openVerifier({ ...options, cacheFolder: cacheFolder("replays") });
     },
     openCamera: async (signal) => (await import("../../verify/camera.ts")).openCamera(signal),
     async close() {

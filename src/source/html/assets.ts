@@ -13,6 +13,7 @@ import { handlersOf, listedBy, rewriteAddresses, setHandler, textsOf } from "./e
 import { listed } from "./finder.ts";
 import { nameOf, type Use } from "./loads.ts";
 import { escapeName, isRemote, type PageFile } from "./page-file.ts";
+import { Pictures } from "./pictures.ts";
 import { Survey, type Surveyed } from "./survey.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -46,6 +47,12 @@ export class Assets {
   /** The files that were put inside the page. */
   private readonly inside = new Set<string>();
 
+  /** The entries whose names may go elsewhere than to an element or a style, and those that other code may read. */
+  private readonly unsure = new Set<string>();
+  private readonly read = new Set<string>();
+  /** Set once the code has been studied. */
+  pictures = new Pictures([], true, undefined);
+
   constructor(page: PageFile, zipped: boolean) {
     this.page = page;
     this.zipped = zipped;
@@ -65,6 +72,9 @@ export class Assets {
     this.words = [
       ...new Set(this.scripts.flatMap(({ parsed }) => parsed.nodes.flatMap((node) => nameOf(node) ?? []))),
     ];
+    const hasFrames = elements.some(({ tagName }) => /^(iframe|object|embed)$/.test(tagName));
+    const { keep, reader } = page.context;
+    this.pictures = new Pictures(all, hasFrames || keep.length > 0, reader.cache);
 
     const edited = await withAssets(all, this.scripts, this);
     for (const [index, { element, name, code }] of handlers.entries()) {
@@ -97,13 +107,16 @@ export class Assets {
       throw new InputError(`js13k allows no outside resources. Keep a copy of ${address} beside the page.`);
     }
     const path = await this.page.find(address, from);
-    if (!path) return address;
+    if (!path) return use === "shown" ? this.pictures.written(address) : address;
     const [tail] = /[?#].*|$/s.exec(address.trim()) ?? [""];
     return this.addressOf(path, use, tail);
   }
 
-  /** Puts a file where its use allows and it costs least. `tail` is the query and the fragment of its address. */
-  async addressOf(path: string, use: Use, tail = ""): Promise<string> {
+  /**
+   * Puts a file where its use allows and it costs least. `tail` is the query and the fragment of its address.
+   * Unless `isSure`, the use is only the likeliest.
+   */
+  async addressOf(path: string, use: Use, tail = "", isSure = true): Promise<string> {
     const bytes = await this.page.context.reader.bytes(path);
     const name = this.page.nameOf(path);
     const type = lookup(path) ?? "application/octet-stream";
@@ -114,6 +127,8 @@ export class Assets {
       throw new InputError(
         `A browser can't run ${name}, and a worker's script is not translated. ${USE_VITE}`,
       );
+    const isOnlyShown = use === "shown" && isSure;
+    if (!isOnlyShown) this.unsure.add(path);
     const obstacle = await this.obstacleTo(path, use, fragment);
     const isUnreadable = use === "read" || use === "worker" || (MEDIA.test(type) && this.uses(READS_MEDIA));
     const isBetterApart =
@@ -131,7 +146,7 @@ export class Assets {
       throw new InputError(`${name} can't go inside the page, since ${obstacle}. ${advice}`);
     }
     this.inside.add(path);
-    return dataAddress(type, bytes) + fragment;
+    return dataAddress(type, use === "shown" ? await this.pictures.inside(bytes, isSure) : bytes) + fragment;
   }
 
   /** Whether a file can be an entry of the zip under its own name. */
@@ -146,6 +161,8 @@ export class Assets {
     return this.addressOf(
       path,
       isShown || !this.uses(/^(fetch|XMLHttpRequest|Worker|addModule)$/) ? "shown" : "read",
+      "",
+      false,
     );
   }
 
@@ -169,8 +186,9 @@ export class Assets {
       return parsed.nodes.some((node) => !names.has(node) && plainText(node)?.includes(extension));
     });
     if (this.inside.has(path) && !mightBeMeant) return;
+    this.unsure.add(path);
     await this.addEntry(path, "listed");
-    this.files[name] = await this.page.context.reader.bytes(path);
+    this.files[name] = await this.entryOf(path);
   }
 
   /** Whether a file is in the result as a script or a style, or under the letter case that the page gives its name. */
@@ -187,10 +205,21 @@ export class Assets {
 
   private async addEntry(path: string, use: Use): Promise<void> {
     const name = this.page.nameOf(path);
-    if (Object.hasOwn(this.files, name) && use !== "manifest") return;
-    this.files[name] = await this.page.context.reader.bytes(path);
-    for (const need of await this.survey.needsOf(path, use === "manifest"))
+    const isKnown = Object.hasOwn(this.files, name);
+    if (use === "read" || use === "worker" || use === "linked") this.read.add(path);
+    this.files[name] = await this.entryOf(path);
+    if (isKnown && use !== "manifest") return;
+    const hasCode = (await this.survey.scriptsOf(path)).length > 0;
+    for (const need of await this.survey.needsOf(path, use === "manifest")) {
+      if (hasCode) this.read.add(need);
       await this.addressOf(need, "named");
+    }
+  }
+
+  /** As far as its uses are known. Each further use asks again. */
+  private async entryOf(path: string): Promise<Uint8Array> {
+    const bytes = await this.page.context.reader.bytes(path);
+    return this.read.has(path) ? bytes : this.pictures.entry(bytes, !this.unsure.has(path));
   }
 
   /** Why a `data:` URL would not do for this use of a file. */

@@ -99,6 +99,12 @@ class Editor {
       this.redirect(mention, await this.movedOf(mention, own, "listed", mention.patterns[0].startsWith("/")));
     });
     const { assets } = this;
+    for (const { node, use, isSure, within } of this.script.mentions) {
+      const address = use === "shown" && isSure && !within ? plainText(node) : undefined;
+      const smaller = address && (await assets.pictures.written(address));
+      if (smaller !== address)
+        this.edits.push({ start: node.start, end: node.end, text: JSON.stringify(smaller) });
+    }
     for (const { node, path, isSheet } of markedImports(this.script.parsed.nodes)) {
       if (isSheet) assets.importedSheets.push(`./${escapeName(assets.page.nameOf(path))}`);
       const text = isSheet
@@ -143,6 +149,7 @@ class Editor {
         file.path,
         file.fragment && !isOneName ? "named" : use,
         tail,
+        mention.isSure === true || mention.at !== undefined,
       );
       const staysRight = !isRooted && file.path === (await this.assets.page.find(escapeName(file.name)));
       if (address.startsWith("data:") || !staysRight || file.path === this.assets.page.file.path)

@@ -27,6 +27,7 @@ export class ProjectFiles {
     this.root = root;
     this.imported = imported;
     this.confined = {
+      cache: files.cache,
       realPath: (path) => files.realPath(path),
       stat: async (path) => files.stat(await this.readable(path)),
       read: async (path) => files.read(await this.readable(path)),

@@ -1,8 +1,16 @@
-// A file is known by its bytes, since a build may move it into the page.
+// A file is known by its bytes, since a build may move it into the page, and a PNG by its pixels, since it may be recompressed.
 import { hashWords } from "./encoding.ts";
+import { pixelsOf } from "./pictures.ts";
 
-const { fetch, location } = window;
+const { createImageBitmap, fetch, location } = window;
 const hashes = new Map<string, Promise<string>>();
+
+async function hashBytes(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const isPng = String.fromCharCode(...bytes.subarray(0, 4)) === "\x89PNG";
+  const image = isPng ? await createImageBitmap(new Blob([bytes])).catch(() => undefined) : undefined;
+  const pixels = image && pixelsOf(image);
+  return pixels ? `${image.width} ${hashWords(new Int32Array(pixels.buffer))}` : hashWords(bytes);
+}
 
 export function hashFile(address: string): Promise<string> {
   // It would stand for the page itself.
@@ -12,7 +20,7 @@ export function hashFile(address: string): Promise<string> {
   const hash =
     hashes.get(href) ??
     fetch(href)
-      .then(async (response) => hashWords(new Uint8Array(await response.arrayBuffer())))
+      .then(async (response) => hashBytes(new Uint8Array(await response.arrayBuffer())))
       .catch(() => "an unreadable file");
   hashes.set(href, hash);
   return hash;
