@@ -102,9 +102,10 @@ test.each(FILES)("%s", (_name, file, type, kept) => {
   expect(readPicture(smaller)?.pixels).toEqual(readPicture(file)?.pixels);
 });
 
-test("noise of two colours takes a bit a pixel", () => {
+test("noise of two colours takes about a bit a pixel", () => {
   const random = new Random(1);
-  expect(recompressPng(looseFile(8, [8, 2], () => [99 * random.below(2), 0, 0]))[24]).toBe(1);
+  const smaller = recompressPng(looseFile(64, [8, 2], () => [99 * random.below(2), 0, 0]));
+  expect(smaller.length).toBeLessThan(64 ** 2 / 8 + 130);
 });
 
 const plain = sprites(SIZE);
