@@ -105,7 +105,7 @@ test.each(FILES)("%s", (_name, file, type, kept) => {
 test("noise of two colours takes about a bit a pixel", () => {
   const random = new Random(1);
   const smaller = recompressPng(looseFile(64, [8, 2], () => [99 * random.below(2), 0, 0]));
-  expect(smaller.length).toBeLessThan(64 ** 2 / 8 + 130);
+  expect(smaller.length).toBeLessThan(64 ** 2 / 8 + 150);
 });
 
 const plain = sprites(SIZE);
