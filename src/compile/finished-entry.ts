@@ -88,7 +88,7 @@ export async function loadFinished(
   const source = await loadSource(entry, seen, { ...options, assets, project, reader, isFinished: true });
   const files = [
     path,
-    ...(isZip ? [] : source.files.filter((file) => finished.given.has(file) || !unpacked.has(file))),
+    ...(isZip ? [] : source.files.filter((file) => file !== entry && (finished.given.has(file) || !unpacked.has(file)))),
   ];
   return { source: { ...source, files, given: () => givenSite(finished, target, source) }, reader };
 }

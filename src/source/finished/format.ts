@@ -19,7 +19,8 @@ async function formatted(code: string, folder: string, bundler: Bundler): Promis
     tsconfigRaw: {},
   } as const;
   const translation = await translate(bundler, folder, new Map(), options).catch(ignoreInputError);
-  return translation?.code.replaceAll("/* @__PURE__ */ ", "") ?? code;
+  // Unpacking leaves empty statements where the decoders were.
+  return translation?.code.replaceAll("/* @__PURE__ */ ", "").replace(/^(;\n)+|(?<=\n)(;\n)+$/g, "") ?? code;
 }
 
 /**

@@ -1,13 +1,12 @@
 // The globals that a decoder leaves behind. A comment keeps their place until all the code is known that could read them.
 import { isWindowName } from "../../js/analysis/window-names.ts";
-import { parse } from "../../js/syntax/parse.ts";
-import { resolve } from "../../js/syntax/resolve.ts";
 import type { Binding, FunctionNode, Node } from "../../js/syntax/tree.ts";
 import { contains, walk } from "../../js/syntax/walk.ts";
 import { literal } from "../../packers/pasted/literal.ts";
 import { InputError } from "../../text/input-error.ts";
 import { tryParse } from "./decoders.ts";
 import { mayReadFirst } from "./first-use.ts";
+import { resolved } from "./names.ts";
 import type { Stage } from "./sandbox/contract.ts";
 
 export const MARKERS = /\/\*bytekiln leftovers (\d+)\*\//g;
@@ -31,8 +30,7 @@ interface Unit {
 function unitsOf(code: string): Unit[] {
   const parsed = tryParse(code) ?? tryParse(code, "module");
   if (!parsed) return [];
-  const { root } = parse(code, parsed.kind);
-  const { free, top } = resolve(root, parsed.kind);
+  const { root, free, top } = resolved(parsed);
   const isFunction = (name: string): boolean =>
     parsed.tree.body.some((node) => node.type === "FunctionDeclaration" && node.id.name === name);
   const globalNamed = (name: string): Binding | undefined =>

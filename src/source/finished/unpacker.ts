@@ -10,6 +10,17 @@ import { type Decode, GIVE, NOTHING_DONE, type Stage } from "./sandbox/contract.
 /** A text that decodes to itself would never end. */
 const MOST_LAYERS = 16;
 
+/** Writes `eval(W='…')` out as `W='…';…`. Our `vote` decoder is such a string, and learns from its own text. */
+function withQuotedDecoder({ launch }: Decoder, parsed: Parsed): string | undefined {
+  const { kind, node, text } = launch;
+  const last = statementsOf(parsed).at(-1);
+  if (kind !== "direct" || text.type !== "AssignmentExpression" || last?.type !== "ExpressionStatement") return undefined;
+  const decoder = last.expression === node && text.operator === "=" ? plainText(text.right) : undefined;
+  const inner = decoder === undefined ? undefined : tryParse(decoder);
+  if (!inner || namesOf(inner).lexical.length > 0) return undefined;
+  return `${parsed.code.slice(0, last.start)}${parsed.code.slice(text.start, text.end)};${decoder}`;
+}
+
 /** What the steps of unpacking one entry share. */
 export class Unpacker {
   readonly decode: Decode;
@@ -39,6 +50,10 @@ export class Unpacker {
       this.layers < MOST_LAYERS && decodersIn(code, place.kind === "module" ? "module" : "script");
     if (!found) return code;
     for (const decoder of found.decoders) {
+      const opened = withQuotedDecoder(decoder, found.parsed);
+      const inner = opened && (await this.unpack(opened, place));
+      if (inner && inner !== opened) return inner;
+      if (opened) continue;
       const unpacked = await this.without(decoder, found.parsed, place);
       if (unpacked === undefined) continue;
       this.layers++;

@@ -47,9 +47,10 @@ export async function runDecoder({ decoder, lexical, page }: DecoderOrder, codec
     try {
       context.callMethod(guest, "run", [asJson(code)]);
       runtime.executePendingJobs().unwrap();
-      if (ticks >= 0) return JSON.parse(context.getString(context.callMethod(guest, "report").unwrap()));
+      const stage: Stage = JSON.parse(context.getString(context.callMethod(guest, "report").unwrap()));
+      if (ticks >= 0 && !stage.fault?.includes("out of memory")) return stage;
     } catch {
-      // The guest catches every error but those of the limits.
+      // The guest catches every error that it can.
     }
     const fault = `it takes more ${ticks < 0 ? "time" : "memory"} than a decoder may`;
     return { ...NOTHING_DONE, fault, isOverLimit: true };
