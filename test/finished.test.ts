@@ -17,16 +17,23 @@ import { crushed, paired, pngPage, shifted, streamPage } from "./support/packed.
 const first = (contents: Contents): string => join(folderWith(contents), Object.keys(contents)[0]);
 
 function zip(contents: Contents): Uint8Array {
-  const files = Object.entries(contents).map(([name, file]) => [name, typeof file === "string" ? toUtf8(file) : file]);
+  const files = Object.entries(contents).map(([name, file]) => [
+    name,
+    typeof file === "string" ? toUtf8(file) : file,
+  ]);
   return zipSync(Object.fromEntries(files));
 }
 
 async function built(contents: Contents, options: Options = {}): Promise<BuildResult & { file: Uint8Array }> {
-  const result = await build({ entry: first(contents), effort: "quick", verify: false, ...options }, oneThread);
+  const result = await build(
+    { entry: first(contents), effort: "quick", verify: false, ...options },
+    oneThread,
+  );
   return { ...result, file: new Uint8Array(readFileSync(result.out)) };
 }
 
-const textOf = async (contents: Contents): Promise<string> => (await unpackFile({ entry: first(contents) }, oneThread)).text;
+const textOf = async (contents: Contents): Promise<string> =>
+  (await unpackFile({ entry: first(contents) }, oneThread)).text;
 
 const IN_CHROMIUM: Options = { verify: true, browsers: ["chromium"], verifyTime: 3 };
 
@@ -45,7 +52,7 @@ paintSquare(50, colours.second);
 console.log("some words to look for");`;
 
 describe("our own output unpacks", () => {
-  const code = `console.log("some words to look for", "é", innerWidth);${'console.log(Math.sin(innerHeight));'.repeat(9)}`;
+  const code = `console.log("some words to look for", "é", innerWidth);${"console.log(Math.sin(innerHeight));".repeat(9)}`;
   const markup = `<!doctype html><title>Own</title><p id=p>${"Words of the page. ".repeat(5)}</p>`;
   const sources: Record<string, Contents> = {
     script: { "main.js": code },
@@ -60,8 +67,15 @@ describe("our own output unpacks", () => {
     );
 
   test.each(cases)("$target.name, $packer.id, a $source", async ({ target, packer, source }) => {
-    const { job, optimised } = await compile(sources[source], { target: target.name, rewrite: false, packer: target.packers[0].name });
-    const needs = { ...optimised.needs, encoding: packer.id === "mix-utf-8" ? ("utf-8" as const) : undefined };
+    const { job, optimised } = await compile(sources[source], {
+      target: target.name,
+      rewrite: false,
+      packer: target.packers[0].name,
+    });
+    const needs = {
+      ...optimised.needs,
+      encoding: packer.id === "mix-utf-8" ? ("utf-8" as const) : undefined,
+    };
     const order = { text: optimised.text, needs, page: job.program.page, codecs: job.codecs, hasty: true };
     const { file } = packer.pack(order, packer.open(order)?.save() ?? null);
     const text = await textOf({ [`entry${target.extension}`]: file });
@@ -72,15 +86,41 @@ describe("our own output unpacks", () => {
 });
 
 describe("a packed entry builds smaller with no flag, and behaves like the file as given", () => {
-  const PIXELS = "<canvas id=c><img onload=for(b=c.getContext`2d`,p=e='';t=b.getImageData(0,0,1,!b.drawImage(this,p--,0)).data[0];)e+=String.fromCharCode(t);(1,eval)(e) src=#>";
+  const PIXELS =
+    "<canvas id=c><img onload=for(b=c.getContext`2d`,p=e='';t=b.getImageData(0,0,1,!b.drawImage(this,p--,0)).data[0];)e+=String.fromCharCode(t);(1,eval)(e) src=#>";
   const page = `<canvas id=c></canvas><script>${DRAWING}</script>`;
   test.each<[string, Contents, string]>([
-    ["a script", { "demo.js": crushed(DRAWING.replace('c.getContext("2d")', "c").replace("c.width", "a.width")) }, "js1024"],
-    ["a PNG whose context the program uses", { "demo.html": pngPage(DRAWING.replace('c.getContext("2d")', "b"), PIXELS) }, "intro"],
+    [
+      "a script",
+      { "demo.js": crushed(DRAWING.replace('c.getContext("2d")', "c").replace("c.width", "a.width")) },
+      "js1024",
+    ],
+    [
+      "a PNG whose context the program uses",
+      { "demo.html": pngPage(DRAWING.replace('c.getContext("2d")', "b"), PIXELS) },
+      "intro",
+    ],
     ["a stream", { "demo.html": streamPage(DRAWING) }, "intro"],
-    ["a page that writes itself", { "demo.html": `<script>${shifted(page, "document.write(C)")}</script>` }, "html"],
-    ["a handler", { "demo.html": `<canvas id=c></canvas><svg onload="${crushed(DRAWING).replaceAll('"', "&quot;")}">` }, "html"],
-    ["a script beside a page in a zip", { "game.zip": zip({ "index.html": "<canvas id=c></canvas><script src=g.js></script>", "g.js": `eval(${shifted(DRAWING)})` }) }, "js13k"],
+    [
+      "a page that writes itself",
+      { "demo.html": `<script>${shifted(page, "document.write(C)")}</script>` },
+      "html",
+    ],
+    [
+      "a handler",
+      { "demo.html": `<canvas id=c></canvas><svg onload="${crushed(DRAWING).replaceAll('"', "&quot;")}">` },
+      "html",
+    ],
+    [
+      "a script beside a page in a zip",
+      {
+        "game.zip": zip({
+          "index.html": "<canvas id=c></canvas><script src=g.js></script>",
+          "g.js": `eval(${shifted(DRAWING)})`,
+        }),
+      },
+      "js13k",
+    ],
   ])("%s", async (_name, contents, target) => {
     const result = await built(contents, IN_CHROMIUM);
     expect(result).toMatchObject({ target, verified: ["chromium"] });
@@ -89,7 +129,9 @@ describe("a packed entry builds smaller with no flag, and behaves like the file 
   });
 
   test("a dweet", async () => {
-    const dweet = paired(`c.width|=0;for(let index=0;index<99;index++){x.fillRect(960+S(index+t)*index*4,540+C(index+t)*index*4,9,9);x.fillRect(index,index,9,9);x.fillStyle="#f00"}`);
+    const dweet = paired(
+      `c.width|=0;for(let index=0;index<99;index++){x.fillRect(960+S(index+t)*index*4,540+C(index+t)*index*4,9,9);x.fillRect(index,index,9,9);x.fillStyle="#f00"}`,
+    );
     const result = await built({ "dweet.js": dweet });
     expect(result).toMatchObject({ target: "dwitter", budget: 140 });
     expect(result.bytes).toBeLessThan([...dweet].length);
@@ -119,14 +161,29 @@ describe("a zip", () => {
   });
 
   test("may have modules, and text in another charset", async () => {
-    const latin = Uint8Array.from('<meta charset=windows-1252><p>\x80 caf\xe9<script type=module src=/a.js></script>', (unit) => unit.charCodeAt(0));
-    const { file } = await built({ "g.zip": zip({ "index.html": latin, "a.js": 'import {n} from "./b/n.js";console.log(n)', "b/n.js": "export let n=1234" }) }, { packer: "deflate" });
+    const latin = Uint8Array.from(
+      "<meta charset=windows-1252><p>\x80 caf\xe9<script type=module src=/a.js></script>",
+      (unit) => unit.charCodeAt(0),
+    );
+    const { file } = await built(
+      {
+        "g.zip": zip({
+          "index.html": latin,
+          "a.js": 'import {n} from "./b/n.js";console.log(n)',
+          "b/n.js": "export let n=1234",
+        }),
+      },
+      { packer: "deflate" },
+    );
     expect(Object.keys(unzipSync(file))).toEqual(["index.html"]);
     expect(fromUtf8(unzipSync(file)["index.html"])).toMatch(/€ café.*1234/);
   });
 
   test("can't name a file of the user's", async () => {
-    const { file } = await built({ "g.zip": zip({ "index.html": `${page}<img src=../private.svg>`, "js/Game.js": game }), "private.svg": "<svg>private words</svg>" });
+    const { file } = await built({
+      "g.zip": zip({ "index.html": `${page}<img src=../private.svg>`, "js/Game.js": game }),
+      "private.svg": "<svg>private words</svg>",
+    });
     expect(Object.values(unzipSync(file)).map(fromUtf8).join()).not.toContain("private words");
   });
 
@@ -163,7 +220,13 @@ describe("a zip", () => {
 
 describe("a result is never larger than a legal input", () => {
   test.each<[Contents, Options]>([
-    [{ "a.js": 'eval("c.fillText(Z),c.strokeText(Z),c.fillText(Z+9),c.strokeText(Z+8)".replace(/Z/g,"document.title,innerWidth/2,innerHeight/3"))' }, { target: "js1k", rewrite: false }],
+    [
+      {
+        "a.js":
+          'eval("c.fillText(Z),c.strokeText(Z),c.fillText(Z+9),c.strokeText(Z+8)".replace(/Z/g,"document.title,innerWidth/2,innerHeight/3"))',
+      },
+      { target: "js1k", rewrite: false },
+    ],
     [{ "a.html": "<svg onload=alert(1)>" }, { target: "intro", rewrite: false }],
     [{ "a.html": "<title>é</title><meta charset=utf8><p onclick=remove()>a" }, { target: "html" }],
   ])("%j", async (contents, options) => {
@@ -176,7 +239,10 @@ describe("a result is never larger than a legal input", () => {
   });
 
   test("a zip of ours comes back no larger, however often it goes through", async () => {
-    const once = await built({ "index.html": `<canvas id=c></canvas><script>${DRAWING}</script>` }, { target: "js13k" });
+    const once = await built(
+      { "index.html": `<canvas id=c></canvas><script>${DRAWING}</script>` },
+      { target: "js13k" },
+    );
     expect((await built({ "g.zip": once.file }, { rewrite: false })).bytes).toBeLessThanOrEqual(once.bytes);
   });
 
@@ -188,9 +254,18 @@ describe("a result is never larger than a legal input", () => {
 });
 
 test("unpack writes the program to standard output, to a file, or to a folder", async () => {
-  const folder = folderWith({ "g.zip": zip({ "index.html": "<script src=g.js></script>", "g.js": crushed("for(i=9;i--;)console.log(i)"), "a.png": "x" }) });
+  const folder = folderWith({
+    "g.zip": zip({
+      "index.html": "<script src=g.js></script>",
+      "g.js": crushed("for(i=9;i--;)console.log(i)"),
+      "a.png": "x",
+    }),
+  });
   const program = "for (i = 9; i--; ) console.log(i);\n";
-  expect(await bytekiln(folder, "unpack g.zip")).toMatchObject({ status: 0, stdout: `<script>\n${program}</script>` });
+  expect(await bytekiln(folder, "unpack g.zip")).toMatchObject({
+    status: 0,
+    stdout: `<script>\n${program}</script>`,
+  });
   await bytekiln(folder, "unpack g.zip --out read");
   expect(readFileSync(join(folder, "read/g.js"), "utf8")).toBe(program);
   expect(existsSync(join(folder, "read/a.png"))).toBe(true);

@@ -15,7 +15,7 @@ import { Reader } from "../source/reader.ts";
 import { dwitter } from "../targets/dwitter.ts";
 import { withLibrary } from "../targets/library.ts";
 import type { Target } from "../targets/target.ts";
-import { type BuildOptions, openProject, type Project } from "./project.ts";
+import { type BuildOptions, checkPacker, openProject, type Project } from "./project.ts";
 import type { GivenSource } from "./reference.ts";
 
 /** A project, and what its entry holds if that is a finished one. */
@@ -44,9 +44,10 @@ export async function openEntry(
     reader.paths.add(entry);
     throw error;
   });
+  if (finished && isOpen) project = await open(isShort ? dwitter.name : impliedTarget(finished));
+  checkPacker(project.target, options);
   if (!finished) return { project };
   reader.paths.add(entry);
-  if (isOpen) project = await open(isShort ? dwitter.name : impliedTarget(finished));
   const { target } = project;
   const size = target.measure(finished.bytes);
   // A page or a script doesn't tell its contest, so it need only not grow.
@@ -88,14 +89,16 @@ export async function loadFinished(
   const source = await loadSource(entry, seen, { ...options, assets, project, reader, isFinished: true });
   const files = [
     path,
-    ...(isZip ? [] : source.files.filter((file) => file !== entry && (finished.given.has(file) || !unpacked.has(file)))),
+    ...(isZip
+      ? []
+      : source.files.filter((file) => file !== entry && (finished.given.has(file) || !unpacked.has(file)))),
   ];
   return { source: { ...source, files, given: () => givenSite(finished, target, source) }, reader };
 }
 
 /** The entry as it was given, in the target's host. `source` knows the other files of its folder. */
 export function givenSite(
-  { form, entry, given, bytes, charset }: Finished,
+  { form, entry, given, bytes, charset, hadBootstrap }: Finished,
   target: Target,
   source?: Source,
 ): Site {
@@ -118,5 +121,5 @@ export function givenSite(
       ? async (address) =>
           lookUp(given, join(dirname(entry), address)) ?? source?.original?.().beside(address)
       : source?.original?.().beside;
-  return { via: "http", files: Object.fromEntries(files), beside };
+  return { via: "http", files: Object.fromEntries(files), beside, hasBootstrap: hadBootstrap };
 }

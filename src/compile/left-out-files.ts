@@ -1,6 +1,7 @@
 import { dirname } from "pathe";
 import type { Files } from "../platform/platform.ts";
 import type { Program } from "../program/program.ts";
+import { extensionOf } from "../source/esbuild.ts";
 import { ServedFolder } from "../source/served-folder.ts";
 import { InputError } from "../text/input-error.ts";
 import type { Project } from "./project.ts";
@@ -14,6 +15,8 @@ export async function refuseLeftOutFiles(
 ): Promise<void> {
   // In a host page, it may be the shim that asks.
   if (!target.takesPages) return;
+  if (extensionOf(entry) === ".zip" && missing.length > 0)
+    throw new InputError(`The game loads ${missing.join(", ")} by a name that the result would lack.`);
   const [folder, project] = await Promise.all(
     [entry, lockPath ?? entry].map((path) => files.realPath(dirname(path))),
   );

@@ -67,7 +67,7 @@ test.each([
   ['{"entry":"a","keep":["a b"]}', '1:22 "a b" is not a variable\'s name'],
   ['{"entry":"a","mangleProps":"("}', "Expected a regular expression"],
   ['{"entry":"a","seed":1,"seed":2}', '1:23 "seed" is given twice'],
-  ['{"entry":"a","packer":"plian"}', 'Did you mean "plain"?'],
+  ['{"entry":"a","target":"js1k","packer":"plian"}', 'Did you mean "plain"?'],
   ['{"entry":"a","globals":{"k":"canvas"}}', "describes a shim"],
   ["{}", '1:1 Expected "entry"'],
   ["[]", "1:1"],

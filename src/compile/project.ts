@@ -91,13 +91,18 @@ async function configFolder(path: string, files: Files): Promise<string | undefi
 }
 
 async function chooseTarget(options: Options, reader: Reader): Promise<Target> {
-  const { packer, shim, globals } = options;
+  const { shim, globals } = options;
   const target = findTarget(options.target ?? "") ?? defaultTarget;
+  // A finished entry may yet imply another target.
+  if (options.target) checkPacker(target, options);
+  if (shim) return withShim(target, (await reader.text(shim)).text, globals);
+  if (globals) throw new InputError('"globals" describes a shim, and there is none.');
+  return target;
+}
+
+export function checkPacker(target: Target, { packer }: Options): void {
   const packers = [...new Set(target.packers.map(({ name }) => name))];
   if (packer !== undefined && !packers.includes(packer)) {
     throw new InputError(unknownName(`${target.name} packer`, packer, packers));
   }
-  if (shim) return withShim(target, (await reader.text(shim)).text, globals);
-  if (globals) throw new InputError('"globals" describes a shim, and there is none.');
-  return target;
 }

@@ -7,6 +7,8 @@ export interface Site {
   beside?(path: string): Promise<Uint8Array | undefined>;
   /** It is served over `http`, and should start from disk as well. */
   alsoFromDisk?: boolean;
+  /** Its page holds a bootstrap, whose nodes a result of it need not have. */
+  hasBootstrap?: boolean;
   /** What the contest's rules don't allow an entry to do. */
   forbids?: ("console errors" | "localStorage.clear")[];
   /** A script that runs before the page's own, such as the engine that calls what `--keep` names. */

@@ -229,6 +229,8 @@ export interface Course extends Pick<Setup, "storage" | "soundSeconds" | "soundF
 /** One visit of a page. */
 export interface Replay extends Journal, Start, Omit<Ending, "gauges"> {
   course: Course;
+  /** As its site has. */
+  hasBootstrap?: boolean;
   frames: number;
   traces: Trace[];
   glimpses: Glimpse[];

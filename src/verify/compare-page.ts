@@ -42,13 +42,22 @@ function mismatch(expected?: Fact, actual?: Fact): string | undefined {
 /**
  * The result must hold the source's facts in order, and besides them only optional ones. An optional fact that
  * matches may still be the bootstrap's, so every place in the source that the result could have reached is kept.
+ * Where the source `hasBootstrap`, the result may lack its optional facts too, but for those of a canvas.
  */
-export function compareFacts(source: Moment, result: Moment): string | undefined {
-  let places = [0];
+export function compareFacts(source: Moment, result: Moment, hasBootstrap = false): string | undefined {
+  const mayLack = (fact?: Fact): boolean =>
+    hasBootstrap && fact?.optional === true && !fact.text.startsWith("<canvas");
+  const onwards = (place: number): number[] => [
+    place,
+    ...(mayLack(source.facts[place]) ? onwards(place + 1) : []),
+  ];
+  let places = onwards(0);
   let nearMiss: { place: number; message?: string } | undefined;
   for (const fact of result.facts) {
     const furthest = Math.max(...places);
-    const advanced = places.filter((place) => !mismatch(source.facts[place], fact)).map((place) => place + 1);
+    const advanced = places
+      .filter((place) => !mismatch(source.facts[place], fact))
+      .flatMap((place) => onwards(place + 1));
     // A host's canvas is optional too, so its wrong pixels are passed over, and are what to tell of in the end.
     if (!advanced.includes(furthest + 1) && nearMiss?.place !== furthest) {
       if (!fact.optional || fact.text.split("=")[0] === source.facts[furthest]?.text.split("=")[0]) {

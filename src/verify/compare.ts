@@ -39,7 +39,10 @@ const SENSES = {
   console: (source, result, within) =>
     compareUtterances("The console output", within(source.utterances), within(result.utterances)),
   page: (source, result, within) =>
-    earlier(compareGlimpses(source, result, within), compareMoments(source, result, within, compareFacts)),
+    earlier(
+      compareGlimpses(source, result, within),
+      compareMoments(source, result, within, (one, other) => compareFacts(one, other, source.hasBootstrap)),
+    ),
   effects: (source, result, within) =>
     compareUtterances("What the page leaves behind", within(source.effects), within(result.effects)),
   requests: compareRequests,

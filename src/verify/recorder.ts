@@ -41,7 +41,16 @@ export class Recorder {
     const course: Course = { storage, soundSeconds, soundFrom, cues: [], frames: 0, looks: [], painted: [] };
     const heard = { utterances: [], sounds: [], effects: [], logs: [], errors: [], tracks: [], storage: [] };
     const seen = { traces: [], glimpses: [], moments: [], outside: [], notices: [], missing: [] };
-    const recorder = new Recorder(visit, { ...start, ...heard, ...seen, course, frames: 0, frameTime: 0 });
+    const { hasBootstrap } = visit.site;
+    const recorder = new Recorder(visit, {
+      ...start,
+      hasBootstrap,
+      ...heard,
+      ...seen,
+      course,
+      frames: 0,
+      frameTime: 0,
+    });
     await recorder.playOn({ to: 0, cues: [] });
     return recorder;
   }

@@ -22,6 +22,7 @@ export interface VisitOptions {
 /** A page that has begun to load. */
 export interface Visit {
   page: Page;
+  site: Site;
   /** Calls the harness. */
   ask<Name extends keyof Harness>(
     name: Name,
@@ -124,6 +125,7 @@ export async function visitIn<Result>(
     return use({
       page,
       ask,
+      site,
       errors,
       missing,
       outside,

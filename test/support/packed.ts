@@ -34,7 +34,8 @@ export function pngPage(text: string, markup: string): Uint8Array {
 
 /** A page that inflates what follows its markup. */
 export function streamPage(text: string): Uint8Array {
-  const inflate = "new Response(t.slice(999).stream().pipeThrough(new DecompressionStream('deflate-raw'))).text()";
+  const inflate =
+    "new Response(t.slice(999).stream().pipeThrough(new DecompressionStream('deflate-raw'))).text()";
   const markup = `<canvas id=c></canvas><svg onload="fetch\`#\`.then(t=>t.blob()).then(t=>${inflate}).then(eval)"><!--`;
   return joinBytes(markup.replace("999", String(markup.length)), deflateSync(toUtf8(text)));
 }

@@ -8,6 +8,7 @@ import { attribute, elementsOf, textOf } from "../html/tree.ts";
 import { shortestMarkup } from "../html/write-markup.ts";
 import { encodeAs } from "./charsets.ts";
 import { headOf, isBootstrap, isCall, isOfDocument, launchAt, statementsOf, tryParse } from "./decoders.ts";
+import { withoutNoise } from "./inline.ts";
 import { MARKERS, markersIn } from "./leftovers.ts";
 import type { PageNode, Stage } from "./sandbox/contract.ts";
 import type { Unpacker } from "./unpacker.ts";
@@ -66,9 +67,8 @@ export async function unpackBootstrap(
   if (written) unpacked = inNewDocument(written.markup, written.rest);
   else {
     const marker = unpacker.leftovers.marker(stage);
-    const program = withoutNoise(text);
     const run = isInHandler ? "eval" : stage.launched[0].by === "function" ? "Function" : "(0,eval)";
-    const call = `${marker}${run}(${JSON.stringify(program)})${run === "Function" ? "()" : ""}`;
+    const call = `${marker}${run}(${JSON.stringify(text)})${run === "Function" ? "()" : ""}`;
     const code = await unpacker.unpack(call, { kind: isInHandler ? "handler" : "script", outside: [] });
     const isLate = isInHandler || noticesLoading(code);
     const handler = isInHandler
@@ -79,6 +79,7 @@ export async function unpackBootstrap(
   }
   if (unpacked === undefined) return undefined;
   unpacker.layers += count;
+  unpacker.hadBootstrap = true;
   unpacker.readsFile = stage.readsFile;
   return unpacked;
 }
@@ -101,20 +102,6 @@ function nodeOf(node: Nodes, carrier: Element, charset: string): PageNode {
   const address = attribute(node, "href");
   const href = address && `file://${toLatin1(encodeAs(charset, address)).replace(/[^!-~]/g, percentEscape)}`;
   return { tag: node.tagName, id: attribute(node, "id"), href, children, isCarrier: node === carrier };
-}
-
-/** Our self-reading page inflates to a label, the program, and a comment. */
-function withoutNoise(text: string): string {
-  const parsed = tryParse(text);
-  const [first] = parsed?.tree.body ?? [];
-  if (!parsed || !first) return text;
-  const isJumpedTo = parsed.nodes.filter(
-    (node) => "label" in node && first.type === "LabeledStatement" && node.label?.name === first.label.name,
-  );
-  return text.slice(
-    first.type === "LabeledStatement" && isJumpedTo.length === 1 ? first.body.start : 0,
-    parsed.tree.body.at(-1)?.end,
-  );
 }
 
 /** What a program that starts by writing a whole new document writes, and the rest of it. */

@@ -19,8 +19,8 @@ export interface Decoder {
   before: Extent[];
   /** How many of those it needs at least, counted from the end, to have its payload. */
   needs: number;
-  /** Its longest string. */
-  payload: string;
+  /** The strings that may be its payload. */
+  payloads: AnyNode[];
 }
 
 /** Saves parsing a script that can have no launch. */
@@ -145,7 +145,7 @@ function decoderOf(launch: Launch, parsed: Parsed, strings: AnyNode[]): Decoder 
   // A literal hides a program only where a packer had to quote it.
   if (isLiteral)
     return isAll && kind !== "write" && kind !== "timer"
-      ? { launch, before: [], needs: 0, payload: "" }
+      ? { launch, before: [], needs: 0, payloads: [] }
       : undefined;
   if (namesFunction(text, parsed)) return undefined;
   const before = stepsBefore(node, parsed);
@@ -164,7 +164,8 @@ function decoderOf(launch: Launch, parsed: Parsed, strings: AnyNode[]): Decoder 
     isInside(node, statements[statements.length - 1]) &&
     !parsed.code.slice(start, node.start).includes("\n ");
   if (quoted < LEAST_SHARE * (text.end - start) && !endsScript) return undefined;
-  return { launch, before, needs: needed.length, payload: plainText(longest) ?? "" };
+  const payloads = inReach.filter((string) => sizeOf(string) >= LEAST_PAYLOAD.code);
+  return { launch, before, needs: needed.length, payloads };
 }
 
 /** Outer launches come first. */

@@ -17,9 +17,24 @@ export interface Place {
 const isStrict = ({ tree }: Parsed): boolean =>
   tree.body.some((statement) => "directive" in statement && statement.directive === "use strict");
 
+/** Some of our packers leave a label before the program, or a comment after it. */
+export function withoutNoise(text: string): string {
+  const parsed = tryParse(text);
+  const [first] = parsed?.tree.body ?? [];
+  if (!parsed || !first) return text;
+  const isJumpedTo = parsed.nodes.filter(
+    (node) => "label" in node && first.type === "LabeledStatement" && node.label?.name === first.label.name,
+  );
+  return text.slice(
+    first.type === "LabeledStatement" && isJumpedTo.length === 1 ? first.body.start : 0,
+    parsed.tree.body.at(-1)?.end,
+  );
+}
+
 /** The ways to write the launch, best first. The last keeps the text in a string, which is always right. */
-export function inlinings(launch: Launch, text: string, script: Parsed, place: Place): Edit[] {
+export function inlinings(launch: Launch, decoded: string, script: Parsed, place: Place): Edit[] {
   const { kind, node } = launch;
+  const text = kind === "write" || kind === "opaque" ? decoded : withoutNoise(decoded);
   const literal = JSON.stringify(text);
   const over = ({ start, end }: AnyNode, replacement: string): Edit => ({ start, end, text: replacement });
   if (kind === "opaque") return [over(node, `document.write(${literal})`)];

@@ -2,8 +2,8 @@ import { parse } from "../../js/syntax/parse.ts";
 import { type Resolved, resolve } from "../../js/syntax/resolve.ts";
 import type { FunctionNode } from "../../js/syntax/tree.ts";
 import { type Edit, editedText } from "../../text/edit.ts";
-import { tryParse } from "./decoders.ts";
 import type { Parsed } from "../../text/syntax.ts";
+import { tryParse } from "./decoders.ts";
 
 export interface Names {
   /** Those that it uses and doesn't declare. */

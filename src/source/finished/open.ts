@@ -32,7 +32,9 @@ export interface Finished {
   isTidy: boolean;
   /** Some decoder was taken out. */
   wasPacked: boolean;
-  /** That decoder read the entry's own file. */
+  /** It was a page's bootstrap. */
+  hadBootstrap: boolean;
+  /** That read the entry's own file. */
   readsItself: boolean;
   notices: string[];
 }
@@ -115,6 +117,7 @@ export async function openFinished(
     isTidy,
     ...unpacked,
     wasPacked,
+    hadBootstrap: unpacker.hadBootstrap,
     readsItself: unpacker.readsFile,
     notices,
   };

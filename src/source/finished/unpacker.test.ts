@@ -22,7 +22,10 @@ async function unpacked(code: string): Promise<string> {
 function logsOf(code: string): unknown[] {
   const logs: unknown[] = [];
   const timers: (string | (() => void))[] = [];
-  const context = createContext({ log: (value: unknown) => logs.push(value), setInterval: (task: string) => timers.push(task) });
+  const context = createContext({
+    log: (value: unknown) => logs.push(value),
+    setInterval: (task: string) => timers.push(task),
+  });
   runInContext("var a = 'host', window = this", context);
   runInContext(code, context);
   for (const task of [...timers, ...timers]) typeof task === "string" ? runInContext(task, context) : task();
@@ -37,10 +40,16 @@ describe("the unpacked script behaves like the packed one", () => {
     ["a made function", `eval(${shifted(HELLO)})`],
     ["an indirect eval", crushed(HELLO, "(0,eval)(_)")],
     ["Function", crushed(`${HELLO};return`, "Function(_)()")],
-    ["one packer inside another", `eval(${shifted(crushed(crushed(HELLO).replaceAll("x01", "x02").replaceAll("u0001", "u0002")))})`],
+    [
+      "one packer inside another",
+      `eval(${shifted(crushed(crushed(HELLO).replaceAll("x01", "x02").replaceAll("u0001", "u0002")))})`,
+    ],
     ["code before and after", `log(1);BUILD=7;${crushed(`${HELLO};log(BUILD)`)},log(2)`],
     ["a launch in a sequence", `log(1),eval(${shifted(HELLO)}),log(2)`],
-    ["a variable of the decoder's from an earlier statement", `n=1;log(0);k=2;${crushed(HELLO, "eval(_.slice(k-2))")}`],
+    [
+      "a variable of the decoder's from an earlier statement",
+      `n=1;log(0);k=2;${crushed(HELLO, "eval(_.slice(k-2))")}`,
+    ],
     ["with(Math)", crushed(`${HELLO};log(cos(0))`, "with(Math)eval(_)")],
     ["a timer as the loop", `${crushed(`${HELLO};log(t++)`, "t=0;setInterval(_,33)")}`],
     ["a timer whose variables last", crushed(`${HELLO};var n=-~n;log(n)`, "setInterval(_,33)")],
@@ -56,7 +65,10 @@ describe("the unpacked script behaves like the packed one", () => {
     ["a let with the name of the host's variable", crushed(`let a=2,b={a};${HELLO};log(b.a+a)`)],
     ["a let that later code must not see", `${crushed(`const k=2;${HELLO}`)};log(typeof k)`],
     ["a var that later code must see", `${crushed(`var k=2;${HELLO}`)};log(k)`],
-    ["a strict program", `${crushed(`"use strict";var k=2;${HELLO};log(function(){return this}())`)};log(typeof k)`],
+    [
+      "a strict program",
+      `${crushed(`"use strict";var k=2;${HELLO};log(function(){return this}())`)};log(typeof k)`,
+    ],
     ["a comment at the end", `${crushed(`${HELLO}//end`)};log(2)`],
     ["NUL and half a pair", crushed(`${HELLO};log("\0\ud800\\\\\0")`)],
   ])("%s", async (_name, code) => {
@@ -107,6 +119,10 @@ test("a decoder that swells past the limit is refused", async () => {
 test("an ordinary source starts no sandbox", async () => {
   const platform = { ...oneThread, workers: () => expect.unreachable() };
   const shader = JSON.stringify("void main(){gl_FragColor=vec4(1);}".repeat(9));
-  for (const code of [`s=${shader};function loop(){}setInterval(loop,9)`, "for(s='',i=9;i--;)s+='<p style=color:red>'+i;document.write(s)", 'setInterval("log(1);log(2);log(3)",9)'])
+  for (const code of [
+    `s=${shader};function loop(){}setInterval(loop,9)`,
+    "for(s='',i=9;i--;)s+='<p style=color:red>'+i;document.write(s)",
+    'setInterval("log(1);log(2);log(3)",9)',
+  ])
     expect(await open(code, platform)).toBeUndefined();
 });

@@ -14,7 +14,8 @@ const MOST_LAYERS = 16;
 function withQuotedDecoder({ launch }: Decoder, parsed: Parsed): string | undefined {
   const { kind, node, text } = launch;
   const last = statementsOf(parsed).at(-1);
-  if (kind !== "direct" || text.type !== "AssignmentExpression" || last?.type !== "ExpressionStatement") return undefined;
+  if (kind !== "direct" || text.type !== "AssignmentExpression" || last?.type !== "ExpressionStatement")
+    return undefined;
   const decoder = last.expression === node && text.operator === "=" ? plainText(text.right) : undefined;
   const inner = decoder === undefined ? undefined : tryParse(decoder);
   if (!inner || namesOf(inner).lexical.length > 0) return undefined;
@@ -27,7 +28,9 @@ export class Unpacker {
   readonly leftovers = new Leftovers();
   /** How many decoders were taken out. */
   layers = 0;
-  /** One of them read the entry's own file. */
+  /** One of them was a page's bootstrap. */
+  hadBootstrap = false;
+  /** That one read the entry's own file. */
   readsFile = false;
   /** Why a decoder that was found had to stay. */
   readonly faults = new Set<string>();
@@ -64,16 +67,17 @@ export class Unpacker {
 
   private async without(decoder: Decoder, parsed: Parsed, place: Place): Promise<string | undefined> {
     const { code } = parsed;
-    const { launch, before, payload } = decoder;
+    const { launch, before, payloads } = decoder;
     const key = code.slice(before[0]?.start ?? launch.node.start, launch.node.end);
     if (this.tried.has(key)) return undefined;
     const ran = await this.run(decoder, parsed);
-    const text = ran?.stage.launched.map((launched) => launched.text).join("");
+    if (!ran) return void this.tried.add(key);
+    const text = ran.stage.launched.map((launched) => launched.text).join("");
+    const used = payloads.filter(({ start }) => start >= Math.min(ran.start, launch.node.start));
     // A text that was only pieced together is an ordinary program's.
-    const isDecoded = text !== undefined && (plainText(launch.text) !== undefined || !text.includes(payload));
-    const unpacked =
-      ran && isDecoded ? this.replaced(decoder, ran.start, ran.stage, text, parsed, place) : undefined;
-    if (unpacked === undefined || unpacked === code) return void this.tried.add(key);
+    const isPieced = used.length > 0 && used.every((string) => text.includes(plainText(string) ?? ""));
+    const unpacked = isPieced ? undefined : this.replaced(decoder, ran.start, ran.stage, text, parsed, place);
+    if (unpacked === undefined) return void this.tried.add(key);
     return unpacked;
   }
 

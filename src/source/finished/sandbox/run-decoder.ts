@@ -3,8 +3,9 @@
 import variant from "@jitl/quickjs-singlefile-browser-release-sync";
 import { newQuickJSWASMModuleFromVariant, newVariant } from "quickjs-emscripten-core";
 import type { Codecs } from "../../../platform/codecs.ts";
+import { editedText } from "../../../text/edit.ts";
 import { InputError } from "../../../text/input-error.ts";
-import { isLaterStage } from "../decoders.ts";
+import { isLaterStage, tryParse } from "../decoders.ts";
 import { answersFor } from "./answers.ts";
 import { type DecoderOrder, GIVE, NOTHING_DONE, type Stage } from "./contract.ts";
 import { GUEST } from "./guest.ts";
@@ -19,6 +20,20 @@ const STACK_BYTES = 2 ** 19;
  */
 const TICKS = { least: 5000, perByte: 15 };
 const MOST_STAGES = 4;
+
+/** When it looks ahead, as in the head of a `for`, QuickJS takes a division after a template for a regular expression. */
+function withPlainDivisions(code: string): string {
+  const divisions = (/`\s*\//.test(code) ? (tryParse(code)?.nodes ?? []) : []).flatMap((node) =>
+    node.type === "BinaryExpression" && node.operator === "/" && code[node.left.end - 1] === "`"
+      ? [node.left]
+      : [],
+  );
+  const edits = divisions.flatMap(({ start, end }) => [
+    { start, end: start, text: "(" },
+    { start: end, end, text: ")" },
+  ]);
+  return editedText(code, edits);
+}
 
 export async function runDecoder({ decoder, lexical, page }: DecoderOrder, codecs: Codecs): Promise<Stage[]> {
   // A module of its own each time: nothing passes from one decoder to the next, and its memory goes with it.
@@ -45,7 +60,7 @@ export async function runDecoder({ decoder, lexical, page }: DecoderOrder, codec
 
   function run(code: string): Stage {
     try {
-      context.callMethod(guest, "run", [asJson(code)]);
+      context.callMethod(guest, "run", [asJson(withPlainDivisions(code))]);
       runtime.executePendingJobs().unwrap();
       const stage: Stage = JSON.parse(context.getString(context.callMethod(guest, "report").unwrap()));
       if (ticks >= 0 && !stage.fault?.includes("out of memory")) return stage;
