@@ -9,6 +9,7 @@ import { openSession, type Session } from "../src/verify/session.ts";
 import longNames from "./long-names.json" with { type: "json" };
 import projects from "./projects.json" with { type: "json" };
 import { folderWith } from "./support/folder.ts";
+import tinyPages from "./tiny-pages.json" with { type: "json" };
 import wrongPages from "./wrong-pages.json" with { type: "json" };
 import wrongScripts from "./wrong-scripts.json" with { type: "json" };
 
@@ -34,7 +35,7 @@ interface BuiltCase {
   most?: number;
 }
 
-const cases: BuiltCase[] = [...wrongPages, ...wrongScripts, ...longNames, ...projects];
+const cases: BuiltCase[] = [...wrongPages, ...wrongScripts, ...longNames, ...projects, ...tinyPages];
 const platform = nodePlatform();
 let session: Session;
 beforeAll(async () => {

@@ -27,7 +27,7 @@ function finish(
 test.each([
   [
     "a timer's string",
-    'let speed=1,other=2;setTimeout("speed++");setTimeout(()=>console.log(speed,other++))',
+    'let speed=1,other=2;setTimeout("var copy=speed++");setTimeout(()=>console.log(speed,other++))',
   ],
   [
     "markup in a string",

@@ -1,40 +1,30 @@
-import type { Needs } from "../packers/packer.ts";
+import type { Needs, PageElement, ReadPage } from "../packers/packer.ts";
 import type { Host } from "../program/host.ts";
 import type { RewriteSettings } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
-import { type Exposure, expose } from "./analysis/exposure.ts";
-import { readHandler } from "./analysis/handlers.ts";
-import { type Surroundings, surroundingsOf } from "./analysis/surroundings.ts";
-import { MemberUses } from "./analysis/uses/members.ts";
+import { Scopes } from "./analysis/scopes.ts";
+import type { MemberUses } from "./analysis/uses/members.ts";
 import { isHostName } from "./analysis/window-names.ts";
 import type { Draft } from "./draft.ts";
+import { type Analysed, analyse } from "./prepare/analyse.ts";
 import { losesDirective, textAsGiven } from "./prepare/as-given.ts";
 import { assignLibraryCalls } from "./prepare/library-calls.ts";
-import { confineBlockFunctions, replaceTopThis, wrapModule } from "./prepare/modules.ts";
+import { confineBlockFunctions, wrapModule } from "./prepare/modules.ts";
+import { mayMove, topVariables } from "./prepare/movable.ts";
 import { makeRealGlobals, needsOf } from "./prepare/needs.ts";
 import { keepStrictParts } from "./prepare/strict-parts.ts";
+import { TIMER_STRINGS } from "./prepare/timer-strings.ts";
 import { dropRedeclarations } from "./prepare/vars.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
-import * as make from "./syntax/make.ts";
-import { type Parsed, parse } from "./syntax/parse.ts";
-import { resolve } from "./syntax/resolve.ts";
-import { Sites } from "./syntax/sites.ts";
 import type * as T from "./syntax/tree.ts";
-import { rewriteExpressions, walk } from "./syntax/walk.ts";
 
 /** A program made ready for rewriting: a classic script, in which every name that matters is pinned. */
-export interface Script {
-  readonly root: T.FunctionNode;
-  readonly host: Host;
+export interface Script extends Readonly<Omit<Analysed, "resolved" | "timers" | "usesTopThis">> {
   readonly settings: RewriteSettings;
-  readonly surroundings: Surroundings;
-  readonly exposure: Exposure;
-  /** What it does with the browser's objects. Holds until the tree is next analysed. */
-  readonly uses: MemberUses;
-
   readonly free: Map<string, T.Binding>;
-  readonly sites: Sites;
-  readonly functions: Parsed["functions"];
+  /** Its text may come to stand in an attribute. */
+  readonly mayBeAttribute: boolean;
+  readonly elements: PageElement[];
   /** What it needs of a packer, whatever names its variables get. */
   readonly needs: Needs;
   /** The text to pack under `--no-rewrite`, and what that needs. `offset` is where the program's code starts in it. */
@@ -43,39 +33,18 @@ export interface Script {
   readonly supervise?: (rewrite: Rewrite, draft: Draft) => void;
 }
 
-export function readScript(program: Program, host: Host, settings: RewriteSettings): Script {
-  const { root, functions } = parse(program.code, program.kind);
-  const sites = new Sites(root, program.code, functions);
-  if (program.values) putValues(root, program.values);
-  const resolved = resolve(root, program.kind);
-  const isModule = program.kind === "module";
-  const inPage = [...new Set(program.page?.handlers)].map((code) => ({ code, handler: readHandler(code) }));
-  const outsideCode = [...settings.keep, ...inPage.flatMap(({ code, handler }) => (handler ? [] : code))];
-  const surroundings = surroundingsOf({
-    globals: host.globals,
-    isModule,
-    hasOutsideCode: outsideCode.length > 0,
-    handlers: inPage.flatMap(({ handler }) => handler ?? []),
-    ids: new Set(program.page?.ids),
-  });
-  const ends = new Map(functions.map(({ start, end }) => [start, end]));
-  const usesTopThis = isModule && replaceTopThis(root);
-  walk(root, (node) => {
-    if (node.type === "Function" && node !== root && program.hot.includes(node.at)) node.hot = true;
-  });
-  const { flow, ...exposure } = expose({
-    root,
-    resolved,
-    surroundings,
-    outsideCode,
-    library: host.library,
-    sourceOf: ({ at }) => program.code.slice(at, ends.get(at)).trimStart(),
-  });
-  const uses = new MemberUses(root, flow, surroundings);
+export function readScript(program: Program, given: Host, settings: RewriteSettings): Script {
+  const analysed = analyse(program, given, settings);
+  const { root, host, resolved, surroundings, exposure, uses, handlerScope, usesTopThis } = analysed;
+  const { isModule } = surroundings;
   const needsStrict = isModule && keepStrictParts(root, host, exposure);
   const { markup = "", markupAfter = "" } = program.page ?? {};
   const needs = needsOf(uses, resolved, exposure, host, markup + markupAfter);
-  const asGiven = textAsGiven(program, root, resolved, exposure, host, needs, usesTopThis || needsStrict);
+  const seats = (program.page as ReadPage | undefined)?.needs?.seats;
+  const hasSeats = given.takesPages === true && (seats === undefined || seats.length > 0);
+  if (hasSeats) needs.isMovable = mayMove(analysed, new Scopes(root));
+  if (program.closesFrame) needs.closesFrame = true;
+  const asGiven = textAsGiven(program, analysed, needs, usesTopThis || needsStrict);
   if (host.library) assignLibraryCalls(root, resolved, exposure, host.library);
   if (host.runs === "once") needs.ownScript = makeRealGlobals(root, resolved, exposure, reliedOn(host));
   if (isModule) confineBlockFunctions(root);
@@ -84,41 +53,25 @@ export function readScript(program: Program, host: Host, settings: RewriteSettin
     binding.named && !exposure.exposed.has(binding) && isHostName(binding.name, host);
   if (
     root.isAsync ||
-    losesDirective(root, host) ||
+    losesDirective(root, host, handlerScope) ||
     // Code that is compiled as the program runs would see the top level of a script.
     (isModule && surroundings.anyName) ||
     (isModule && [...resolved.top.values()].some(takesHostName))
   )
     wrapModule(root, resolved, exposure);
-  return {
-    root,
-    host,
-    settings,
-    surroundings,
-    exposure,
-    uses,
-    free: resolved.free,
-    sites,
-    functions,
-    needs,
-    asGiven,
-  };
+  needs.isMovable &&= !topVariables(new Scopes(root), root).some(({ binding }) => binding.named);
+  const elements = program.page?.elements ?? [];
+  const mayBeAttribute = handlerScope !== undefined || needs.isMovable === true;
+  return { ...analysed, settings, free: resolved.free, needs, asGiven, mayBeAttribute, elements };
 }
 
 /** For questions about a program that isn't being compiled yet. */
 export function usesIn(program: Program, host: Host, keep: string[] = []): MemberUses {
-  return readScript(program, host, { rewrite: false, keep, allow: [], disable: [] }).uses;
+  return readScript(program, host, { rewrite: false, keep, allow: [], disable: [TIMER_STRINGS] }).uses;
 }
 
 /** The host with only the globals that rewrites rely on. A program's own may take the place of any other. */
 function reliedOn(host: Host): Host {
   const known = Object.entries(host.globals).filter(([, holds]) => holds !== "unknown");
   return { ...host, globals: Object.fromEntries(known) };
-}
-
-/** The values that the search chose for the numbers at these offsets, each with or without a minus sign. */
-function putValues(root: T.FunctionNode, values: Record<number, number>): void {
-  rewriteExpressions(root, ({ type, at }) =>
-    (type === "Literal" || type === "Unary") && at in values ? make.literal(values[at], at) : undefined,
-  );
 }

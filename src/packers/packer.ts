@@ -22,6 +22,12 @@ export interface Needs {
    * another name, and garbles the scripts and styles that it loads.
    */
   encoding?: "addresses" | "utf-8";
+  /** It ends the function that its host puts it in, so it can't be run from a string. */
+  closesFrame?: boolean;
+  /** It declares nothing that others name, uses nothing that only a handler has, and looks at no node beside its seat. */
+  isMovable?: boolean;
+  /** Other places in its page from which it would run with the same markup before it, and nothing after. */
+  seats?: Seat[];
 }
 
 /** The ways in which a program could meet the nodes that a container adds to its page. */
@@ -41,7 +47,7 @@ export interface Sight {
 }
 
 /** What only a whole page has to provide. */
-export type PageNeeds = Pick<Needs, "deferred" | "encoding">;
+export type PageNeeds = Pick<Needs, "deferred" | "encoding" | "seats">;
 
 /** A page as it was read, which knows what its markup and all its scripts need. */
 export type ReadPage = Page & { needs?: PageNeeds };
@@ -103,17 +109,44 @@ export interface Packer {
 /** How a target lists a packer. */
 export type PackerListing = Pick<Packer, "name" | "id" | "suits" | "fragile">;
 
-/** What an HTML entry holds besides its scripts. */
-export interface Page {
-  /** Empty for a page in quirks mode that has none. */
-  doctype: string;
+/** An attribute whose value is code, such as `onload`. */
+export interface Handler {
+  /** The names that its code finds before the globals: its parameters, and the members of its element, form and document. */
+  scope: string[];
+  /** The browser runs it just once, as the page loads. */
+  startsPage: boolean;
+}
+
+/** A place in a page for the program: a script element between two pieces of markup, or the value of a handler. */
+export interface Seat {
   /** Minified markup with its styles, up to where `code` runs, and from there on. */
   markup: string;
   markupAfter: string;
+  /** With this, `markup` ends in the attribute's name and `=`. */
+  handler?: Handler;
+  /** An `svg` that takes no room has been added for it, or has gone. */
+  hasOtherSvg?: boolean;
+}
+
+export interface PageElement {
+  id: string;
+  tag: string;
+  /** No element before it has its tag. */
+  isFirst: boolean;
+  /** It is a child of the body, which has no id or class to be looked up by. */
+  isOutermost: boolean;
+}
+
+/** What an HTML entry holds besides its scripts. */
+export interface Page extends Seat {
+  /** Empty for a page in quirks mode that has none. */
+  doctype: string;
   /** Code that shares the program's globals: inline handlers, `javascript:` links, and scripts that stay in the markup. */
   handlers: string[];
   /** Element ids and names, which the browser offers as globals. */
   ids: string[];
+  /** Those that the program may use their id for. */
+  elements?: PageElement[];
   /** Files that the page or the code refers to, by path relative to the page. */
   assets: Record<string, Uint8Array>;
 }

@@ -31,4 +31,6 @@ export interface Host {
   /** `frame` is Dwitter's way: the text is the body of a function of `t`, run again for each frame. */
   runs: "once" | "frame";
   library?: Library;
+  /** The entry is a whole page, with no host around it. */
+  takesPages?: boolean;
 }

@@ -20,6 +20,8 @@ export interface Program {
   shaders?: EmbeddedShader[];
   /** `code` is not JavaScript at all, but the one shader in `shaders`. */
   isShader?: boolean;
+  /** The entry is a dweet that ends its own function. `code` has it between `FRAME_HEAD` and `FRAME_END`. */
+  closesFrame?: boolean;
   /** The numbers of `code` and its shaders that may be given other values. */
   marks?: Mark[];
   /** What the compiler is to read in place of some of those in `code`. */
@@ -27,6 +29,10 @@ export interface Program {
   /** What the author wrote, after these rounds of edits to `code`. Missing for a shader. */
   original?(rounds?: Edit[][]): Original;
 }
+
+/** What Dwitter puts around a dweet that is no function's body. Its own statements come first, so no string is a directive. */
+export const FRAME_HEAD = "function u(t){;";
+export const FRAME_END = "\n}";
 
 /** An entry and its folder as a browser can run them, with nothing translated that it could run as it is. */
 export interface Original extends Required<Pick<Site, "files" | "beside">> {

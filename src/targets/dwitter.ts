@@ -1,6 +1,7 @@
 import { fromUtf8, toUtf8 } from "../packers/bytes.ts";
 import { countCodePoints, dweetPackers } from "../packers/dweet/dweet.ts";
 import type { Site } from "../platform/site.ts";
+import { FRAME_END, FRAME_HEAD } from "../program/program.ts";
 import { ENTRY_SLOT, hostsOf, pasteableLiteral } from "./script-target.ts";
 import type { Target } from "./target.ts";
 
@@ -48,9 +49,19 @@ const UNPAIRED = String.raw`code.replace(/eval\((unescape\(escape\x60.+\x60\.rep
 
 const { hostFile: pasted } = hostsOf(page);
 
-/** `body` is an expression, which may use `code`. */
-function hosted(code: string, body: string): Site {
-  return pasted(toUtf8(`code = ${pasteableLiteral(code)};\nu = Function("t", ${body});`));
+const FRAMED = `${JSON.stringify(FRAME_HEAD)} + code + ${JSON.stringify(FRAME_END)}`;
+
+/** What the site does after it has read a dweet, which undoes most of what one that ends its function may have drawn. */
+const RESET = `c = document.getElementById("c"); c.width = 1920; c.height = 1080; x = c.getContext("2d");
+S = Math.sin; C = Math.cos; T = Math.tan; R = arguments[1]; time = frame = 0;`;
+
+/**
+ * `body` and `script` are expressions, which may use `code`. Where the body makes no function, the site runs a script
+ * that declares one.
+ */
+function hosted(code: string, body: string, script = FRAMED): Site {
+  const reading = `try { self.u = Function("t", ${body}); } catch (e) { eval(${script}); self.u = u; ${RESET} }`;
+  return pasted(toUtf8(`(function (code) { ${reading} })(code = ${pasteableLiteral(code)}, R);`));
 }
 
 export const dwitter: Target = {
@@ -80,5 +91,8 @@ export const dwitter: Target = {
   measure: (file) => countCodePoints(fromUtf8(file)),
   // The site's loop guard comes first, so a "use strict" at the start of a dweet is no directive.
   hostFile: (file) => hosted(fromUtf8(file), `";" + ${UNPAIRED}`),
-  hostSource: ({ kind, code }) => hosted(code, kind === "module" ? `'"use strict";' + code` : "code"),
+  hostSource: ({ kind, code, closesFrame }) =>
+    closesFrame
+      ? hosted(code, '"}"', "code")
+      : hosted(code, kind === "module" ? `'"use strict";' + code` : "code"),
 };

@@ -1,4 +1,5 @@
 import { toUtf8 } from "../packers/bytes.ts";
+import { attributeValue } from "../packers/page/attribute.ts";
 import { fitsInPage } from "../packers/pasted/literal.ts";
 import type { Site } from "../platform/site.ts";
 import type { Program } from "../program/program.ts";
@@ -35,7 +36,9 @@ function hostSource(program: Program): Site {
   const files = original?.files ?? siteFiles(page?.assets ?? {});
   const site: Site = { via: "http", files, beside: original?.beside };
   if (original && page) return site;
-  const script = scriptElement(original?.scripts[0] ?? program, original?.module);
+  const script = page?.handler
+    ? attributeValue(program.code)
+    : scriptElement(original?.scripts[0] ?? program, original?.module);
   // A script entry runs in an empty body, with no doctype, as it will when it is packed.
   const markup = page ? page.doctype + page.markup + script + page.markupAfter : `<body>${script}`;
   return { ...site, files: { ...files, "index.html": { bytes: toUtf8(`\ufeff${markup}`) } } };

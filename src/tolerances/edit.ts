@@ -26,6 +26,8 @@ export function edited<Read extends Program & Partial<Pick<Source, "locate">>>(
     code: editedText(source.code, edits),
     hot: source.hot.filter(isKept).map(movedBy(edits)),
     ...(original && { original: (later: Edit[][] = []) => original([edits, ...later]) }),
+    // Edits are carried to the author's scripts, but not to an attribute.
+    ...(source.page?.handler && edits.length > 0 && { original: undefined }),
     ...(locate && { locate: locateThrough(edits, locate) }),
   };
 }

@@ -42,8 +42,12 @@ export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings, fo
   });
   solver.current = activationOf(solver, root);
   solver.keepDoing(() => admitUnseenCode(solver), { at: -1, how: "code" });
-  const self = surroundings.isModule ? V.ANY_UNDEFINED : hostOf(solver, "window");
-  enter(solver, solver.current, self, NO_ARGUMENTS, { plainly: true, result: "ignored", guarded: false });
+  const { isModule, isHandler } = surroundings;
+  const self = isModule
+    ? V.ANY_UNDEFINED
+    : V.join(hostOf(solver, "window"), isHandler ? V.UNKNOWN : V.NOTHING);
+  const result = isHandler ? "used" : "ignored";
+  enter(solver, solver.current, self, NO_ARGUMENTS, { plainly: true, result, guarded: false });
   for (const handler of solver.survey.handlers) admitHandler(solver, handler);
   solver.run();
   root.act = actOfAll(solver.survey.handlers);

@@ -6,6 +6,8 @@ import type { Binding, ClassNode, FunctionNode } from "../syntax/tree.ts";
 export interface Surroundings {
   globals: Record<string, HostValue>;
   isModule: boolean;
+  /** It is a handler's code, with an element or the window as its `this`, and a result that counts. */
+  isHandler: boolean;
   /** Other scripts run beside it, as with `--keep`, and may use any global that it doesn't declare. */
   hasOutsideCode: boolean;
   /** The code in the page's attributes that can be followed. Any other counts as outside code. */
@@ -33,6 +35,7 @@ export interface Surroundings {
 export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<Surroundings>): Surroundings {
   return {
     globals: {},
+    isHandler: false,
     hasOutsideCode: false,
     handlers: [],
     ids: new Set(),

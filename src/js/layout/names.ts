@@ -52,6 +52,7 @@ export class Names {
       ...Object.keys(script.host.globals),
       ...script.exposure.words,
       ...draft.captured,
+      ...(script.handlerScope ?? []),
     ]);
     for (const nameable of this.all) {
       const { scope } = scopes.variables.get(nameable.binding) ?? {};

@@ -4,15 +4,18 @@ import { FunctionPrinter } from "./functions.ts";
 import { Output } from "./output.ts";
 import { LEVEL } from "./precedence.ts";
 
-export function print(root: T.FunctionNode): string {
-  const out = new Output(false);
+export function print(root: T.FunctionNode, gap = root.gap): string {
+  const out = new Output(false, gap);
   new Printer(out).program(root);
   return out.textFrom(0);
 }
 
 /** The text, and the source offset that each of its characters came from. */
-export function printWithOrigins(root: T.FunctionNode): { text: string; origins: Int32Array } {
-  const out = new Output(true);
+export function printWithOrigins(
+  root: T.FunctionNode,
+  gap = root.gap,
+): { text: string; origins: Int32Array } {
+  const out = new Output(true, gap);
   new Printer(out).program(root);
   return { text: out.textFrom(0), origins: Int32Array.from(out.origins ?? []) };
 }
@@ -23,11 +26,28 @@ class Printer extends FunctionPrinter {
   private labels: T.Label[] = [];
 
   program(root: T.FunctionNode): void {
-    this.contents(root);
+    const frame = root.body.body.find((item) => item.type === "Declare" && isFrame(item.value));
+    if (frame) this.closedFrame(frame as T.Declare, root.body);
+    else this.contents(root);
+  }
+
+  /** A dweet that ends its function and goes on. It has to leave a brace open for the site to close. */
+  private closedFrame(frame: T.Declare, block: T.Block): void {
+    this.contents(frame.value as T.FunctionNode);
+    const rest = { ...block, body: block.body.filter((item) => item !== frame) };
+    const { body, slots, homeless = slots } = rest;
+    if (body.length + homeless.length === 0) return;
+    // A block would hide these from the function.
+    const isScoped = homeless.length > 0 || body.some((item) => (declarationKind(item) ?? "var") !== "var");
+    this.out.closeBrace();
+    if (!isScoped) this.token("{");
+    this.statements(rest, block.commas ?? false);
+    if (isScoped) this.token("{");
   }
 
   protected textOf(node: T.FunctionNode): { text: string; origins?: Int32Array } {
-    return this.out.origins ? printWithOrigins(node) : { text: print(node) };
+    const { origins, gap } = this.out;
+    return origins ? printWithOrigins(node, gap) : { text: print(node, gap) };
   }
 
   protected functionBody(node: T.FunctionNode): void {
@@ -240,6 +260,8 @@ class Printer extends FunctionPrinter {
     }
   }
 }
+
+const isFrame = (node?: T.Node): boolean => node?.type === "Function" && node.isFrame === true;
 
 function labelName(depth: number): string {
   return depth < 26 ? String.fromCharCode(97 + depth) : `a${depth}`;

@@ -26,8 +26,11 @@ export class Output {
   private last = 0;
   private beforeLast = 0;
   private needsSemicolon = false;
+  /** What keeps two tokens apart. */
+  readonly gap: string;
 
-  constructor(tracksOrigins: boolean) {
+  constructor(tracksOrigins: boolean, gap = " ") {
+    this.gap = gap;
     this.origins = tracksOrigins ? [] : undefined;
   }
 
@@ -49,7 +52,7 @@ export class Output {
       this.needsSemicolon = false;
       this.raw(";");
     }
-    if (this.clashes(token)) this.raw(" ");
+    if (this.clashes(token)) this.raw(this.gap);
     this.raw(token);
   }
 

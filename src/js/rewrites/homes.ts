@@ -58,8 +58,8 @@ function canBeGlobal(variable: Variable, owner: T.FunctionNode, draft: Draft): b
   const barrier = scopes.barrierOf(owner);
   if (script.exposure.anyGlobal || (barrier && barrier !== root) || scopes.isHot(owner)) return false;
   if (owner === root && script.host.runs === "once") return isCreatedBySloppyCode(variable, draft);
-  // A dweet can call itself as `u`.
-  if (script.host.runs === "frame" && script.free.has("u")) return false;
+  // A dweet can call itself as `u`, and a handler can cause its own event.
+  if (script.host.runs === "frame" && (script.handlerScope || script.free.has("u"))) return false;
   if (variable.writes.some((store) => scopes.isStrict(store))) return false;
   const itself = functionBit(owner.id);
   if (!hasLiveRange(variable)) return hasOneInstanceAtATime(variable, draft);

@@ -16,6 +16,7 @@ import { deadCode } from "./dead-code.ts";
 import { deadProperties } from "./dead-properties.ts";
 import { deadStores } from "./dead-stores.ts";
 import { earlyExits } from "./early-exits.ts";
+import { elementIds } from "./element-ids.ts";
 import { firstUse } from "./first-use.ts";
 import { flattenRecords } from "./flatten-records.ts";
 import { forEachToMap } from "./for-each-to-map.ts";
@@ -57,6 +58,7 @@ import { slots } from "./slots.ts";
 import { bareArrows } from "./spellings/bare-arrows.ts";
 import { conditions } from "./spellings/conditions.ts";
 import { fillers } from "./spellings/fillers.ts";
+import { gaps } from "./spellings/gaps.ts";
 import { heads } from "./spellings/heads.ts";
 import { holes } from "./spellings/holes.ts";
 import { loopTails } from "./spellings/loop-tails.ts";
@@ -141,6 +143,7 @@ export const stages: Stage[] = [
     tidying: [...moves, slots, constants, deadCode, algebra],
   },
   { rewrites: [repeatedReads], tidying: [singleReads, deadStores, constants, deadCode, algebra] },
+  { rewrites: [elementIds], tidying: [singleReads, deadStores, deadCode] },
   { rewrites: [forOf], tidying: [loopTargets, singleReads, deadStores, deadCode] },
   {
     rewrites: [compoundAssignments, arrows, earlyExits, fuseLoops, countDown, forEachToMap, handlers],
@@ -165,6 +168,7 @@ export const spellings: Spelling[] = [
   bareArrows,
   fillers,
   timerStrings,
+  gaps,
 ];
 
 const all = [

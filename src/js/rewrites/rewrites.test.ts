@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { behaviourOf } from "../../../fuzz/js/sandbox.ts";
 import { dwitter } from "../../targets/dwitter.ts";
+import { html } from "../../targets/html.ts";
 import { js1024 } from "../../targets/js1024.ts";
 import { NAMING_KEY, NAMING_PLANS } from "../layout/names.ts";
 import { readScript } from "../script.ts";
@@ -16,6 +17,15 @@ const LAYOUT = ["statement-order", "share-names"];
 const names = rewriteNames.filter((name) => !LAYOUT.includes(name));
 /** Where the first option isn't "leave it", or the second isn't the one to show. */
 const FORCED = { homes: 0, separators: 0, strings: 0 };
+const HOSTS = { "frame-functions": dwitter, "element-ids": html, gaps: html };
+/** For the rewrites whose host is `html`. */
+const PAGE = {
+  markup: "<canvas id=c></canvas>",
+  markupAfter: "",
+  handlers: [],
+  ids: ["c"],
+  elements: [{ id: "c", tag: "canvas", isFirst: true, isOutermost: true }],
+};
 
 function compile(code, enabled, forced) {
   const disable = rewriteNames.filter((name) => !enabled.includes(name));
@@ -24,10 +34,9 @@ function compile(code, enabled, forced) {
     [NAMING_KEY]: NAMING_PLANS.indexOf("by the author's initials"),
     [forced]: FORCED[forced] ?? 1,
   };
-  return new ScriptSubject(
-    readScript({ code, kind: "script", hot: [] }, forced === "frame-functions" ? dwitter : js1024, settings),
-    decisions,
-  ).print();
+  const host = HOSTS[forced] ?? js1024;
+  const program = { code, kind: "script", hot: [], page: host === html ? PAGE : undefined };
+  return new ScriptSubject(readScript(program, host, settings), decisions).print();
 }
 
 function readFixture(name) {
@@ -53,7 +62,7 @@ describe.each(names)("%s", (name) => {
     if (fires) expect(after).not.toBe(before);
     else expect(after).toBe(before);
     // The sandbox's context isn't a browser's: test/canvas-rewrites.test.ts runs these in real ones.
-    if (/^(?:hash|colours|full-circles)$/.test(name) || code.includes("c.arc")) return;
+    if (/^(?:hash|colours|full-circles|element-ids)$/.test(name) || code.includes("c.arc")) return;
     const run = (text) =>
       behaviourOf({
         code: name === "frame-functions" ? `function u(t){${text}}u(1);u(2)` : text,

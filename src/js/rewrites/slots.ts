@@ -1,7 +1,7 @@
 import { mentions } from "../analysis/queries.ts";
 import { isCaptured, type Variable } from "../analysis/scopes.ts";
-import { isWindowName } from "../analysis/window-names.ts";
 import type { Draft } from "../draft.ts";
+import { implicitGlobals } from "../prepare/implicit-globals.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
 import { eachBlock, storesOf, walk } from "../syntax/walk.ts";
@@ -86,18 +86,12 @@ function widenSlots(draft: Draft): void {
 /** A global that the program makes by assigning it, and that nothing else knows of, is as good as declared. */
 function adoptImplicitGlobals(draft: Draft): void {
   const { scopes, script, root } = draft;
-  if (script.host.runs !== "once" || script.surroundings.hasOutsideCode) return;
-  const isPrivate = ({ binding, writes, reads }: Variable): boolean =>
-    binding.free &&
-    !binding.shared &&
-    writes.some(({ holds }) => holds) &&
-    !isWindowName(binding.name) &&
-    !Object.hasOwn(script.host.globals, binding.name) &&
-    !writes.some((store) => scopes.isStrict(store)) &&
-    !reads.some((read) => (scopes.parentOf(read) as T.Unary).operator === "typeof");
-  const adopted = [...scopes.variables.values()].filter(isPrivate);
-  // Reading one too early throws, which a program might catch.
-  if (adopted.length === 0 || script.exposure.handlesErrors) return;
+  const names = implicitGlobals(scopes, script);
+  const adopted = [...scopes.variables.values()].filter(
+    ({ binding, writes }) =>
+      binding.free && !binding.shared && names.has(binding.name) && writes.some(({ holds }) => holds),
+  );
+  if (adopted.length === 0) return;
   for (const { binding, reads, writes } of adopted) {
     const own = make.binding(binding.name, writes[0].at);
     for (const use of [...reads, ...writes])

@@ -33,9 +33,16 @@ class Scope {
   }
 }
 
-/** Points every name at its variable's one binding, and pins those that the language ties to a name. */
-export function resolve(root: FunctionNode, kind: "script" | "module"): Resolved {
-  return new Resolver(kind === "module").program(root);
+/**
+ * Points every name at its variable's one binding, and pins those that the language ties to a name.
+ * `hidden` are the names that an object on the scope chain may have, as around a handler's code.
+ */
+export function resolve(
+  root: FunctionNode,
+  kind: "script" | "module",
+  hidden?: ReadonlySet<string>,
+): Resolved {
+  return new Resolver(kind === "module", hidden).program(root);
 }
 
 export function pin(binding: Binding): void {
@@ -83,8 +90,10 @@ class Resolver {
   /** A sloppy block's function is also copied to a `var` of the same name. */
   private readonly twins: [Binding, Binding][] = [];
   private readonly aliased = new Map<Binding, Binding[]>();
+  private readonly hidden: ReadonlySet<string> | undefined;
 
-  constructor(isModule: boolean) {
+  constructor(isModule: boolean, hidden: ReadonlySet<string> | undefined) {
+    this.hidden = hidden;
     this.isModule = isModule;
   }
 
@@ -292,6 +301,7 @@ class Resolver {
       found = scope.names.get(name);
       dynamic ||= !found && scope.dynamic;
     }
+    dynamic ||= !found && this.hidden?.has(name) === true;
     found ??= freeBinding(this.result.free, name);
     this.used.add(found);
     if (!dynamic) return found;

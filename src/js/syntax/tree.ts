@@ -164,6 +164,12 @@ export interface FunctionNode extends Evaluated {
   bare?: boolean;
   /** Print a timer's callback as a string of code, in these quotes. */
   quoted?: string;
+  /** The author wrote it as such a string. */
+  wasString?: boolean;
+  /** It is a dweet's own function, whose head and last brace the site writes. */
+  isFrame?: boolean;
+  /** For a program: what to print between two tokens that would run together, if not a space. */
+  gap?: string;
 }
 
 export interface ClassNode extends Evaluated {

@@ -1,6 +1,6 @@
 import { parse } from "acorn";
 import { fromUtf8, toUtf8 } from "../bytes.ts";
-import type { Packer } from "../packer.ts";
+import type { Needs, Packer } from "../packer.ts";
 import { packedFile } from "../packer.ts";
 import { fitsInPage, shortestLiteral } from "../pasted/literal.ts";
 import { LengthScorer } from "../plain/length-scorer.ts";
@@ -46,8 +46,10 @@ function unitCosts(text: string, share: number): Float64Array {
   );
 }
 
-function plainDweet(text: string): string {
-  return fitsInPage(text) ? text : runBody(shortestLiteral(text), text);
+const standsAsItIs = (text: string, { closesFrame }: Needs): boolean => closesFrame || fitsInPage(text);
+
+function plainDweet(text: string, needs: Needs): string {
+  return standsAsItIs(text, needs) ? text : runBody(shortestLiteral(text), text);
 }
 
 function pairedDweet(text: string): string | undefined {
@@ -66,12 +68,12 @@ const plain: Packer = {
   name: "plain",
   id: "plain",
   suits: () => true,
-  open: ({ text }) => new LengthScorer(text, (other) => countCodePoints(plainDweet(other))),
-  pack({ text }) {
-    const dweet = plainDweet(text);
+  open: ({ text, needs }) => new LengthScorer(text, (other) => countCodePoints(plainDweet(other, needs))),
+  pack({ text, needs }) {
+    const dweet = plainDweet(text, needs);
     return packedFile(toUtf8(dweet), unitCosts(text, 1), countCodePoints(dweet));
   },
-  unpack: (file, { text }) => (fitsInPage(text) ? fromUtf8(file) : bodyOf(file)),
+  unpack: (file, { text, needs }) => (standsAsItIs(text, needs) ? fromUtf8(file) : bodyOf(file)),
 };
 
 const pairs: Packer = {
@@ -79,7 +81,8 @@ const pairs: Packer = {
   id: "pairs",
   suits: (length) => length > 140,
   onlyIfNeeded: true,
-  open({ text }) {
+  open({ text, needs }) {
+    if (needs.closesFrame) return undefined;
     // Two characters make one, so each counts for half: otherwise every other saving would go unseen.
     const estimate = (other: string): number => (pairedSize(other) + pairedSize(`${other};`)) / 2;
     return pairedSize(text) < Infinity ? new LengthScorer(text, estimate, pairedSize, 0.17) : undefined;

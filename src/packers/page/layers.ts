@@ -1,5 +1,6 @@
 import { parseExpressionAt } from "acorn";
 import { UNFIT_FOR_PAGE } from "../pasted/literal.ts";
+import { type AttributeForm, attributeForm, readAttribute } from "./attribute.ts";
 
 /** Code or markup around a text. A list of layers goes from the inside out. */
 export interface Layer {
@@ -7,6 +8,8 @@ export interface Layer {
   after: string;
   /** Set if the text stands in a string literal: it matches the characters that need an escape there. */
   escaped?: RegExp;
+  /** Set if it stands in an attribute instead. */
+  attribute?: AttributeForm;
 }
 
 export const around = (before: string, after = ""): Layer => ({ before, after });
@@ -25,6 +28,15 @@ export function quoted(before: string, text: string, after: string, pasteable = 
   return { before: before + quote, after: quote + after, escaped };
 }
 
+/** The text as the value of the attribute that `before` ends with. */
+export function inAttribute(before: string, text: string, after: string): Layer {
+  // The next attribute may follow a quote at once.
+  const close = after.replace(/^ /, "");
+  const attribute = attributeForm(text, after.length - close.length);
+  const { quote, escaped } = attribute;
+  return { before: before + quote, after: quote ? quote + close : after, escaped, attribute };
+}
+
 const ESCAPES: Record<string, string | undefined> = { "\n": "\\n", "\r": "\\r", "\0": "\\x00", "<": "\\x3c" };
 
 function escapeOf(character: string): string {
@@ -34,17 +46,18 @@ function escapeOf(character: string): string {
 
 export function wrap(text: string, layers: Layer[]): string {
   return layers.reduce(
-    (inner, { before, after, escaped }) =>
-      before + (escaped ? inner.replace(escaped, escapeOf) : inner) + after,
+    (inner, { before, after, escaped, attribute }) =>
+      before + (escaped ? inner.replace(escaped, attribute?.escape ?? escapeOf) : inner) + after,
     text,
   );
 }
 
 /** The inverse of `wrap`. A parser reads the literals, so that a wrong escape shows. */
 export function unwrap(wrapped: string, layers: Layer[]): string {
-  return layers.reduceRight((outer, { before, after, escaped }) => {
+  return layers.reduceRight((outer, { before, after, escaped, attribute }) => {
     if (!outer.startsWith(before) || !outer.endsWith(after)) throw new Error("The file lacks its wrapping.");
     const inner = outer.slice(before.length, outer.length - after.length);
+    if (attribute) return readAttribute(inner, attribute.quote);
     return escaped ? readLiteral(after[0] + inner + after[0]) : inner;
   }, wrapped);
 }
@@ -64,7 +77,7 @@ export function costsWithin(text: string, layers: Layer[], wrappedCosts: Float64
   const outerCosts = costsWithin(wrap(text, [layer]), outer, wrappedCosts);
   const widths = new Uint8Array(text.length).fill(1);
   for (const found of layer.escaped ? text.matchAll(layer.escaped) : [])
-    widths[found.index] = escapeOf(found[0]).length;
+    widths[found.index] = (layer.attribute?.escape(found[0], found.index, text) ?? escapeOf(found[0])).length;
   let offset = layer.before.length;
   return Float64Array.from(widths, (width) => {
     let cost = 0;

@@ -34,6 +34,8 @@ function expectRoundTrip(packer: Packer, given: PackJob): void {
     packer.id === "mix-utf-8" ? { ...given, needs: { ...given.needs, encoding: "utf-8" } } : given;
   const scorer = packer.open(job);
   if (!scorer && job.needs.encoding && (packer.fragile || packer.id.endsWith("utf-16"))) return;
+  const { ownScript, deferred } = job.needs;
+  if (!scorer && packer.id === "crush-in-page" && (!job.page || ownScript || deferred)) return;
   if (!scorer) throw new Error(`${packer.id} declined`);
   const { file, costs, overhead } = packer.pack(job, scorer.save());
   expect(packer.unpack(file, job)).toBe(job.text);

@@ -7,12 +7,13 @@ import type { Packer, PackerListing } from "../packer.ts";
 import { png } from "../png/png.ts";
 import { vote } from "../vote/vote.ts";
 import { zip } from "../zip/zip.ts";
-import { plainPage } from "./bare.ts";
+import { inPlainPage, plainPage } from "./bare.ts";
 import { base64 } from "./base64.ts";
 import { containerPacker } from "./container.ts";
 import { linked, meetsLink } from "./linked.ts";
 import { inComment, inString, inUnits, mixIn, refetched } from "./mix-stacks.ts";
 import { pastedInPage, voteInPage } from "./script-stack.ts";
+import { outOfHandler } from "./seats.ts";
 import { meetsCharsetTag, selfReading } from "./self-reading.ts";
 import { staged } from "./staged.ts";
 import { earlyLayers, lateLayers } from "./staging.ts";
@@ -33,6 +34,7 @@ export const ONE_BYTE_CHARSET = "one-byte-charset";
 const oneByte = (listing: PackerListing): PackerListing => ({ ...listing, fragile: ONE_BYTE_CHARSET });
 
 const crushPage = staged(about("crush", "crush", 200, 1600), earlyLayers, pastedInPage(crush));
+const crushInPage = inPlainPage(about("crush", "crush-in-page", 150, 1600), crush);
 const votePage = staged(about("vote", "vote-utf-8", 800, 6000), earlyLayers, pastedInPage(vote));
 const oneByteVotePage = staged(oneByte(about("vote", "vote", Infinity)), earlyLayers, voteInPage);
 
@@ -42,7 +44,15 @@ const standIn = (packer: Packer): Packer => ({
   open: (job, tuning) => (utf16.carries?.(job) ? undefined : packer.open(job, tuning)),
 });
 
-export const htmlPackers: Packer[] = [
+/** For a packer that would have to write a handler's whole page. */
+const fromScript = (packer: Packer): Packer => ({
+  ...packer,
+  open: (job, tuning) => packer.open(outOfHandler(job), tuning),
+  pack: (job, tuning) => packer.pack(outOfHandler(job), tuning),
+  unpack: (file, job) => packer.unpack(file, outOfHandler(job)),
+});
+
+const htmlDecoders: Packer[] = [
   containerPacker(utf16, about("deflate", "deflate-utf-16")),
   containerPacker(base64, about("deflate", "deflate-base64")),
   containerPacker(linked, oneByte(about("deflate", "deflate-linked"))),
@@ -56,10 +66,11 @@ export const htmlPackers: Packer[] = [
   votePage,
   oneByteVotePage,
   crushPage,
-  plainPage,
 ];
 
-export const introPackers: Packer[] = [
+export const htmlPackers: Packer[] = [...htmlDecoders.map(fromScript), crushInPage, plainPage];
+
+const introDecoders: Packer[] = [
   containerPacker(selfReading, about("deflate", "deflate-self-reading")),
   staged(
     about("mix", "mix-refetched", 3000, LONGEST_MIXED),
@@ -70,6 +81,11 @@ export const introPackers: Packer[] = [
   { ...votePage, suits: () => false },
   oneByteVotePage,
   { ...crushPage, ...about("crush", "crush", 200, 900) },
+];
+
+export const introPackers: Packer[] = [
+  ...introDecoders.map(fromScript),
+  { ...crushInPage, ...about("crush", "crush-in-page", 150, 900) },
   plainPage,
 ];
 

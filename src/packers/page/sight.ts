@@ -35,6 +35,7 @@ function selectorFor(tag: string, attributes = "(?!)"): RegExp {
 
 const SCRIPT = selectorFor("script");
 const META = selectorFor("meta", "charset");
+const SVG = selectorFor("svg", "onload");
 const LINK = selectorFor("a", "href|id");
 
 /** Whether it could find a node by its place, or a script by its tag, and so meet any that is added or missing. */
@@ -47,6 +48,17 @@ export function countsSiblings(job: Seer): boolean {
   const styles = stylesOf(job);
   const hasNamedRoot = /<(?:body|html)\b[^>]*\bid=/.test(job.page?.markup ?? "");
   return BY_PLACE.test(hasNamedRoot ? styles.replaceAll("#", "") : styles) || BY_NEIGHBOUR.test(styles);
+}
+
+/** Whether a selector asks what an element holds, or for a handler. */
+export function findsAnySeat(job: Seer): boolean {
+  const pattern = /:empty|:has\(|\[\s*on/i;
+  return pattern.test(stylesOf(job)) || selects(job, pattern);
+}
+
+/** No style can show one that lies in a canvas. */
+export function findsSvg(job: Seer): boolean {
+  return selects(job, SVG);
 }
 
 export function findsMeta(job: Seer): boolean {

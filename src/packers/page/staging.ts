@@ -2,7 +2,7 @@
 
 import type { PackJob, Page } from "../packer.ts";
 import { fitsInPage } from "../pasted/literal.ts";
-import { around, type Layer, quoted, wrap } from "./layers.ts";
+import { around, inAttribute, type Layer, quoted, wrap } from "./layers.ts";
 import { countsSiblings, findsScripts } from "./sight.ts";
 
 /**
@@ -37,7 +37,10 @@ function deferringLayer({ text, needs }: PackJob): Layer {
 }
 
 function scriptInMarkup(job: PackJob, before: string): Layer[] {
-  const after = `</script>${job.page?.markupAfter ?? ""}`;
+  const { handler, markupAfter } = job.page ?? BARE_PAGE;
+  if (handler) return [inAttribute(before, job.text, markupAfter)];
+  if (job.page && job.text === "" && !markupAfter && !missesScript(job)) return [around(before)];
+  const after = `</script>${markupAfter}`;
   if (job.needs.deferred) return [deferringLayer(job), around(`${before}<script type=module>`, after)];
   return [...pasteLayers(job), around(`${before}<script>`, after)];
 }
@@ -71,7 +74,7 @@ function canFollowMarkup({ text, needs, page }: PackJob): boolean {
   return !wantsElement && !page?.markupAfter && !otherScripts && !hasPrologue(text);
 }
 
-const missesScript = (job: PackJob): boolean => findsScripts(job) || countsSiblings(job);
+export const missesScript = (job: PackJob): boolean => findsScripts(job) || countsSiblings(job);
 
 /** Keeps the place of the text's element, for a text that follows its markup. */
 const STAND_IN = "<script></script>";

@@ -79,7 +79,11 @@ export interface Placing {
   keepsTimes: boolean;
   /** Code may read the text of a script that it can find. */
   readsTexts: boolean;
+  /** The program is in a handler, so no script is. */
+  hasProgram: boolean;
 }
+
+const BESIDE_HANDLER = "a handler has more code, and is the program";
 
 export interface Placement {
   program: Code;
@@ -165,11 +169,9 @@ export async function placeScripts(
     return { group, home: group.turns[0].home, compiled: merger.codeOf(group, own) };
   });
   const [main] = parts
-    .filter(({ home, group }) => !hasAttributes(home) && !group.isRefused)
+    .filter(({ home, group }) => !placing.hasProgram && !hasAttributes(home) && !group.isRefused)
     .sort((one, other) => other.compiled.code.length - one.compiled.code.length);
-  const slot = elementWith("script", SLOT);
-  if (main) replace(main.home.parent, main.home.element, slot);
-  else body.children.push(slot);
+  if (main) replace(main.home.parent, main.home.element, elementWith("script", SLOT));
 
   const apart: ApartScript[] = [];
   const codeOf = ({ compiled, home }: (typeof parts)[number]): Code =>
@@ -190,7 +192,7 @@ export async function placeScripts(
     replace(home.parent, home.element, elementFor(home, texts[index], compiled.kind));
     const [{ script }] = membersOf(group);
     const { file, line } = script.compiled.locate(0) ?? page.positionOf(script.element);
-    const reason = group.reason ?? main?.group.reason ?? "";
+    const reason = group.reason ?? main?.group.reason ?? (placing.hasProgram ? BESIDE_HANDLER : "");
     apart.push({ file, line, reason, text: texts[index], isBefore: !main || index < parts.indexOf(main) });
   }
   const others = [...calls, ...apart.flatMap(({ text }) => text || [])];

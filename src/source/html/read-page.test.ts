@@ -44,14 +44,14 @@ describe("markup", () => {
   });
 
   test.each([
-    ["before an element that a script fills", "<p>Score: <b></b></p>", "<p>Score: <b></b></p>|"],
-    ["between inline elements", "<i></i>\n  <i></i>", "<i></i> <i></i>|"],
-    ["in preformatted text", "<pre>\n\n a  b</pre>", "<pre>\n\n a  b</pre>|"],
-    ["that a style shows", "<p style=white-space:pre>a  b</p>", "<p style=white-space:pre>a  b</p>|"],
+    ["before an element that a script fills", "<p>Score: <b></b></p>", "<p>Score: <b>|"],
+    ["between inline elements", "<i></i>\n  <i></i>", "<i></i> <i>|"],
+    ["in preformatted text", "<pre>\n\n a  b</pre>", "<pre>\n\n a  b|"],
+    ["that a style shows", "<p style=white-space:pre>a  b</p>", "<p style=white-space:pre>a  b|"],
     [
       "between blocks that flow",
       "<p style=display:inline>a</p>\n <p>b</p>",
-      "<p style=display:inline>a</p> <p>b</p>|",
+      "<p style=display:inline>a</p> <p>b|",
     ],
     ["that code counts", "<p>\n </p><script>p.childNodes</script>", "<p>\n </p>|"],
   ])("keeps white space %s", async (_, html, expected) => {
@@ -65,7 +65,7 @@ describe("markup", () => {
 
   test("tells the ids, names and handlers", async () => {
     const { page } = await read(
-      '<a id=one href="javascript:go(%22a%22)" onclick="hit()"></a><input name=two>',
+      '<a id=one href="javascript:go(%22a%22)" onblur="theLongestIsTheProgram()" onclick="hit()"></a><input name=two>',
     );
     expect([page.ids, page.handlers]).toEqual([
       ["one", "two"],
@@ -136,7 +136,7 @@ describe("scripts", () => {
 
   test("that hold data are left alone", async () => {
     const html = "<script type=x-shader id=s> a  b </script><script nomodule>old()</script>";
-    expect(await markupOf(html)).toBe("<script type=x-shader id=s> a  b </script><body>|");
+    expect(await markupOf(html)).toBe("<script type=x-shader id=s> a  b </script>|");
   });
 });
 

@@ -8,11 +8,14 @@ import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { SourceContext } from "../script.ts";
 import { Assets } from "./assets.ts";
 import { isImportMap } from "./import-map.ts";
+import { takeMainHandler } from "./main-handler.ts";
 import { dropPadding } from "./minify.ts";
+import { namedElementsIn, namesOf } from "./named-elements.ts";
 import { decodePercents, PageFile } from "./page-file.ts";
 import { parseMarkup } from "./parse-markup.ts";
 import { placeScripts, SLOT, standIn } from "./place-scripts.ts";
 import { compileScripts, kindOf, liftScriptsFromSvg, type Script } from "./scripts.ts";
+import { otherSeatsIn, seatIn } from "./seats.ts";
 import { seesPlaces } from "./sees-places.ts";
 import { type Seen, Styles } from "./styles.ts";
 import { attribute, elementsOf, elementWith, type Placed, replace, textOf } from "./tree.ts";
@@ -72,6 +75,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     mayMove &&
     seesPlaces(scripts, sheetsIn(root), { markup: page.file.text, handlers: inline, ids }, context);
   dropBundled(root, scripts, keepsPlaces);
+  const inHandler = takeMainHandler(written, scripts, { page, view, ids });
   const placing = {
     root,
     ids,
@@ -79,20 +83,20 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     keepsPlaces,
     keepsTimes: keepsPlaces || view.parsing,
     readsTexts: view.text,
+    hasProgram: inHandler !== undefined,
   };
   const { program, others, apart, deferred } = await placeScripts(scripts, body, placing, page);
   const handlers = [...written.flatMap(({ element }) => handlersOf(element)), ...others];
-  if (assets.zipped && scripts.length + handlers.length === 0) await refuseTemplate(page);
+  if (assets.zipped && !inHandler && scripts.length + handlers.length === 0) await refuseTemplate(page);
   const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element, view))];
   dropPadding(root, html, head, body, withStyles(view, styles.hasOutsideSheets ? undefined : styleTexts));
-  const [markup, markupAfter] = markupOf(root, doctype, page.file).split(`<script>${SLOT}</script>`);
-  const needs = { deferred, encoding: encodingOf(root, view, styles) };
-  const read: ReadPage = { doctype, markup, markupAfter, handlers, ids, assets: assets.files, needs };
-  return { ...program, page: read, ...({ apart } satisfies WithApart) };
+  const seat = seatIn(markupOf(root, doctype, page.file), inHandler?.handler);
+  const seats = otherSeatsIn(root, doctype, seat, view, ids);
+  const needs = { deferred, encoding: encodingOf(root, view, styles), seats };
+  const elements = namedElementsIn(root);
+  const read: ReadPage = { doctype, ...seat, handlers, ids, elements, assets: assets.files, needs };
+  return { ...(inHandler?.program ?? program), page: read, ...({ apart } satisfies WithApart) };
 }
-
-const namesOf = (element: Element): string[] =>
-  ["id", "name"].flatMap((key) => attribute(element, key) || []);
 
 /** A frame's page may reach into this one, and a template's script runs when it is copied. */
 function runsOtherCode(placed: Placed): boolean {
@@ -227,7 +231,7 @@ async function takeInLink({ element, parent }: Placed, { page, styles, view, hea
 
 function handlersOf({ properties }: Element): string[] {
   return Object.entries(properties).flatMap(([name, value]) => {
-    if (typeof value !== "string") return [];
+    if (typeof value !== "string" || value === SLOT) return [];
     if (name.startsWith("on")) return [value];
     const link = /^\s*javascript:(.*)/is.exec(value)?.[1];
     return link ? [decodePercents(link)] : [];

@@ -13,6 +13,12 @@ export interface View {
   text: boolean;
   /** The text of a `style` attribute. */
   styleAttributes: boolean;
+  /** The text of a handler's attribute. */
+  handlerTexts: boolean;
+  /** They may have markup parsed again, which runs the load handlers in it again. */
+  reparses: boolean;
+  /** The body, which a script in the head runs before. */
+  body: boolean;
   /** The text of a `style` element, wherever it stands. */
   sheetTexts: boolean;
   /** A sheet's rules, or the values that come of them. */
@@ -111,9 +117,10 @@ export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boo
   const walksHead =
     uses.readsOfNode(names("head documentElement all ownerNode previousElementSibling")) ||
     looksUp(/\*|\b(?:html|head)\b|:root/i);
-  const asksForStyle = uses
-    .argumentsOf(ATTRIBUTES)
-    .some((args) => args.some((name) => uses.maySpell(name, /^style$/i)));
+  const asksFor = (attribute: RegExp): boolean =>
+    markup ||
+    uses.readsOfNode(["attributes"]) ||
+    uses.argumentsOf(ATTRIBUTES).some((args) => args.some((name) => uses.maySpell(name, attribute)));
   const hasUnreadStyles =
     loadsStyles(uses) ||
     (uses.touches(["fetch", "XMLHttpRequest"]) && (uses.makes(["style"]) || uses.touches(["CSSStyleSheet"])));
@@ -124,7 +131,10 @@ export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boo
   return {
     nodes,
     text,
-    styleAttributes: markup || asksForStyle || uses.readsOfNode(["attributes"]) || looksUp(/\[\s*style/i),
+    styleAttributes: asksFor(/^style$/i) || looksUp(/\[\s*style/i),
+    handlerTexts: asksFor(/^on/i) || looksUp(/\[\s*on/i),
+    reparses: markup || uses.addsToMarkup,
+    body: uses.readsOfNode(["body", "activeElement"]),
     sheetTexts: text && (walksHead || looksUp(/\bstyle\b/i)),
     rules: uses.reads(RULES) || uses.readsOfNode(["sheet"]),
     headElements:
@@ -147,6 +157,10 @@ export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boo
     encoding: encodingOf(uses),
   };
 }
+
+/** Whether the scripts are blind to the text that a script element adds, and to an attribute with their own code. */
+export const hidesItsSeat = ({ text, reparses, handlerTexts }: View): boolean =>
+  !text && !reparses && !handlerTexts;
 
 /** The view with what a page's own styles can show. `styles` is undefined if some can't be read. */
 export function withStyles(view: View, styles: string[] | undefined): View {

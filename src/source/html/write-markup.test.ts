@@ -21,7 +21,7 @@ test.each([
   ],
   [
     '<a href="?a=1&b=2&amp;copy" hidden="">1 &lt; 2 &amp;lt; &lt;b',
-    "<a href=?a=1&b=2&amp;copy hidden>1 < 2 &amp;lt; &ltb",
+    "<a href=?a=1&b=2&#38copy hidden>1 < 2 &amp;lt; &ltb",
   ],
   ["<form><div></form><form>", undefined],
 ])("%s becomes %s", (markup, expected) => {

@@ -1,5 +1,6 @@
 // The shortest markup that parses to a given tree. A tag is left out only if the parser, asked again, gives that tree.
 import type { Element, Parents, Root } from "hast";
+import { attributeValue } from "../../packers/page/attribute.ts";
 import { attributeNameOf, parseMarkup } from "./parse-markup.ts";
 import { attribute, childrenOf } from "./tree.ts";
 
@@ -19,6 +20,8 @@ interface Piece {
   text: string;
   /** Set for a tag that the parser may imply, always or at the end of the file. */
   implied?: "anywhere" | "at the end";
+  /** For a tag that closes itself: what will do at the end of the file. */
+  open?: string;
 }
 
 function holdsHtml(element: Element): boolean {
@@ -33,13 +36,7 @@ function escapedText(text: string): string {
   });
 }
 
-function valueText(value: string): string {
-  if (value === "") return "";
-  const text = value.replace(/&(?=#|[a-z]\w+(?![a-z\d=]))/gi, "&amp;").replaceAll("\r", "&#13;");
-  if (!/^["']|[ \t\n\f>]/.test(text)) return `=${text}`;
-  const isDouble = text.split('"').length <= text.split("'").length;
-  return isDouble ? `="${text.replaceAll('"', "&#34;")}"` : `='${text.replaceAll("'", "&#39;")}'`;
-}
+const valueText = (value: string): string => (value === "" ? "" : `=${attributeValue(value)}`);
 
 function startTag({ tagName, properties }: Element, isForeign: boolean, closes: boolean): string {
   let tag = `<${tagName}`;
@@ -66,7 +63,8 @@ function piecesOf(parent: Parents, inForeign = false, isRaw = false): Piece[] {
     const inside = piecesOf(childrenOf(node), isForeign && !holdsHtml(node), is(RAW_TEXT));
     const closes = isForeign && inside.every(({ text }) => text === "");
     const start = startTag(node, isForeign, closes);
-    if (closes || is(EMPTY)) return [{ text: start }];
+    if (closes) return [{ text: start, open: startTag(node, isForeign, false) }];
+    if (is(EMPTY)) return [{ text: start }];
     const lineFeed = is(DROPS_LINE_FEED) && inside[0]?.text.startsWith("\n") ? "\n" : "";
     // These would take in what a container adds after the page, and a script has to be closed to run.
     const late =
@@ -103,6 +101,9 @@ export function shortestMarkup(root: Root, doctype: string): string | undefined 
   };
   const lastNeeded = all.findLastIndex(({ implied, text }) => !implied || !text.startsWith("</"));
   leaveOut(all.filter(({ implied }, index) => implied === "anywhere" || index > lastNeeded));
+  const open = kept.at(-1)?.open;
+  const unclosed = open && kept.with(-1, { text: open });
+  if (unclosed && givesTree(unclosed)) return joined(unclosed);
   return kept !== all || givesTree(all) ? joined(kept) : undefined;
 }
 

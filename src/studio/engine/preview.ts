@@ -1,4 +1,5 @@
 import { toUtf8 } from "../../packers/bytes.ts";
+import { attributeValue } from "../../packers/page/attribute.ts";
 import type { Site } from "../../platform/site.ts";
 import type { Source } from "../../program/program.ts";
 import { siteFiles } from "../../targets/page-target.ts";
@@ -24,10 +25,12 @@ export function previewOf(source: Source, target: Target): Runnable {
   const guarded = guardLoops(parseAs(source.code, [source.kind], source.locate));
   // On a line of its own, so that its columns don't depend on what the host puts before it.
   const code = `\n${guarded.code}\n//# sourceURL=${SOURCE_NAME}\n`;
-  const linesBefore = 1 + (target.runs === "frame" ? FUNCTION_HEAD_LINES : 0);
+  const linesBefore = 1 + (target.runs === "frame" && !source.closesFrame ? FUNCTION_HEAD_LINES : 0);
 
   const { page, kind } = source;
-  const script = `<script ${kind === "module" ? "type=module " : ""}src=${SOURCE_NAME}></script>`;
+  const script = page?.handler
+    ? attributeValue(code)
+    : `<script ${kind === "module" ? "type=module " : ""}src=${SOURCE_NAME}></script>`;
   // A page's program is in a file of its own, where its lines don't depend on the markup.
   const site: Site = page
     ? {

@@ -78,10 +78,13 @@ export function readFacts(inFull: boolean): Fact[] {
     if (!(node instanceof Element) || CARRIERS.has(node.localName)) return;
 
     const name = node.localName;
+    // A build may start its program from another load handler, or from none. In a canvas, an `svg` is only there for that.
+    if (name === "svg" && node.parentElement?.localName === "canvas" && !node.firstElementChild) return;
     const isRoot = name === "html" || name === "head" || name === "body";
     const optional = isRoot || born !== undefined;
     if (!isRoot) facts.push({ text: `<${name}>`, depth, optional });
     for (const attribute of attributesOf(node)) {
+      if (attribute.startsWith("onload=") && (name === "svg" || name === "body")) continue;
       facts.push({ text: `<${name} ${attribute}>`, depth, optional: born?.includes(attribute) ?? false });
     }
     if (node instanceof HTMLCanvasElement) {

@@ -139,6 +139,8 @@ export function takePicture(canvas: Canvas, inFull: boolean): Picture {
   const words = new Int32Array(bytes.buffer);
   // Black is all that a shader which failed to compile leaves.
   const isBlank = words.every((word) => word === 0 || (gl && word === OPAQUE_BLACK));
+  // A build may ask for a 2D context only once it draws.
+  if (isBlank && !gl) return { hash: "", content: "blank" };
   if (gl && inFull) premultiply(bytes);
   return { hash: hashWords(words), content: isBlank ? "blank" : "drawn", pixels: gl && toBase64(bytes) };
 }

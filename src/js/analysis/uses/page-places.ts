@@ -2,7 +2,7 @@
 import { keysOfType, membersOf } from "../host/interfaces.ts";
 import { type MemberUses, textsAt, type Use } from "./members.ts";
 
-const CHILDREN = [
+export const CHILDREN = [
   "children",
   "childNodes",
   "childElementCount",
@@ -78,6 +78,11 @@ export function findsByPlace(uses: MemberUses, markup: string[]): boolean {
     isForeign &&
     (losesRoot || !key.exact?.every((name) => CHILDREN.includes(name) && uses.flow.isOwnKey(name)));
   return walks.length > 0 || children.some((use) => isUnknownNode(use) || use.types.some(mayBeRoot));
+}
+
+/** Whether any of these uses may be on a root. It takes no root to have an id or a class. */
+export function rootsAmong(uses: MemberUses, some: Use[]): boolean {
+  return waysOut(uses, false).length > 0 || some.some((use) => use.isForeign || isOnRoot(use));
 }
 
 /** The uses that may give a root as a mere node, as `parentNode` and an event's `target` do. */

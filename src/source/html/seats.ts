@@ -1,0 +1,102 @@
+// The other places in a small page from which its program could start.
+import type { Element, Parents, Root } from "hast";
+import type { Handler, Seat } from "../../packers/packer.ts";
+import { handlerScope } from "./handler-scope.ts";
+import { holdsProgram } from "./named-elements.ts";
+import { SLOT } from "./place-scripts.ts";
+import { elementsOf, elementWith, replace, textOf } from "./tree.ts";
+import { hidesItsSeat, type View } from "./view.ts";
+import { shortestMarkup } from "./write-markup.ts";
+
+/** In a longer page, a few bytes of tags aren't worth parsing it again and again. */
+const LONGEST_MARKUP = 1000;
+
+/** What the `load` event waits for, and a script doesn't. */
+const LOADS = ["src", "srcSet", "href", "xLinkHref", "data", "poster", "background", "srcDoc"];
+/** In these, a script's text is markup or is not run. */
+const HOLDS_NO_SCRIPT = /^(?:svg|math|template|noscript|select|textarea|title|style|xmp|plaintext)$/;
+
+/** The markup on either side of `SLOT`. A page with no code has it all before. */
+export function seatIn(markup: string, handler?: Handler): Seat {
+  const [before, markupAfter = ""] = markup.split(handler ? SLOT : `<script>${SLOT}</script>`);
+  return { markup: before, markupAfter, handler };
+}
+
+/** The elements that are still open at the end of the page, from the outside in. */
+function openAtEnd(parent: Parents): Element[] {
+  const last = parent.children.at(-1);
+  return last?.type === "element" ? [last, ...openAtEnd(last)] : [];
+}
+
+/** Whether the time at which the program starts could matter to it. */
+function takesTime(element: Element): boolean {
+  const { tagName, properties } = element;
+  const styles = `${tagName === "style" ? textOf(element) : ""}${properties.style ?? ""}`;
+  return (
+    tagName === "script" ||
+    ["onLoad", "onPageShow", ...LOADS].some((name) => properties[name] !== undefined) ||
+    /url\(|image-set\(|@import/i.test(styles)
+  );
+}
+
+/** The tree without its program, if that starts once all the rest is there. */
+function withoutProgram(tree: Root, own: Seat, view: View): { root: Root; lostSvg: boolean } | undefined {
+  const root = structuredClone(tree);
+  const found = elementsOf(root).find(({ element }) => holdsProgram(element));
+  if (!found) return undefined;
+  const { element, parent } = found;
+  const isLast = openAtEnd(root).at(-1) === element;
+  const isInHead = parent.type === "element" && parent.tagName === "head";
+  if (element.tagName === "script") {
+    if (own.markupAfter !== "" || (isInHead && view.body)) return undefined;
+    replace(parent, element);
+    return { root, lostSvg: false };
+  }
+  if (!own.handler?.startsPage || (element.tagName === "svg" && !isLast)) return undefined;
+  const { onLoad: _, ...others } = element.properties;
+  element.properties = others;
+  const lostSvg =
+    isLast && Object.keys(others).length === 0 && parent.type === "element" && parent.tagName === "canvas";
+  if (lostSvg) replace(parent, element);
+  return { root, lostSvg };
+}
+
+/** For a handler's code, the first is a script at the end of the body. */
+export function otherSeatsIn(tree: Root, doctype: string, own: Seat, view: View, ids: string[]): Seat[] {
+  if (own.markup.length + own.markupAfter.length > LONGEST_MARKUP || !hidesItsSeat(view)) return [];
+  const { root, lostSvg } = withoutProgram(tree, own, view) ?? {};
+  if (!root) return [];
+  const elements = elementsOf(root).map(({ element }) => element);
+  if (elements.some(takesTime)) return [];
+  const tags = elements.map(({ tagName }) => tagName);
+  const [, ...open] = openAtEnd(root);
+  const [body] = open;
+  if (body?.tagName !== "body") return [];
+
+  function seatsOf(tag?: string, hasOtherSvg = lostSvg): Seat[] {
+    const markup = shortestMarkup(root as Root, doctype);
+    const handler = tag ? { scope: handlerScope(tag, "load", tags, ids), startsPage: true } : undefined;
+    return markup === undefined ? [] : [{ ...seatIn(markup, handler), hasOtherSvg }];
+  }
+  function withChild(parent: Element, child: Element, seats: () => Seat[]): Seat[] {
+    parent.children.push(child);
+    const found = seats();
+    parent.children.pop();
+    return found;
+  }
+  const scriptIn = (parent: Element): Seat[] => withChild(parent, elementWith("script", SLOT), seatsOf);
+
+  const closed = open.findIndex(({ tagName }) => HOLDS_NO_SCRIPT.test(tagName));
+  const holders = closed < 0 ? open : open.slice(0, closed);
+  const innermost = holders[holders.length - 1];
+  const seats = [
+    ...(own.handler ? scriptIn(body) : []),
+    ...holders.slice(1).flatMap(scriptIn).slice(-1),
+    // A canvas doesn't show what it holds.
+    ...(innermost.tagName === "canvas"
+      ? withChild(innermost, elementWith("svg", "", { onLoad: SLOT }), () => seatsOf("svg", true))
+      : []),
+  ];
+  body.properties.onLoad = SLOT;
+  return [...seats, ...seatsOf("body")];
+}
