@@ -4,10 +4,12 @@ import type { Plan } from "../search/chains.ts";
 const SECOND = 1e6;
 /** Past this length an exact size takes seconds, and a quick build has no time left to search. */
 export const LONG_TEXT = 12_000;
+/** A tiny entry has few choices, and this tries most of them in less time than it takes Node to start. */
+const LEAST_QUICK = 0.05 * SECOND;
 
 /** How much searching an effort buys for a text of this length. Only `seconds` involves the clock. */
 export function planFor(
-  { effort, seconds }: Pick<OptimiseSettings, "effort" | "seconds">,
+  { effort, seconds, rewrite }: Pick<OptimiseSettings, "effort" | "seconds" | "rewrite">,
   length: number,
   openingWork: number,
   resumes: boolean,
@@ -15,10 +17,12 @@ export function planFor(
   // With the rest of a build, about 15 s for a 1 KB entry (1000 to 2500 characters) and a minute for a 13 KB game.
   const normal = 10 * SECOND * Math.max(Math.min(length / 1000, 1), (length / 2500) ** 0.5);
   // No longer than the usual tools take, and RegPack's time grows with the square of the length.
-  const quick = length > LONG_TEXT ? 0 : Math.min(length ** 2 / 40, 100 * length);
-  const work = { replay: 0, quick, normal, deep: 3 * normal }[effort];
+  const quick = length > LONG_TEXT ? 0 : Math.max(LEAST_QUICK, Math.min(length ** 2 / 40, 100 * length));
+  // A text that was searched together with its decoder needs this long to find as good a decoder again.
+  const tuning = rewrite || quick === 0 ? 0 : Math.min(600 * length, SECOND);
+  const work = { replay: 0, quick: Math.max(quick, tuning), normal, deep: 3 * normal }[effort];
   // A short search can't afford to undo what a lock has found.
-  const heat = effort !== "quick" ? 1 : resumes ? 0.1 : 0.4;
+  const heat = effort !== "quick" ? 1 : resumes ? 0.1 : rewrite ? 0.4 : 1;
   return {
     chains: effort === "deep" ? 6 : 2,
     work,

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "pathe";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { oneThread } from "../../test/support/compile.ts";
-import { DEMO } from "../../test/support/demo.ts";
+import { DEMO as SHORT_DEMO } from "../../test/support/demo.ts";
 import { folderWith } from "../../test/support/folder.ts";
 import { crush } from "../packers/crush/crush.ts";
 import type { Camera } from "../platform/film.ts";
@@ -19,6 +19,9 @@ import { check } from "./check.ts";
 import { openJob, readInputs } from "./inputs.ts";
 import type { BuildOptions } from "./project.ts";
 import type { Finished, Task } from "./task.ts";
+
+/** With enough repeats for crush to win clearly. */
+const DEMO = `${SHORT_DEMO}\ndocument.title = "${"dots and more dots, ".repeat(4)}";`;
 
 /** Whether a result differs in a browser. Undefined for no answer. */
 type Differs = (result: Finished, browser: BrowserName) => boolean | undefined;

@@ -13,6 +13,7 @@ import { findTarget } from "../targets/index.ts";
 import { Bender } from "../tolerances/bender.ts";
 import { BentWriter } from "../tolerances/bent-writer.ts";
 import { measureNudges, type Nudge, type NudgeOrder } from "../tolerances/nudges.ts";
+import { asGiven, isAsGiven, rewriting } from "./as-given.ts";
 import { BEYOND_MINIFYING, compilerFor } from "./compiler.ts";
 import { LONG_TEXT } from "./effort.ts";
 
@@ -69,8 +70,8 @@ let latest: { key: string; code: string; bench: Workbench } | undefined;
 export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
   const { setup } = task;
   const { code, page, ...rest } = setup.program;
-  const { handlers, ids, needs }: Partial<ReadPage> = page ?? {};
-  const key = JSON.stringify({ ...setup, program: rest, handlers, ids, needs });
+  const { handler, handlers, ids, elements, needs }: Partial<ReadPage> = page ?? {};
+  const key = JSON.stringify({ ...setup, program: rest, handler, handlers, ids, elements, needs });
   if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
   const { bench } = latest;
   bench.context = { page, codecs };
@@ -93,6 +94,9 @@ class Workbench implements Steps {
   private readonly rewrites: boolean;
   private readonly packers: Packer[];
   private readonly pageNeeds: PageNeeds;
+  /** Kept between tasks, since it has the earlier stages of rewrites at hand. */
+  private writer: Writer | undefined;
+  /** The writer, unless the present text is the one given. */
   private subject: Writer | undefined;
 
   constructor({ program, target, host, settings }: Setup) {
@@ -136,7 +140,8 @@ class Workbench implements Steps {
       const work = Math.max(leg.work * BENDING.share, BENDING.least);
       new Bender(this.subject, scorer, random, this.program.code).run(work, seeds.at(-1) === 0);
     }
-    const result = new Annealer(this.subject, scorer, random).run(leg);
+    const hasMoves = this.subject !== undefined || scorer.tuningShare > 0;
+    const result = new Annealer(this.subject, scorer, random).run(hasMoves ? leg : { ...leg, work: 0 });
     const isUnconfirmed = !leg.isLast && job.text.length > LONG_TEXT;
     return { ...result, state: this.candidate(packer, scorer, openingWork, job.text.length, isUnconfirmed) };
   }
@@ -150,13 +155,13 @@ class Workbench implements Steps {
     if (!scorer || (isUnconfirmed && scorer.exact() === Infinity)) return undefined;
     const packed = packer.pack(job, solution.tuning);
     const minified = new TextEncoder().encode(
-      this.subject ? compiler.open({}, BEYOND_MINIFYING).print() : written.text,
+      this.rewrites ? compiler.open({}, BEYOND_MINIFYING).print() : written.text,
     ).length;
     return { ...written, functions: compiler.functions, packed, packer: packer.name, minified };
   }
 
   nudges({ solution, ...order }: Order<"nudges">): Nudge[] {
-    const job = this.jobOf(this.load(solution.decisions));
+    const job = this.jobOf(this.load(rewriting(solution.decisions)));
     const scorer = this.packer(solution.packer).open(job, solution.tuning);
     return scorer && this.subject instanceof BentWriter
       ? measureNudges(this.subject, scorer, this.program, order)
@@ -170,15 +175,17 @@ class Workbench implements Steps {
 
   private write(decisions: Decisions): Written {
     const { compiler } = this;
-    if (!this.rewrites) {
+    if (!this.rewrites || isAsGiven({ decisions })) {
+      this.subject = undefined;
       const { text, offset, length, needs } = compiler.asGiven;
       const origins = Int32Array.from({ length: text.length }, (_, at) =>
         at >= offset && at < offset + length ? at - offset : -1,
       );
       return { text, origins, needs, rewritesUsed: [] };
     }
-    if (this.subject) this.subject.load(decisions);
-    else this.subject = compiler.open(decisions);
+    if (this.writer) this.writer.load(decisions);
+    else this.writer = compiler.open(decisions);
+    this.subject = this.writer;
     return this.subject.finish();
   }
 
@@ -197,7 +204,8 @@ class Workbench implements Steps {
     length: number,
     isUnconfirmed = false,
   ): Candidate {
-    const solution = { packer: id, decisions: this.subject?.save() ?? {}, tuning: scorer.save() };
+    const decisions = this.subject?.save() ?? (this.rewrites ? asGiven() : {});
+    const solution = { packer: id, decisions, tuning: scorer.save() };
     const size = isUnconfirmed ? Math.ceil(scorer.cost * ESTIMATE_MARGIN) : scorer.exact();
     return { kind: id, cost: scorer.cost, size, solution, length, openingWork, isUnconfirmed };
   }
