@@ -8,6 +8,18 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 const SCRIPTS: Record<string, string> = {
   "a hoisted block function hides a global from inlined code":
     'function h(s){return parseInt(s)}function g(){if(Math.random()<2){function parseInt(){return 1}}console.log(parseInt(),h("7"+Math.random()))}g();g()',
+  "a timer's string names a function by its end":
+    'function level1Start(){console.log(1)}setTimeout("level"+(Math.random()+1|0)+"Start()")',
+  "a method's name is cut out of a trimmed text":
+    'const stack=[];for(const line of" push 1;push 2".trim().split(";")){const[op,n]=line.split(" ");stack[op](+n)}console.log(stack.length)',
+  "a method's name is cut out of a text that was put together":
+    'const stack=[];let code="";for(let i=2;i--;)code+="push "+i+";";code.replace(/(\\w+) (\\d)/g,(_,op,n)=>stack[op](n));console.log(stack.length)',
+  "a method's name is cut out and put in lower case":
+    'const stack=[];for(const op of"PUSH,PUSH".split(/,/))stack[op.toLowerCase()](1);console.log(stack.length)',
+  "any key of a class is deleted":
+    "class A{static n=1}for(const k of Object.keys(A).join().split(/,/))delete A[k];console.log(new A instanceof A,A.n)",
+  "a symbol comes back from unknown code":
+    "const box=new Proxy({key:Symbol.iterator},{});console.log([7][box.key]().next().value)",
   "one eval brings another within reach":
     'let speed=1;function late(code){return eval(code)}console.log(eval("late")("spe"+"ed+"+(Math.random()<2)))',
   "a timer's string brings an eval within reach":

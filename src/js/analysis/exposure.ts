@@ -7,7 +7,7 @@ import { analyseFlow, type Flow } from "./flow.ts";
 import { mayBeOnElement, outerNamesIn } from "./handlers.ts";
 import { type Callable, holderOf, isOnlyRun } from "./kept-functions.ts";
 import { meantAsFunctionTexts } from "./meant-functions.ts";
-import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, SCRIPT_URLS } from "./pieces.ts";
+import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, namesMadeOf, SCRIPT_URLS } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -68,6 +68,7 @@ class Exposer {
   };
   private cause: Cause | undefined;
   private changed = false;
+  private changesCase = false;
 
   constructor(input: ExposureInput) {
     this.input = input;
@@ -180,14 +181,16 @@ class Exposer {
       this.add(this.surroundings.words, word);
       this.exposeName(word);
     }
-    // A name may be finished by a number, as in `"level" + n + "()"`.
-    const unfinished = words.at(-1);
-    for (const name of unfinished && code.endsWith(unfinished) ? this.numbered(unfinished) : [])
-      this.exposeName(name);
     for (const path of code.match(PATCHES) ?? []) this.add(this.surroundings.patches, path);
     const isOpaque = words.includes("eval") || words.includes("Function") || /\\u[\d{]/.test(code);
     if (isOpaque) this.exposeEverything();
     return isOpaque;
+  }
+
+  /** Code that is put together from these. */
+  private exposePieces(pieces: readonly string[]): void {
+    for (const piece of pieces) this.exposeCode(piece);
+    for (const name of namesMadeOf(pieces, this.globalNames, this.changesCase)) this.exposeName(name);
   }
 
   private admit(fact: "runsStrings" | "anyName"): void {
@@ -255,6 +258,7 @@ class Exposer {
     for (const [key, { isPresent }] of window?.fields ?? [])
       if (isPresent) this.surroundings.madeGlobals.add(key);
     this.byStem = undefined;
+    this.changesCase = findings.changesCase;
     Object.assign(this.result, { handlesErrors: findings.handlesErrors, hasTraps: world.accessTraps });
     this.bindHandlers(flow);
     this.applySinks(flow);
@@ -301,23 +305,19 @@ class Exposer {
     for (const [piece, cause] of markup) {
       this.cause = cause;
       if (hasCode) this.exposeCode(piece);
-      else if (hasNames) this.exposeIds(piece);
+      else if (hasNames) for (const word of wordsOf(piece)) this.exposeProperty(word, "lost");
     }
+    if (hasCode) this.exposePieces([...markup.keys()]);
+    else if (hasNames) this.exposeIds([...markup.keys()]);
     this.cause = undefined;
     const given = sources.piecesOf(ANY_TEXT);
     if (!given.some((piece) => mayContain([piece], SCRIPT_URLS))) return;
     this.admit("runsStrings");
-    for (const piece of given) this.exposeCode(piece);
+    this.exposePieces(given);
   }
 
-  /** An id may also be put together, from the end of one piece or the start of another. */
-  private exposeIds(piece: string): void {
-    const words = wordsOf(piece);
-    const [first = "", last = ""] = [words[0], words.at(-1)];
-    const isFinished = (name: string): boolean =>
-      (first.length > 2 && piece.startsWith(first) && name.endsWith(first)) ||
-      (last.length > 2 && piece.endsWith(last) && name.startsWith(last));
-    for (const name of [...words, ...[...this.input.resolved.free.keys()].filter(isFinished)])
+  private exposeIds(pieces: readonly string[]): void {
+    for (const name of namesMadeOf(pieces, [...this.input.resolved.free.keys()], this.changesCase))
       this.exposeProperty(name, "lost");
   }
 
@@ -327,7 +327,8 @@ class Exposer {
     else if (kind === "code") {
       // An unknown callback is far more likely a function than a string that has escaped.
       if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.admit("runsStrings");
-      for (const piece of pieces) this.exposeCode(piece);
+      if (texts.exact) for (const code of texts.exact) this.exposeCode(code);
+      else this.exposePieces(pieces);
     } else {
       // A name is written whole, or with a number after it.
       const whole = new Set(pieces);
@@ -337,6 +338,7 @@ class Exposer {
             this.numbered(piece.replace(/\d+$/, "")).filter((name) => name === piece || !/\d$/.test(piece)),
           );
       for (const name of texts.exact ?? others) this.exposeProperty(name, "lost");
+      if (kind === "id" && !texts.exact) this.exposeIds(pieces);
     }
   }
 

@@ -1,4 +1,5 @@
 // Whether a text that is made of known pieces, in any order and number, could contain something.
+import { wordsOf } from "./texts.ts";
 
 /** A step takes one character that fits, or with `repeats` any number of them. */
 interface Step {
@@ -27,6 +28,30 @@ export const CODE_IN_MARKUP: Step[][] = [
 
 /** The ways in which it gives the window a property. */
 export const NAMES_IN_MARKUP: Step[][] = [attribute(...spelt("id")), attribute(...spelt("name"))];
+
+/** A start or an end that is shorter says too little of a name, unless the rest is known too. */
+const TELLING_LENGTH = 3;
+
+/** The names that may be in the text: as a word of a piece, or running over the edge of one, as in `"buy" + item + "()"`. */
+export function namesMadeOf(given: readonly string[], names: string[], inAnyCase: boolean): string[] {
+  const folded = (text: string): string => (inAnyCase ? text.toLowerCase() : text);
+  const [words, starts, ends] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const piece of given.map(folded)) {
+    const all = wordsOf(piece);
+    for (const word of all) words.add(word);
+    if (all.length > 0 && piece.endsWith(all[all.length - 1])) starts.add(all[all.length - 1]);
+    if (all.length > 0 && piece.startsWith(all[0])) ends.add(all[0]);
+  }
+  const isTelling = (part: string, rest: string): boolean =>
+    part.length >= TELLING_LENGTH || words.has(rest) || /^\d+$/.test(rest);
+  const isMade = (name: string): boolean =>
+    words.has(name) ||
+    [...name].some((_, index) => {
+      const [start, end] = [name.slice(0, index), name.slice(index)];
+      return (starts.has(start) && isTelling(start, end)) || (ends.has(end) && isTelling(end, start));
+    });
+  return names.filter((name) => isMade(folded(name)));
+}
 
 export function mayContain(pieces: string[], forms: Step[][]): boolean {
   return forms.some((steps) => mayReachEnd(pieces, steps));

@@ -14,6 +14,8 @@ export interface Surroundings {
   handlers: FunctionNode[];
   /** The ids of the page's elements. */
   ids: ReadonlySet<string>;
+  /** The names that a form's controls may have. */
+  controls: ReadonlySet<string>;
   /** Code that we can't see runs, made from strings. */
   runsStrings: boolean;
   /** Such code may use any name at all. */
@@ -39,6 +41,7 @@ export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<S
     hasOutsideCode: false,
     handlers: [],
     ids: new Set(),
+    controls: new Set(),
     runsStrings: false,
     anyName: false,
     patches: new Set(),

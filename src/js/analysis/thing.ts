@@ -126,6 +126,8 @@ export class Thing extends Signal {
   bound: Bound | undefined;
   /** For a function that the language makes, as it does for a promise: what a call does with its first argument. */
   takes: Cell | undefined;
+  /** The `prototype` that it is made with, once that is used. */
+  firstPrototype: Thing | undefined;
   /** What `new` makes of it. */
   instance: Thing | undefined;
 

@@ -3,6 +3,7 @@ import type { Host } from "../../program/host.ts";
 import type { RewriteSettings } from "../../program/optimised.ts";
 import type { Program } from "../../program/program.ts";
 import { type Exposure, expose } from "../analysis/exposure.ts";
+import { controlNames } from "../analysis/form-controls.ts";
 import { readHandler } from "../analysis/handlers.ts";
 import { type Surroundings, surroundingsOf } from "../analysis/surroundings.ts";
 import { addedToNodes, mayRestart } from "../analysis/uses/handler-uses.ts";
@@ -92,6 +93,7 @@ function analyseWith(program: Program, given: Host, settings: RewriteSettings, g
     isHandler: handlerScope !== undefined,
     hasOutsideCode: outsideCode.length > 0,
     handlers: inPage.flatMap(({ handler }) => handler ?? []),
+    controls: controlNames(root, page ? page.markup + page.markupAfter : ""),
     ids: new Set(page?.ids),
   });
   const ends = new Map(functions.map(({ start, end }) => [start, end]));

@@ -32,7 +32,10 @@ export const handlers: Rewrite = {
     for (const call of calls) {
       const type = stringOf(call.args[0]) ?? "";
       const isAlone =
-        counts.get(type) === 1 && !counts.has(`on${type}`) && !script.exposure.words.has(`on${type}`);
+        counts.get(type) === 1 &&
+        !counts.has(`on${type}`) &&
+        !script.exposure.words.has(`on${type}`) &&
+        script.uses.of("EventTarget", [`on${type}`]).every(({ value }) => !value);
       const runsOnce =
         scopes.ownerOf(call) === root && !scopes.loopOf(call) && scopes.parentOf(call)?.type === "Expression";
       if (
@@ -77,7 +80,9 @@ function mayTouchAnyListener(node: T.Node): boolean {
 function targetOf({ callee, at }: T.Call, property: string, draft: Draft): T.Store | T.Member | undefined {
   const object = callee.type === "Member" ? callee.object : undefined;
   if (object && hostNameOf(object) !== "window") {
-    const hasHandlers = holdsOf(object).things.every(({ type }) => isSubtype(type, "Node"));
+    const hasHandlers = holdsOf(object).things.every(
+      ({ type }) => isSubtype(type, "Element") || isSubtype(type, "Document"),
+    );
     // The body's `onresize` is the window's.
     return property === "onresize" || !hasHandlers
       ? undefined

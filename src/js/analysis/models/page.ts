@@ -102,7 +102,9 @@ export const PAGE: Models = {
   ...forKeys(
     "console",
     "log info warn error debug trace dir table group groupCollapsed assert",
-    (solver, { args }) => {
+    (solver, { member, args: all }) => {
+      // An assertion's condition is only tested.
+      const args = member.key === "assert" ? { ...all, values: all.values.slice(1) } : all;
       const [format] = args.values;
       const isPlain =
         format && (!(format.kinds & V.STRING) || soleText(format.texts)?.includes("%") === false);

@@ -44,8 +44,9 @@ export const PROMISES: Models = {
   },
   "Promise.resolve": (solver, invocation) => {
     // A promise is handed back as it is.
-    const same = argumentAt(invocation.args, 0).things.filter(({ kind }) => kind === "promise");
-    return V.join(promising((_, given) => given)(solver, invocation), V.withThings(V.NOTHING, same));
+    const given = V.objectsOf(argumentAt(invocation.args, 0));
+    const same = given.things.filter(({ kind }) => kind === "promise");
+    return V.join(promising((_, value) => value)(solver, invocation), V.withThings(given, same));
   },
   "Promise.reject": promising((solver, reason) => {
     letEscape(solver, reason);

@@ -55,14 +55,27 @@ function respelling(change: (text: string) => string): Model {
   return (solver, invocation) => {
     const { self } = invocation;
     const { exact, numerals } = self.texts;
-    if (!V.isOnly(self, V.STRING) || !exact || numerals) return bySignature(solver, invocation);
-    return V.joinAll(exact, (text) => solver.sources.literal(change(text)));
+    if (V.isOnly(self, V.STRING) && exact && !numerals)
+      return V.joinAll(exact, (text) => solver.sources.literal(change(text)));
+    solver.findings.changesCase = true;
+    const result = bySignature(solver, invocation);
+    return V.withTexts(result, withSources(result.texts, solver.sources.inAnyCase(self.texts).sources));
   };
 }
+
+/** What is left of a string may be one of its words. */
+const cutting: Model = (solver, invocation) => {
+  const result = bySignature(solver, invocation);
+  return V.withTexts(
+    result,
+    withSources(result.texts, solver.sources.inWords(invocation.self.texts).sources),
+  );
+};
 
 export const STRINGS: Models = {
   "string.toLowerCase": respelling((text) => text.toLowerCase()),
   "string.toUpperCase": respelling((text) => text.toUpperCase()),
+  ...forKeys("string", "slice substring substr trim trimStart trimEnd", cutting),
   "String.@call": (solver, { args }) =>
     V.join(
       V.ofTexts(textOf(solver, argumentAt(args, 0))),
@@ -90,7 +103,8 @@ export const STRINGS: Models = {
   ...forKeys(
     "string",
     "replace replaceAll",
-    searching((solver, subject, { args }) => {
+    searching((solver, whole, { args }) => {
+      const subject = solver.sources.inWords(whole);
       const given = argumentAt(args, 1);
       const callbacks = V.callablesOf(given);
       // After the groups come a position, the whole text and an object of the named groups.

@@ -85,7 +85,8 @@ export function remove(solver: Solver, object: Value, key: Key): void {
     thing.keys.watch(solver.reader);
     for (const [name, field] of thing.fields) {
       if (typeof key === "string" && key !== name) continue;
-      if (thing.kind === "array" && name === "length") solver.mayBeRefused(POSSIBLE);
+      if (name === (thing.kind === "array" ? "length" : thing.firstPrototype && "prototype"))
+        solver.mayBeRefused(POSSIBLE);
       else if (field.definite) {
         Object.assign(field, { definite: false, isDeleted: true, isEnumerable: true });
         thing.changed();
@@ -103,7 +104,8 @@ export function computedKeys(solver: Solver, object: Value, value: Value): Key[]
   probe(object);
   const names = V.mayBeObject(value) ? [] : keysOf(value);
   const isTooMany = names.length > 1 && names.length * object.things.length > MOST_LOOK_UPS;
-  const keys = names.length === 0 || isTooMany ? [madeOf(sources)] : names;
+  const symbols = value.kinds & V.SYMBOL && solver.world.losesSymbols ? [SYMBOL_KEY] : [];
+  const keys = names.length === 0 || isTooMany ? [madeOf(sources), ...symbols] : names;
   solver.spend(keys.length * object.things.length);
   for (const key of keys) {
     if (key === INDEX || key === SYMBOL_KEY) continue;

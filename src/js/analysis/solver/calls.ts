@@ -257,9 +257,10 @@ export function initialiseParents(
 
 /** A function has its `prototype` from the start, but gets a thing for it only once that is used. */
 export function givePrototype(solver: Solver, thing: Thing): void {
-  if (!isConstructor(thing) || thing.fields.get("prototype")?.definite) return;
+  if (!isConstructor(thing) || thing.firstPrototype) return;
   if (thing.code) thing.code.usage.constructed = true;
   const prototype = makeThing(solver, "object");
+  thing.firstPrototype = prototype;
   define(solver, prototype, "constructor", thing.value, true, false);
   define(solver, thing, "prototype", prototype.value, true, false);
 }

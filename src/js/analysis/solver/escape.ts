@@ -15,7 +15,8 @@ import type { Solver } from "./solver.ts";
 
 export const COERCION_KEYS = ["valueOf", "toString", "join", SYMBOL_KEY, ANY_KEY];
 
-export function letEscape(solver: Solver, { things, texts }: Value): void {
+export function letEscape(solver: Solver, { kinds, things, texts }: Value): void {
+  if (kinds & V.SYMBOL && !(kinds & V.FOREIGN)) solver.raise("losesSymbols");
   solver.sources.escape(texts.sources);
   for (const thing of things) {
     if (thing.escaped || isPlaceholder(thing)) continue;
@@ -46,14 +47,27 @@ function loseOwn(solver: Solver, thing: Thing): void {
     ),
   );
   for (const [key, field] of thing.fields) loseField(solver, key, field);
-  // The browser hands back an instance of a subclass as one of its own.
-  for (const parent of lineage(solver, thing).filter(
-    (link) => link.additions === solver.additions && link !== thing,
-  ))
-    for (const [key, field] of PLAIN_CLASSES.test(parent.type) ? [] : thing.fields)
-      if (field.isPresent && key !== "constructor") addTo(solver, parent, key, V.UNKNOWN);
+  const keys = [...thing.fields].flatMap(([key, { isPresent }]) =>
+    isPresent && key !== "constructor" ? key : [],
+  );
+  addToHostParents(solver, thing, keys);
+  // The browser makes the instances of a custom element, so no thing has its fields.
+  if (thing.firstPrototype) addToHostParents(solver, thing.firstPrototype, fieldKeysOf(thing));
   if (thing.isLocked) solver.raise("refusesWrites");
   if (thing.kind === "function") letOutsideCall(solver, thing);
+}
+
+/** The browser hands back an instance of a subclass as one of its own. */
+function addToHostParents(solver: Solver, thing: Thing, keys: string[]): void {
+  for (const link of lineage(solver, thing))
+    if (link.additions === solver.additions && link !== thing && !PLAIN_CLASSES.test(link.type))
+      for (const key of keys) addTo(solver, link, key, V.UNKNOWN);
+}
+
+function fieldKeysOf({ classNode }: Thing): string[] {
+  return (classNode?.members ?? []).flatMap(({ kind, isStatic, key }) =>
+    kind === "field" && !isStatic && key.type !== "Private" ? (key.holds?.texts.exact ?? []) : [],
+  );
 }
 
 export function loseField(solver: Solver, key: string, field: Field): void {

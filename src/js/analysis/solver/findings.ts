@@ -24,6 +24,8 @@ export interface TextMade {
 
 /** What the flow analysis finds that doesn't belong to any one node. */
 export class Findings {
+  /** It changes the letter case of a string that isn't known whole. */
+  changesCase = false;
   readonly sinks = new Map<Node, Sink[]>();
   /** Keys used on the window. */
   readonly windowKeys = new Map<string, Cause>();

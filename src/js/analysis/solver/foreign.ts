@@ -1,6 +1,6 @@
 // What is done to an unknown object: one of the host's that has no model, or one of the program's that has escaped.
 import { POSSIBLE, UNLIKELY } from "../act.ts";
-import { powersNamed } from "../host/interfaces.ts";
+import { memberOf, powersNamed } from "../host/interfaces.ts";
 import { ANY_KEY, type Key } from "../keys.ts";
 import type { Field } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -44,6 +44,7 @@ function powersUnder(solver: Solver, key: string): Value {
   const field = noteKey(solver, key);
   if (!field.isRead) solver.strangers.changed();
   field.isRead = true;
+  if (memberOf("Symbol", key)?.type[0] === "symbol") solver.raise("losesSymbols");
   if (key === "constructor") return hostOf(solver, ANY_CLASS);
   if (key === "__proto__") return hostOf(solver, ANY_PROTOTYPE);
   return V.joinAll(powersNamed(key), (member) => {

@@ -62,6 +62,8 @@ export function getOfHost(solver: Solver, thing: Thing, key: Key, receiver: Valu
   let result = V.joinAll(all, (member) => readMember(solver, member));
   // An engine that is loaded beside the program, such as A-Frame, keeps objects as attributes.
   if (key === "getAttribute" && solver.surroundings.hasOutsideCode) result = V.join(result, V.ANY_FOREIGN);
+  if (solver.surroundings.controls.has(key) && isSubtype("HTMLFormElement", type))
+    result = V.join(result, V.join(hostOf(solver, "Element"), hostOf(solver, "RadioNodeList")));
   if (type === "ComputedStyle" || FORCES_LAYOUT.test(key)) solver.act.fails = true;
   if (!isCertain || key === INDEX) result = V.join(result, V.ANY_UNDEFINED);
   if (type === "window" && solver.surroundings.lostGlobals.has(key))

@@ -111,9 +111,7 @@ export function classLiteral(solver: Solver, node: T.ClassNode): Value {
   }
   solver.begin(node);
   givePrototype(solver, thing);
-  const [prototype] = thing
-    .field("prototype")
-    .cell.value.things.filter(({ fields }) => fields.get("constructor")?.cell.value.things.includes(thing));
+  const prototype = thing.firstPrototype as Thing;
   const inherited = parent
     ? V.join(get(solver, V.objectsOf(parent), "prototype"), V.ofKinds(parent.kinds & V.NULL))
     : V.ANY_FOREIGN;

@@ -38,6 +38,8 @@ export interface World {
   catches: boolean;
   /** The program may fire events of input itself. */
   dispatches: boolean;
+  /** An unknown key may be one of the language's symbols. */
+  losesSymbols: boolean;
   /** It changes the language's own prototypes, so that no object is beyond other code's reach. */
   patchesBuiltIns: boolean;
 }
@@ -62,6 +64,7 @@ export class Solver {
     refusesWrites: false,
     catches: false,
     dispatches: false,
+    losesSymbols: false,
     patchesBuiltIns: false,
   };
 

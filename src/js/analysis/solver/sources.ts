@@ -6,12 +6,19 @@ import { ofTexts, type Value } from "../value.ts";
 /** Past this many, literals share bits, and only look more widespread than they are. */
 const BITS = Array.from({ length: 1024 }, (_, index) => 2n << BigInt(index));
 
+function casesOf(word: string): string[] {
+  const rests = [word.slice(1), word.slice(1).toLowerCase()];
+  const firsts = [word[0].toLowerCase(), word[0].toUpperCase()];
+  return [...new Set([word.toUpperCase(), ...firsts.flatMap((first) => rests.map((rest) => first + rest))])];
+}
+
 /** Gives the program's string literals their bits in `Texts.sources`. */
 export class Sources {
   private readonly values = new Map<string, Value>();
   private readonly all: [string, bigint][] = [];
   /** Those that are the names of members. */
   private readonly keys: [string, bigint][] = [];
+  private readonly keysByText = new Map<string, [string, string][]>();
   private readonly isOwnKey: (text: string) => boolean;
   private readonly followsAll: boolean;
   private escaped = 0n;
@@ -29,7 +36,8 @@ export class Sources {
     let value = this.values.get(text);
     if (!value) {
       const isKey = this.isKey(text);
-      const bit = isKey || this.followsAll ? BITS[this.all.length % BITS.length] : 0n;
+      const isFollowed = isKey || this.followsAll || this.keysIn(text).length > 0;
+      const bit = isFollowed ? BITS[this.all.length % BITS.length] : 0n;
       if (bit) this.all.push([text, bit]);
       if (isKey) {
         this.keys.push([text, bit]);
@@ -43,8 +51,31 @@ export class Sources {
 
   /** A string that is about to be cut up, with each of its words as a literal of its own. */
   inWords(texts: Texts): Texts {
-    const words = texts.exact?.flatMap(wordsOf).filter((word) => this.isKey(word)) ?? [];
-    return words.reduce((all, word) => withSources(all, this.literal(word).texts.sources), texts);
+    return this.withKeys(texts, (key, word) => key === word);
+  }
+
+  /** A string whose letter case is about to change, with each name that one of its words may become. */
+  inAnyCase(texts: Texts): Texts {
+    return this.withKeys(texts, () => true);
+  }
+
+  private withKeys(texts: Texts, isWanted: (key: string, word: string) => boolean): Texts {
+    const pieces = this.wholesOrPieces({ ...texts, sources: texts.sources & ~OUTSIDE });
+    const found = pieces.flatMap((piece) => this.keysIn(piece)).filter(([key, word]) => isWanted(key, word));
+    return found.reduce((all, [key]) => withSources(all, this.literal(key).texts.sources), texts);
+  }
+
+  /** The members' names that its words are in some letter case, each with its word. */
+  private keysIn(text: string): [string, string][] {
+    let found = this.keysByText.get(text);
+    if (!found) {
+      const words = [...new Set(wordsOf(text))];
+      found = words.flatMap((word) =>
+        casesOf(word).flatMap((key): [string, string][] => (this.isKey(key) ? [[key, word]] : [])),
+      );
+      this.keysByText.set(text, found);
+    }
+    return found;
   }
 
   escape(sources: bigint): void {
