@@ -25,9 +25,11 @@ import { type Contents, folderWith } from "./support/folder.ts";
 const TARGETS = [html, intro, brotli, js13k];
 const SHIM_CASES = ["context-members", "code-in-host-arguments", "shim-globals"];
 
-/** Every way to pack. The intro target's synchronous packers are the html target's. */
+/** Every way to pack a page without files. The intro target's synchronous packers are the html target's. */
 const WAYS = TARGETS.flatMap((target) =>
-  target.packers.map(({ id, fragile }) => ({ target, id, fragile })),
+  target.packers
+    .filter(({ id }) => !id.includes("bytes"))
+    .map(({ id, fragile }) => ({ target, id, fragile })),
 ).filter(({ id }, index, all) => all.findIndex((other) => other.id === id) === index);
 
 /** Builds the first of the files without searching, by the packer of this id if that can, and gives it and its source in their hosts. */

@@ -1,3 +1,4 @@
+import type { WithPictures } from "../packers/binary/files.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { BrowserName, Verdict, Verifier, VerifierOptions } from "../platform/verdict.ts";
 import type { Optimised } from "../program/optimised.ts";
@@ -84,7 +85,9 @@ export class Judge {
 function unpacks({ program, target, codecs }: Job, { text, needs, packed, solution }: Optimised): boolean {
   const packer = target.packers.find(({ id }) => id === solution.packer);
   try {
-    return packer?.unpack(packed.file, { text, needs, page: program.page, codecs }) === text;
+    const { page, pictures }: Job["program"] & WithPictures = program;
+    const job = { text, needs, page, codecs, pictures };
+    return packer?.unpack(packed.file, job) === text;
   } catch {
     return false;
   }

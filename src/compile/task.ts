@@ -1,3 +1,4 @@
+import type { WithPictures } from "../packers/binary/files.ts";
 import type { Packer, PackJob, PageNeeds, ReadPage } from "../packers/packer.ts";
 import type { Codecs } from "../platform/codecs.ts";
 import type { Compiler, Writer, Written } from "../program/compiler.ts";
@@ -19,7 +20,7 @@ import { LONG_TEXT } from "./effort.ts";
 
 /** What every task of one build has in common. */
 export interface Setup {
-  program: Program;
+  program: Program & WithPictures;
   target: string;
   /** A custom shim changes the target's globals. */
   host: Host;
@@ -74,7 +75,7 @@ export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
   const key = JSON.stringify({ ...setup, program: rest, handler, handlers, ids, elements, needs });
   if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
   const { bench } = latest;
-  bench.context = { page, codecs };
+  bench.context = { page, codecs, pictures: rest.pictures };
   switch (task.step) {
     case "open":
       return bench.open(task.order);
@@ -88,7 +89,7 @@ export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
 }
 
 class Workbench implements Steps {
-  context!: Pick<PackJob, "page" | "codecs">;
+  context!: Pick<PackJob, "page" | "codecs"> & WithPictures;
   private readonly compiler: Compiler;
   private readonly program: Program;
   private readonly rewrites: boolean;

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "pathe";
+import type { WithPictures } from "../packers/binary/files.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Source, Translated } from "../program/program.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
@@ -41,8 +42,9 @@ async function readEntry(file: TextFile, context: EntryContext, isPage: boolean)
     scripts: [{ ...script, homes: [], asWritten: await runnable(file, script, context.reader, isPage) }],
   });
   if (!isPage) return script;
-  const [taken] = await new Assets(new PageFile(file, context), false).takeIn([script]);
-  return taken;
+  const assets = new Assets(new PageFile(file, context), false);
+  const [taken] = await assets.takeIn([script]);
+  return { ...taken, ...({ pictures: [...assets.pictures.shown] } satisfies WithPictures) };
 }
 
 /**

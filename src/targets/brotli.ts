@@ -1,3 +1,4 @@
+import { brotliBytePackers } from "../packers/binary/packers.ts";
 import { brotliPackers } from "../packers/page/page-packers.ts";
 import { pageTarget } from "./page-target.ts";
 
@@ -7,7 +8,8 @@ export const brotli = pageTarget({
   budget: 1024,
   extension: ".html.br",
   via: "http",
-  howToOpen: "Serve it with Content-Type: text/html and Content-Encoding: br.",
-  packers: brotliPackers,
+  howToOpen:
+    "Serve it with Content-Type: text/html and Content-Encoding: br, or build for brotli-cmd, which adds a launcher.",
+  packers: [...brotliPackers, ...brotliBytePackers],
   filesOf: (bytes) => ({ "index.html": { bytes, headers: { "content-encoding": "br" } } }),
 });

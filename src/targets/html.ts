@@ -1,3 +1,4 @@
+import { htmlBytePackers } from "../packers/binary/packers.ts";
 import { htmlPackers } from "../packers/page/page-packers.ts";
 import { pageTarget } from "./page-target.ts";
 
@@ -7,7 +8,7 @@ export const html = pageTarget({
   budget: 1024,
   extension: ".html",
   via: "disk",
-  packers: htmlPackers,
+  packers: [...htmlPackers, ...htmlBytePackers],
   // A browser goes by the byte order mark. A host that decodes the page itself, as the studio does, goes by this.
   filesOf: (bytes) => ({
     "index.html":

@@ -1,3 +1,4 @@
+import { introBytePackers } from "../packers/binary/packers.ts";
 import { introPackers } from "../packers/page/page-packers.ts";
 import { pageTarget } from "./page-target.ts";
 
@@ -9,5 +10,5 @@ export const intro = pageTarget({
   via: "disk-with-access",
   howToOpen:
     "Open it from a web server, or from disk in Firefox or in Chromium with --allow-file-access-from-files.",
-  packers: introPackers,
+  packers: [...introPackers, ...introBytePackers],
 });

@@ -1,4 +1,5 @@
 import { unzipSync } from "fflate";
+import { zipBytePackers } from "../packers/binary/packers.ts";
 import { zipPackers } from "../packers/page/page-packers.ts";
 import { pageTarget, siteFiles } from "./page-target.ts";
 import type { Target } from "./target.ts";
@@ -8,7 +9,7 @@ const zipped = pageTarget({
   budget: 13 * 1024,
   extension: ".zip",
   via: "http",
-  packers: zipPackers,
+  packers: [...zipPackers, ...zipBytePackers],
   filesOf: (file) => siteFiles(unzipSync(file)),
 });
 

@@ -18,7 +18,7 @@ import { utf16 } from "./utf-16.ts";
 import { digitsOfUnits, READ_UNITS, UNIT_RADIX, unitsComment } from "./utf-16-digits.ts";
 
 /** A carrier, and the way back from its file to the decoder and to the array that the decoder reads. */
-interface Stack extends Carrier, Pick<Container, "carries"> {
+export interface Stack extends Carrier, Pick<Container, "carries"> {
   unwrap(file: Uint8Array): { script: string; array?: Uint8Array };
 }
 
@@ -43,10 +43,14 @@ export function mixIn(stackFor: (job: PackJob) => Stack): Coder {
 /** About what a block of 64 characters takes for its header and its end. */
 const PAYLOAD_HEADER = 22;
 
+/** The job of running a decoder as its page is parsed. */
+export function earlyJob(job: PackJob, text: string): PackJob {
+  return { ...job, text, needs: { ...NO_NEEDS, encoding: job.needs.encoding }, page: decoderPage(job) };
+}
+
 /** A page that runs the decoder as it is parsed, with the payload in a string of 64 characters. */
 export function inString(container: Container, job: PackJob): Stack {
-  const needs: Needs = { ...NO_NEEDS, encoding: job.needs.encoding };
-  const outer = (text: string): PackJob => ({ ...job, text, needs, page: decoderPage(job) });
+  const outer = (text: string): PackJob => earlyJob(job, text);
   let overhead: number | undefined;
   return {
     form: { kind: "sixBit" },
@@ -67,7 +71,7 @@ const ARRAY = "t";
 const withArray = (array: string): Layer => around(`eval((${ARRAY}=>{`, `})(${array}))`);
 
 /** The job of running a decoder after the page has loaded. All that the program needs is inside the payload. */
-function lateJob(job: PackJob, text: string): PackJob {
+export function lateJob(job: PackJob, text: string): PackJob {
   const { reserved, anyGlobal, encoding } = job.needs;
   const needs: Needs = { ...NO_NEEDS, reserved, anyGlobal, encoding };
   return { ...job, text, needs, page: undefined };

@@ -2,7 +2,7 @@ import type { Element } from "hast";
 import { lookup } from "mrmime";
 import { extname, join, relative } from "pathe";
 import { fromUtf8 } from "../../packers/bytes.ts";
-import { dataAddress } from "../../packers/page/data-address.ts";
+import { dataAddress, isBase64 } from "../../packers/page/data-address.ts";
 import { foldCase } from "../../text/fold-case.ts";
 import { InputError } from "../../text/input-error.ts";
 import { plainText } from "../../text/syntax.ts";
@@ -14,6 +14,7 @@ import { listed } from "./finder.ts";
 import { nameOf, type Use } from "./loads.ts";
 import { escapeName, isRemote, type PageFile } from "./page-file.ts";
 import { Pictures } from "./pictures.ts";
+import { Placement } from "./placement.ts";
 import { Survey, type Surveyed } from "./survey.ts";
 import { Vocabulary } from "./vocabulary.ts";
 
@@ -40,6 +41,7 @@ export class Assets {
   readonly page: PageFile;
   readonly zipped: boolean;
   private readonly survey: Survey;
+  private readonly placement: Placement;
   private scripts: Surveyed[] = [];
   /** The names and members that the code uses. */
   private words: string[] = [];
@@ -56,6 +58,7 @@ export class Assets {
   constructor(page: PageFile, zipped: boolean) {
     this.page = page;
     this.zipped = zipped;
+    this.placement = new Placement(page.context.reader.cache);
     this.survey = new Survey(page, zipped, this.vocabulary);
   }
 
@@ -131,11 +134,11 @@ export class Assets {
     if (!isOnlyShown) this.unsure.add(path);
     const obstacle = await this.obstacleTo(path, use, fragment);
     const isUnreadable = use === "read" || use === "worker" || (MEDIA.test(type) && this.uses(READS_MEDIA));
-    const isBetterApart =
+    const isEntry = async (): Promise<boolean> =>
       use === "listed" ||
       Object.hasOwn(this.files, name) ||
-      (bytes.length >= SMALLEST_ENTRY && !isUnreadable);
-    if (this.canHold(path) && (obstacle || isBetterApart)) {
+      (!isUnreadable && !(await this.isBetterInside(path, use, isSure)));
+    if (this.canHold(path) && (obstacle || (await isEntry()))) {
       await this.addEntry(path, use);
       return escapeName(name) + (obstacle ? tail : fragment);
     }
@@ -197,6 +200,19 @@ export class Assets {
     const others = [...this.inside, ...Object.keys(this.files).map((name) => join(this.page.folder, name))];
     const taken = [...reader.texts.keys(), ...others.filter((other) => other !== path)];
     return taken.some((other) => foldCase(other) === foldCase(path));
+  }
+
+  private async isBetterInside(path: string, use: Use, isSure: boolean): Promise<boolean> {
+    const { reader, assets = [], isFinished } = this.page.context;
+    const given = await reader.bytes(path);
+    const isPicture = use === "shown" && this.pictures.maySwap(given, isSure);
+    const bytes = isPicture ? await this.pictures.inside(given, isSure) : given;
+    // Text is no base64 in its address, and a file of the config's list may have to be an entry as well.
+    const mayGain = isBase64(lookup(path) ?? "") && (isFinished || !assets.includes(path));
+    return (
+      bytes.length < SMALLEST_ENTRY ||
+      (mayGain && this.placement.isBetterInside(this.page.nameOf(path), bytes, isPicture))
+    );
   }
 
   private uses(word: RegExp): boolean {

@@ -3,6 +3,7 @@ import { fromLatin1, toLatin1 } from "../../packers/bytes.ts";
 import { isPng } from "../../packers/png/chunks.ts";
 import { recompressPng, showsTheSame } from "../../packers/png/recompress.ts";
 import type { Cache } from "../../platform/platform.ts";
+import { remembered, type Work } from "./remembered.ts";
 import { names, type ScriptText, Uses } from "./uses.ts";
 
 /** The standards' ways to get the bytes at an address, and those in a text of base64. */
@@ -16,14 +17,14 @@ const ADDRESSES =
 
 /** A larger file fits no contest, however it is compressed, and would take long. */
 const LARGEST = 2 ** 18;
-/** Changes with the search, so that no earlier result is taken for a present one. */
-const EDITION = "png-1";
+
+const RECOMPRESSING: Work = {
+  name: "png-1",
+  make: recompressPng,
+  isSound: (result, file) => toLatin1(result) === toLatin1(file) || showsTheSame(file, result),
+};
 
 const WRITTEN = /^data:image\/png;base64,([A-Za-z\d+/]+=?=?)$/;
-
-/** For a build that asks again, and for a platform with no cache. */
-const recent = new Map<string, Uint8Array>();
-const MOST_RECENT = 200;
 
 export class Pictures {
   /** The base64 of the PNGs inside the page that are only ever shown. */
@@ -47,10 +48,15 @@ export class Pictures {
 
   /** For a file that becomes a `data:` URL. */
   async inside(file: Uint8Array, isOnlyShown: boolean): Promise<Uint8Array> {
-    if (!isPng(file) || !this.isUnread([...REQUESTS, ...DECODERS], isOnlyShown)) return file;
+    if (!this.maySwap(file, isOnlyShown)) return file;
     const smaller = await this.smaller(file);
     this.shown.add(btoa(toLatin1(smaller)));
     return smaller;
+  }
+
+  /** Whether a `data:` URL may hold another file that looks the same. */
+  maySwap(file: Uint8Array, isOnlyShown: boolean): boolean {
+    return isPng(file) && this.isUnread([...REQUESTS, ...DECODERS], isOnlyShown);
   }
 
   /** For an address that the author wrote, and that is only shown. */
@@ -60,8 +66,8 @@ export class Pictures {
     // A browser refuses other lengths.
     if (!base64 || digits % 4 === 1 || (base64.length > digits && base64.length % 4 > 0)) return address;
     const file = fromLatin1(atob(base64));
-    const smaller = await this.inside(file, true);
-    return smaller === file ? address : address.replace(base64, btoa(toLatin1(smaller)));
+    if (!this.maySwap(file, true)) return address;
+    return address.replace(base64, btoa(toLatin1(await this.inside(file, true))));
   }
 
   private isUnread(readers: string[], isOnlyShown: boolean): boolean {
@@ -71,20 +77,7 @@ export class Pictures {
 
   private async smaller(file: Uint8Array): Promise<Uint8Array> {
     if (file.length > LARGEST) return file;
-    const key = toLatin1(file);
-    const smaller = recent.get(key) ?? (await this.recompressed(file));
-    if (recent.size >= MOST_RECENT) recent.clear();
-    recent.set(key, smaller);
+    const smaller = await remembered(RECOMPRESSING, file, this.cache);
     return smaller.length < file.length ? smaller : file;
-  }
-
-  private async recompressed(file: Uint8Array): Promise<Uint8Array> {
-    const kept = await this.cache?.load(EDITION, file);
-    // An empty one says that there is none smaller.
-    if (kept?.length === 0) return file;
-    if (kept && showsTheSame(file, kept)) return kept;
-    const made = recompressPng(file);
-    await this.cache?.store(EDITION, file, made === file ? new Uint8Array() : made);
-    return made;
   }
 }

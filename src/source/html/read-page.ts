@@ -1,5 +1,6 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
+import type { WithPictures } from "../../packers/binary/files.ts";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
 import type { WithApart } from "../../program/apart.ts";
 import type { Translated } from "../../program/program.ts";
@@ -95,7 +96,8 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const needs = { deferred, encoding: encodingOf(root, view, styles), seats };
   const elements = namedElementsIn(root);
   const read: ReadPage = { doctype, ...seat, handlers, ids, elements, assets: assets.files, needs };
-  return { ...(inHandler?.program ?? program), page: read, ...({ apart } satisfies WithApart) };
+  const pictures = [...assets.pictures.shown];
+  return { ...(inHandler?.program ?? program), page: read, pictures, ...({ apart } satisfies WithApart) };
 }
 
 /** A frame's page may reach into this one, and a template's script runs when it is copied. */
