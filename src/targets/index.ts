@@ -1,4 +1,5 @@
 import { brotli } from "./brotli.ts";
+import { brotliCmd } from "./brotli-cmd.ts";
 import { dwitter } from "./dwitter.ts";
 import { html } from "./html.ts";
 import { intro } from "./intro.ts";
@@ -24,6 +25,7 @@ export const targets: Target[] = [
   html,
   intro,
   brotli,
+  brotliCmd,
   js13k,
 ];
 

@@ -27,6 +27,7 @@ const VERSIONS: Record<string, Version[] | undefined> = {
   html: BOTH_VERSIONS,
   intro: BOTH_VERSIONS,
   brotli: BOTH_VERSIONS,
+  "brotli-cmd": BOTH_VERSIONS,
   js13k: BOTH_VERSIONS,
 };
 
