@@ -1,4 +1,3 @@
-import type { WithPictures } from "../packers/binary/files.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { BrowserName, Verdict, Verifier, VerifierOptions } from "../platform/verdict.ts";
 import type { Optimised } from "../program/optimised.ts";
@@ -85,9 +84,8 @@ export class Judge {
 function unpacks({ program, target, codecs }: Job, { text, needs, packed, solution }: Optimised): boolean {
   const packer = target.packers.find(({ id }) => id === solution.packer);
   try {
-    const { page, pictures }: Job["program"] & WithPictures = program;
-    const job = { text, needs, page, codecs, pictures };
-    return packer?.unpack(packed.file, job) === text;
+    const { page, pictures } = program;
+    return packer?.unpack(packed.file, { text, needs, page, codecs, pictures }) === text;
   } catch {
     return false;
   }

@@ -1,4 +1,3 @@
-import type { WithPictures } from "../packers/binary/files.ts";
 import type { Packer, PackJob, PageNeeds, ReadPage } from "../packers/packer.ts";
 import type { Codecs } from "../platform/codecs.ts";
 import type { Compiler, Writer, Written } from "../program/compiler.ts";
@@ -20,7 +19,7 @@ import { LONG_TEXT } from "./effort.ts";
 
 /** What every task of one build has in common. */
 export interface Setup {
-  program: Program & WithPictures;
+  program: Program;
   target: string;
   /** A custom shim changes the target's globals. */
   host: Host;
@@ -89,7 +88,7 @@ export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
 }
 
 class Workbench implements Steps {
-  context!: Pick<PackJob, "page" | "codecs"> & WithPictures;
+  context!: Pick<PackJob, "page" | "codecs" | "pictures">;
   private readonly compiler: Compiler;
   private readonly program: Program;
   private readonly rewrites: boolean;

@@ -65,6 +65,8 @@ export interface PackJob {
   text: string;
   needs: Needs;
   page?: Page;
+  /** The base64 of the PNGs in the text that are only ever shown, and may be swapped for others that look the same. */
+  pictures?: string[];
   codecs: Codecs;
   /** With no tuning to go by, prefer one that is quick to pack with, even at some cost in size. */
   hasty?: boolean;

@@ -16,6 +16,8 @@ export interface Program {
   hot: number[];
   /** Present when the entry is an HTML page. */
   page?: Page;
+  /** The base64 of the PNGs in `code` and `page` that are only ever shown. */
+  pictures?: string[];
   /** The string literals of `code` that are shaders, to be minified with it. */
   shaders?: EmbeddedShader[];
   /** `code` is not JavaScript at all, but the one shader in `shaders`. */

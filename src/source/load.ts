@@ -1,5 +1,4 @@
 import { dirname, join, resolve } from "pathe";
-import type { WithPictures } from "../packers/binary/files.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Source, Translated } from "../program/program.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
@@ -44,7 +43,7 @@ async function readEntry(file: TextFile, context: EntryContext, isPage: boolean)
   if (!isPage) return script;
   const assets = new Assets(new PageFile(file, context), false);
   const [taken] = await assets.takeIn([script]);
-  return { ...taken, ...({ pictures: [...assets.pictures.shown] } satisfies WithPictures) };
+  return { ...taken, pictures: [...assets.pictures.shown] };
 }
 
 /**

@@ -7,14 +7,7 @@ import type { Layer } from "../page/layers.ts";
 import { type Coder, StagedScorer } from "../page/staged.ts";
 import { type Contexts, loadContexts, PRESETS, varied, weightOf } from "./contexts.ts";
 import { PLACEHOLDER, restored, restorerIn, restorerOf } from "./decoder.ts";
-import {
-  type Embedded,
-  filesIn,
-  type Stripped,
-  type WithPictures,
-  withFiles,
-  withoutFiles,
-} from "./files.ts";
+import { type Embedded, filesIn, type Stripped, withFiles, withoutFiles } from "./files.ts";
 import { type Prediction, predict, predictionWork } from "./model.ts";
 
 /** A coder whose decoder gives its text to a restorer before it runs it. */
@@ -32,7 +25,7 @@ const PAYLOAD = { header: 25, swelling: (digitsOf({ kind: "sixBit" }).bytes * 8)
 const WORK_SHARE = 0.4;
 const MOST_SHAVE = 9;
 
-const filesOf = ({ text, pictures = [] }: PackJob & WithPictures): Embedded[] => filesIn(text, pictures);
+const filesOf = ({ text, pictures = [] }: PackJob): Embedded[] => filesIn(text, pictures);
 const asGiven = ({ base64 }: Embedded): string => base64;
 
 const sumOf = (numbers: number[]): number => numbers.reduce((sum, number) => sum + number, 0);

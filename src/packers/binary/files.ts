@@ -15,12 +15,6 @@ const MARGIN = 60;
 /** Rows are looked for up to this length, in this many bytes. */
 const ROWS = { longest: 600, sample: 8000 };
 
-/** For a program and its job. */
-export interface WithPictures {
-  /** The base64 of the PNGs in its text that are only ever shown, and may be swapped for others that look the same. */
-  pictures?: string[];
-}
-
 export interface Embedded extends Stretch {
   /** As the text has it. For a picture, `bytes` may be another file that looks the same. */
   base64: string;

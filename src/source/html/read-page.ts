@@ -1,6 +1,5 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
-import type { WithPictures } from "../../packers/binary/files.ts";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
 import type { WithApart } from "../../program/apart.ts";
 import type { Translated } from "../../program/program.ts";
