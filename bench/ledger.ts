@@ -15,6 +15,8 @@ export interface Table {
   /** Geometric, of each ratio column. */
   means: Record<string, number>;
   rows: Record<string, Row>;
+  /** What the docs show in place of the rows. */
+  summary?: Record<string, Row>;
 }
 
 export type Ledger = Record<string, Table>;
@@ -34,10 +36,11 @@ export function withRow(ledger: Ledger, section: Section, labels: string[], labe
       .filter(([, mean]) => !Number.isNaN(mean)),
   );
   const here = `${type()} ${machine()}, ${availableParallelism()} cores, Node ${process.versions.node}`;
-  return { ...ledger, [section.name]: { title: section.title, machine: here, means, rows } };
+  const summary = section.summarise?.(Object.values(rows));
+  return { ...ledger, [section.name]: { title: section.title, machine: here, means, rows, summary } };
 }
 
-function geometricMean(cells: Row[string][]): number {
+export function geometricMean(cells: Row[string][]): number {
   const values = cells.filter((cell) => typeof cell === "number");
   return Number(Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length).toFixed(4));
 }
@@ -56,14 +59,16 @@ export function withTables(page: string, ledger: Ledger): string {
   return `${[page.split(MARKER)[0] + MARKER, ...tables].join("\n\n")}\n`;
 }
 
-function markdownOf(name: string, { title, machine, means, rows }: Table): string {
+function markdownOf(name: string, { title, machine, means, summary, ...table }: Table): string {
+  const rows = summary ?? table.rows;
   const columns = columnsOf(rows);
   const line = (cells: string[]): string => `| ${cells.join(" | ")} |`;
   const show = (row: Row, column: string): string => {
     const cell = row[column];
     return typeof cell === "number" && column.endsWith("ratio") ? cell.toFixed(3) : String(cell ?? "");
   };
-  const footer: [string, Row][] = Object.keys(means).length > 0 ? [["**Geometric mean**", means]] : [];
+  const footer: [string, Row][] =
+    !summary && Object.keys(means).length > 0 ? [["**Geometric mean**", means]] : [];
   return [
     `### ${title}`,
     "",

@@ -10,20 +10,29 @@ import { golfedSection } from "./sections/golfed.ts";
 import { lockSection } from "./sections/lock.ts";
 import { pairsSection } from "./sections/pairs.ts";
 import { particlesSection } from "./sections/particles.ts";
+import { releasedSections } from "./sections/released.ts";
 import { rewritesSection } from "./sections/rewrites.ts";
 import { scalingSection, tenfoldSection } from "./sections/scaling.ts";
 import { shaderSections } from "./sections/shaders.ts";
-import { sizeSections } from "./sections/sizes.ts";
+import { packerSections, sizeSections } from "./sections/sizes.ts";
 import { speedSections } from "./sections/speed.ts";
 import { studioSection } from "./sections/studio.ts";
 import { unpackSection } from "./sections/unpack.ts";
 import { REPLAY } from "./stage.ts";
 
-const SECTIONS: Section[] = [
+const RECORDED: Section[] = [
+  ...releasedSections,
   ...sizeSections,
   gallerySection,
   ...speedSections,
   unpackSection,
+  golfedSection,
+  ...shaderSections,
+];
+
+/** For whoever works on that part. Their figures would be out of date within a few commits. */
+const PRINTED: Section[] = [
+  ...packerSections,
   scalingSection,
   tenfoldSection,
   lockSection,
@@ -31,10 +40,10 @@ const SECTIONS: Section[] = [
   pairsSection,
   particlesSection,
   beeSection,
-  golfedSection,
   rewritesSection,
-  ...shaderSections,
 ];
+
+const SECTIONS = [...RECORDED, ...PRINTED];
 
 const NAMES = SECTIONS.map(({ name }) => name);
 
@@ -45,20 +54,22 @@ program
   .description("Measures bytekiln beside its rivals, and puts each row into the ledger as it is done.")
   .addArgument(new Argument("[sections...]").choices([...new Set([...NAMES, ...NAMES.map(groupOf)])]))
   .option("--inputs <names>", "only these rows, with commas between them", (names) => names.split(","))
-  .option("--folder <path>", "where the golfed section finds its entries")
+  .option("--folder <path>", "where the released and golfed sections find their entries")
   .option("--dry", "print the rows and leave the ledger alone")
   .parse();
 
 const { inputs, folder, dry } = program.opts<{ inputs?: string[]; folder?: string; dry?: boolean }>();
-const chosen = SECTIONS.filter(({ name, optIn }) =>
-  program.args.length > 0 ? program.args.includes(name) || program.args.includes(groupOf(name)) : !optIn,
-);
+const chosen =
+  program.args.length > 0
+    ? SECTIONS.filter(({ name }) => program.args.includes(name) || program.args.includes(groupOf(name)))
+    : RECORDED.filter(({ optIn }) => !optIn);
 
 const isWanted = (input: string): boolean => inputs?.includes(input) ?? true;
 const unmatched = new Set(inputs);
 
 async function run(section: Section, tools: Tools): Promise<void> {
   const measurements = await section.measurements(folder);
+  const isRecorded = !dry && RECORDED.includes(section);
   const labels = measurements.map(({ input, label }) => label ?? input);
   for (const [index, { input, measure }] of measurements.entries()) {
     if (!tools.isWanted(input)) continue;
@@ -70,9 +81,13 @@ async function run(section: Section, tools: Tools): Promise<void> {
       return { failed: "yes" };
     });
     console.log(section.name, labels[index], JSON.stringify(row));
-    if (!dry) writeLedger(withRow(readLedger(), section, labels, labels[index], row), NAMES);
+    if (isRecorded)
+      writeLedger(
+        withRow(readLedger(), section, labels, labels[index], row),
+        RECORDED.map(({ name }) => name),
+      );
   }
-  if (!dry) console.log(section.name, "means", JSON.stringify(readLedger()[section.name]?.means ?? {}));
+  if (isRecorded) console.log(section.name, "means", JSON.stringify(readLedger()[section.name]?.means ?? {}));
 }
 
 const verifier = openVerifier({ ...REPLAY, cacheFolder: join(CACHE, "replays") });

@@ -25,6 +25,8 @@ export interface Section {
   title: string;
   /** It runs only when it is named. */
   optIn?: boolean;
+  /** What the docs show in place of its many rows. */
+  summarise?(rows: Row[]): Record<string, Row>;
   /** `folder` is the command's `--folder`, for inputs that can't be fetched. */
   measurements(folder?: string): Measurement[] | Promise<Measurement[]>;
 }

@@ -98,7 +98,11 @@ async function compile(
 
   if (seen) await files.write(fitPicturePath(project), seen.picture);
   const own = resultOf(run, chosen, verdict);
-  const result = { ...own, given: finished && target.measure(finished.bytes) };
+  const result = {
+    ...own,
+    given: finished && target.measure(finished.bytes),
+    wasPacked: finished?.wasPacked,
+  };
   const text = allScripts(optimised.text, source as WithApart);
   if (floor) {
     const why = `The smallest build of it has ${own.bytes} ${own.unit}.`;

@@ -120,6 +120,7 @@ export async function keepInput(
     target: target.name,
     packer: isRezipped ? "zipped again" : "as given",
     given: finished ? target.measure(finished.bytes) : bytes,
+    wasPacked: finished?.wasPacked,
     kept: `The result is ${what}. ${why}`,
     verified,
     timings,

@@ -22,6 +22,8 @@ export interface BuildResult extends Account {
   bytes: number;
   /** The size of the input, if that is a finished entry or is itself the result. */
   given?: number;
+  /** For a finished entry: whether a decoder was taken out of it. */
+  wasPacked?: boolean;
   /** If no build was smaller than the input: what the result is instead, and why. */
   kept?: string;
   budget: number;
