@@ -1,5 +1,6 @@
 // The manual's examples, taken from the Markdown itself. docs/rewrites.md is written by its own tests.
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
 import { marked } from "marked";
 import { dirname, join, resolve } from "pathe";
 import { describe, expect, test, vi } from "vitest";
@@ -36,6 +37,7 @@ const READERS_FILES: Contents = {
   "demo.ts": SCRIPT,
   "index.html": PAGE,
   "game/index.html": PAGE,
+  "game.zip": zipSync({ "index.html": strToU8(PAGE) }),
   "shim.html": "<canvas></canvas><script>%ENTRY%</script>",
   "scene.glsl": MAIN_IMAGE,
   "demo/main.ts": SCRIPT,
@@ -88,6 +90,7 @@ describe("commands", () => {
 
   test.each([
     ["build", "docs/cli.md"],
+    ["unpack", "docs/finished.md"],
     ["capture", "docs/capture.md"],
   ])("%s has each of its flags in %s", async (command, page) => {
     const listed = [...flagsOf(readFileSync(page, "utf8")), "--help"];

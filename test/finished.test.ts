@@ -138,6 +138,14 @@ describe("a packed entry builds smaller with no flag, and behaves like the file 
   });
 });
 
+test("markup and a module that a script installs become the page's own", async () => {
+  const parts = JSON.stringify({ h: "<canvas id=c></canvas>".repeat(20), m: DRAWING });
+  const install =
+    'document.write(rr.h);const i=document.createElement("script");i.type="module",i.innerHTML=rr.m,document.head.appendChild(i)';
+  const text = await textOf({ "a.html": `<script>eval(${shifted(`rr=${parts}`)}),${install}</script>` });
+  expect(text).toMatch(/^<script><\/script><canvas id=c>.*<script type=module>\nconst context = /);
+});
+
 describe("a zip", () => {
   const page = `<canvas id=c></canvas><link rel=stylesheet href=Style.css><script src="js/Game.js"></script>`;
   const game = `${DRAWING};fetch(atob("bHYvMQ=="))`;

@@ -36,6 +36,8 @@ export interface Finished {
   hadBootstrap: boolean;
   /** That read the entry's own file. */
   readsItself: boolean;
+  /** The addresses of scripts that stay outside: those that a zip lacks, and the one that it shares with its server. */
+  external: string[];
   notices: string[];
 }
 
@@ -67,7 +69,7 @@ export function asSourceText(code: string): string {
   );
 }
 
-type Unpacked = Pick<Finished, "charset" | "unpacked">;
+type Unpacked = Pick<Finished, "charset" | "unpacked" | "external">;
 
 /** Undefined for an ordinary source. `host` is that of a script. */
 export async function openFinished(
@@ -100,10 +102,13 @@ export async function openFinished(
     form === "script" ? unpackScript(entry, bytes, host, unpacker) : unpackPage(entry, given, read, unpacker);
   let unpacker = new Unpacker(decoderOn(platform, jobs));
   const unpacked = await attempt(unpacker).catch((error) => {
+    // The page's reader has the message for markup that is nested too deeply.
+    if (error instanceof RangeError && form === "page") return undefined;
     if (!(error instanceof NeedsDecoder)) throw error;
     unpacker = Unpacker.refusing(error.message);
     return attempt(unpacker);
   });
+  if (!unpacked) return undefined;
   const notices = [...unpacker.faults].map(
     (fault) => `A decoder in ${basename(path)} stays as it is, since ${fault}.`,
   );
@@ -164,6 +169,7 @@ async function unpackScript(
   const code = await unpacker.unpack(decodeAs(charset, bytes), place);
   return {
     charset,
+    external: [],
     unpacked: new Map([[path, toUtf8(asSourceText(unpacker.leftovers.filler([code])(code)))]]),
   };
 }
@@ -185,7 +191,10 @@ async function unpackPage(
     if (code === undefined) unpacked.delete(own);
     else unpacked.set(own, toUtf8(asSourceText(code)));
   }
-  return { charset: page.charset, unpacked };
+  // In js13k's server category, the contest loads these two files by name.
+  const shares = ["server.js", "shared.js"].every((name) => given.has(join(dirname(path), name)));
+  const shared = shares ? ["shared.js", "./shared.js", "/shared.js"] : [];
+  return { charset: page.charset, unpacked, external: [...(await page.lackingScripts()), ...shared] };
 }
 
 /** The files by their addresses from the entry, which is `index.html`. Those outside its folder have none. */

@@ -113,6 +113,18 @@ export class PackedPage {
     return { pieces, root, doctype };
   }
 
+  /** The addresses of its scripts that are no files of the entry's, and aren't on another site either. */
+  async lackingScripts(): Promise<string[]> {
+    const { pieces, root } = await this.pieces();
+    const lacking = elementsOf(root).filter(
+      (placed) =>
+        kindOf(placed) &&
+        pieces.every((piece) => piece.kind === "handler" || piece.element !== placed.element),
+    );
+    const addresses = lacking.flatMap(({ element }) => attribute(element, "src") ?? []);
+    return addresses.filter((address) => pathOf(address, dirname(this.path)));
+  }
+
   private async script(path: string, element: Element): Promise<string | undefined> {
     if (this.scripts.has(path)) return this.scripts.get(path);
     const bytes = await this.read(path);
@@ -136,24 +148,27 @@ export class PackedPage {
         unpacker.layers++;
         this.replace(piece.element, `<script defer src="${this.spareFile(handedOn)}"></script>`);
       } else if (unpacker.layers === before) continue;
-      else if (!this.putWritten(piece, code)) this.put(piece, code, root, doctype);
+      else if (!(await this.putWritten(piece, code, unpacker))) this.put(piece, code, root, doctype);
       return true;
     }
     return false;
   }
 
   /** The parser reads what a script writes as if it followed that script. */
-  private putWritten({ element, kind, path }: Piece, code: string): boolean {
+  private async putWritten(
+    { element, kind, path }: Piece,
+    code: string,
+    unpacker: Unpacker,
+  ): Promise<boolean> {
     const { defer, async } = element.properties;
-    const parsed = kind === "script" && !(path && (defer || async)) ? tryParse(code) : undefined;
-    const heads = parsed ? statementsOf(parsed).map(headOf) : [];
-    const [first] = heads;
-    const leaves =
-      isCall(first) && isMember(first.callee, "remove") && isOfDocument(first.callee.object, "currentScript");
-    const launch = heads.length === (leaves ? 2 : 1) ? launchAt(heads[heads.length - 1]) : undefined;
-    const markup = launch?.kind === "write" ? plainText(launch.text) : undefined;
-    if (markup === undefined) return false;
-    this.replace(element, `<script>${markersIn(code)}</script>${markup}`);
+    if (kind !== "script" || (path && (defer || async))) return false;
+    const written = onlyWrittenBy(code);
+    const installed = written === undefined ? await unpacker.installed(code) : undefined;
+    if (written === undefined && !installed) return false;
+    // The empty script keeps a written doctype from counting, as it didn't.
+    const standIn = `<script>${installed?.markers ?? markersIn(code)}</script>`;
+    const module = installed ? this.scriptElement(installed.module, " type=module") : "";
+    this.replace(element, standIn + (written ?? installed?.markup) + module);
     if (path) this.scripts.set(path, undefined);
     return true;
   }
@@ -172,7 +187,7 @@ export class PackedPage {
         const value = attribute(element, name);
         return value ? ` ${name}="${value.replaceAll("&", "&amp;").replaceAll('"', "&quot;")}"` : [];
       });
-      this.replace(element, `<script${attributes.join("")} src="${this.spareFile(code)}"></script>`);
+      this.replace(element, this.scriptElement(code, attributes.join("")));
     }
   }
 
@@ -180,8 +195,10 @@ export class PackedPage {
     this.text = editedText(this.text, [{ ...extentOf(element), text }]);
   }
 
-  private scriptElement(code: string): string {
-    return fitsInPage(code) ? `<script>${code}</script>` : `<script src="${this.spareFile(code)}"></script>`;
+  private scriptElement(code: string, attributes = ""): string {
+    return fitsInPage(code)
+      ? `<script${attributes}>${code}</script>`
+      : `<script${attributes} src="${this.spareFile(code)}"></script>`;
   }
 
   /** The address of a new file for code that can't stand in the page. */
@@ -197,6 +214,17 @@ function sharedNames({ code, kind }: Piece): string[] {
   if (!parsed) return [];
   const { free, lexical, hoisted } = namesOf(parsed);
   return kind === "script" ? [...free, ...lexical, ...hoisted] : free;
+}
+
+/** The markup that a script does nothing but write, after it may have removed its own element. */
+function onlyWrittenBy(code: string): string | undefined {
+  const parsed = tryParse(code);
+  const heads = parsed ? statementsOf(parsed).map(headOf) : [];
+  const [first] = heads;
+  const leaves =
+    isCall(first) && isMember(first.callee, "remove") && isOfDocument(first.callee.object, "currentScript");
+  const launch = heads.length === (leaves ? 2 : 1) ? launchAt(heads[heads.length - 1]) : undefined;
+  return launch?.kind === "write" ? plainText(launch.text) : undefined;
 }
 
 /** The classic script that a module does nothing but run, as ours does to defer it. */

@@ -1,7 +1,7 @@
 // Takes the decoders out of one piece of code, layer by layer.
 import { editedText } from "../../text/edit.ts";
 import { isInside, isName, type Parsed, plainText } from "../../text/syntax.ts";
-import { type Decoder, decodersIn, headOf, launchAt, statementsOf, tryParse } from "./decoders.ts";
+import { type Decoder, decodersIn, headOf, isMember, launchAt, statementsOf, tryParse } from "./decoders.ts";
 import { inlinings, type Place } from "./inline.ts";
 import { Leftovers, markersIn } from "./leftovers.ts";
 import { namesOf } from "./names.ts";
@@ -9,6 +9,7 @@ import { type Decode, GIVE, NOTHING_DONE, type Stage } from "./sandbox/contract.
 
 /** A text that decodes to itself would never end. */
 const MOST_LAYERS = 16;
+const MOST_INSTALLING_NODES = 200;
 
 /** Writes `eval(W='…')` out as `W='…';…`. Our `vote` decoder is such a string, and learns from its own text. */
 function withQuotedDecoder({ launch }: Decoder, parsed: Parsed): string | undefined {
@@ -63,6 +64,19 @@ export class Unpacker {
       return this.unpack(unpacked, place);
     }
     return code;
+  }
+
+  /** For unpacked code that only writes markup and adds a module, from strings that it holds: the two, and its leftovers. */
+  async installed(code: string): Promise<{ markup: string; module: string; markers: string } | undefined> {
+    const parsed = tryParse(code);
+    const mayInstall = parsed?.nodes.some((node) => isMember(node, "appendChild"));
+    if (!parsed || !mayInstall || parsed.nodes.length > MOST_INSTALLING_NODES) return undefined;
+    const [stage] = await this.decode({ decoder: code, lexical: namesOf(parsed).lexical });
+    const written = stage.launched.slice(0, -1);
+    const last = stage.launched.at(-1);
+    if (stage.fault || last?.by !== "module" || written.some(({ by }) => by !== "write")) return undefined;
+    const markers = markersIn(code) + this.leftovers.marker(stage);
+    return { markup: written.map(({ text }) => text).join(""), module: last.text, markers };
   }
 
   private async without(decoder: Decoder, parsed: Parsed, place: Place): Promise<string | undefined> {

@@ -19,9 +19,9 @@ export interface DecoderOrder {
   page?: { file: Uint8Array; root: PageNode };
 }
 
-/** Text that a decoder handed on. `value` is what it gave to `GIVE`. */
+/** Text that a decoder handed on. `value` is what it gave to `GIVE`, and `module` the text of a new script element. */
 export interface Launched {
-  by: "value" | "eval" | "function" | "timer" | "write";
+  by: "value" | "eval" | "function" | "timer" | "write" | "module";
   text: string;
 }
 

@@ -170,7 +170,23 @@ const launch = (by) => (given) => {
   stage.launched.push({ by, text });
   stage.atLaunch ??= stringify(leftovers());
 };
-const members = { write: (...parts) => launch("write")(parts.join("")) };
+const scripts = new WeakSet();
+const members = {
+  write: (...parts) => launch("write")(parts.join("")),
+  createElement(name) {
+    if (String(name) !== "script") fail("it makes a " + name);
+    const script = {};
+    scripts.add(script);
+    return script;
+  },
+  head: only("the head", {
+    appendChild(script) {
+      const { type, text, innerHTML = text, textContent = innerHTML, ...rest } = script;
+      if (!scripts.has(script) || type !== "module" || Object.keys(rest).length > 0) fail("it adds to the head");
+      launch("module")(textContent);
+    },
+  }),
+};
 Object.assign(globalThis, { eval: launch("eval"), ${GIVE}: launch("value"), document: only("the document", members) });
 ${GIVE}.keep = (name, value) => lexical.set(name, value);
 delete globalThis.Date;
