@@ -1,3 +1,4 @@
+import { fromUtf8 } from "../packers/bytes.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Verdict } from "../platform/verdict.ts";
 import { allScripts, type WithApart } from "../program/apart.ts";
@@ -60,10 +61,13 @@ export async function build(
   } catch (error) {
     // A finished entry that can't be improved is still an entry.
     const isRefusal = error instanceof InputError || error instanceof DifferenceError;
-    const floor = isRefusal && opened?.finished && (await floorOf(opened, undefined, Infinity, platform));
-    if (!opened || !floor) throw error;
-    await checkOutputs(opened.project, [...(opened.finished?.given.keys() ?? [])], platform.files);
-    return keepInput(opened, floor, { why: whyRefused(error), text: "" }, platform, controls);
+    if (!isRefusal || !opened?.finished) throw error;
+    const { project, finished } = opened;
+    await checkOutputs(project, [project.entry, ...finished.given.keys()], platform.files);
+    const floor = await floorOf(opened, undefined, Infinity, platform);
+    if (!floor) throw error;
+    const text = fromUtf8(finished.unpacked.get(finished.entry) as Uint8Array);
+    return keepInput(opened, floor, { why: whyRefused(error), text }, platform, controls);
   }
 }
 
