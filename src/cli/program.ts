@@ -1,4 +1,4 @@
-import { Command, CommanderError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Platform } from "../platform/platform.ts";
 import { InputError } from "../text/input-error.ts";
@@ -15,6 +15,12 @@ const list = (text: string, earlier: string[] = []): string[] => [
 const number = (text: string): number => (text.trim() ? Number(text) : Number.NaN);
 const numbers = (text: string): number[] => text.split(",").map(number);
 const steps = (text: string): string[] => text.split(";").filter((step) => step.trim());
+const each = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+const constants = (text: string, earlier: Record<string, string> = {}): Record<string, string> => {
+  const [name, ...value] = text.split("=");
+  if (value.length === 0) throw new InvalidArgumentError("Expected NAME=VALUE.");
+  return { ...earlier, [name]: value.join("=") };
+};
 const size = (text: string): { width: number; height: number } => {
   const [width, ...height] = text.split(/x/i);
   return { width: number(width), height: number(height.join()) };
@@ -27,6 +33,13 @@ const SHARED = {
   target: new Option("--target <name>", "the contest (default: js1024)"),
   shim: new Option("--shim <file>", "a host page to use in place of the target's"),
   keep: new Option("--keep <names>", "top-level names that outside code uses").argParser(list),
+  define: new Option("--define <name=value>", "a build constant, such as DEBUG=false; repeatable").argParser(
+    constants,
+  ),
+  external: new Option(
+    "--external <address[=file]>",
+    "a script or module that stays outside, and its copy for the replay; repeatable",
+  ).argParser(each),
   allow: new Option("--allow <tricks>", "fragile tricks to allow, such as hash,with").argParser(list),
   browsers: new Option("--browsers <names>", "chromium, firefox or both (default)").argParser(list),
   verifyTime: new Option(
@@ -64,6 +77,8 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .option("--jobs <count>", "threads to search on (default: all cores)", number)
     .option("--no-lock", "neither read nor write the folder's lock")
     .option("--frozen", "replay the lock: neither search nor write it")
+    .addOption(SHARED.define)
+    .addOption(SHARED.external)
     .addOption(SHARED.keep)
     .option(
       "--mangle-props [regex]",
@@ -99,6 +114,8 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .argument("<built>", "the finished file")
     .addOption(SHARED.target)
     .addOption(SHARED.shim)
+    .addOption(SHARED.define)
+    .addOption(SHARED.external)
     .addOption(SHARED.keep)
     .addOption(SHARED.browsers)
     .addOption(SHARED.verifyTime)
@@ -141,6 +158,8 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .option("--built <file>", "capture this finished file, not the one that the lock gives")
     .addOption(SHARED.target)
     .addOption(SHARED.shim)
+    .addOption(SHARED.define)
+    .addOption(SHARED.external)
     .addOption(SHARED.keep)
     .addOption(SHARED.allow)
     .action(async (entry: string, _flags, command: Command) => {
@@ -179,6 +198,8 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .argument("[file|folder]", ENTRY, ".")
     .option("--port <number>", "the port on 127.0.0.1 (default: 4096, or any free one)", number)
     .addOption(SHARED.target)
+    .addOption(SHARED.define)
+    .addOption(SHARED.external)
     .action(async (entry: string, _flags, command: Command) => {
       const { devCommand } = await import("./dev-command.ts");
       status = await devCommand({ ...givenFlags(command), entry }, platform);

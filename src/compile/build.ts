@@ -1,7 +1,7 @@
 import { fromUtf8 } from "../packers/bytes.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Verdict } from "../platform/verdict.ts";
-import { allScripts, type WithApart } from "../program/apart.ts";
+import { allScripts } from "../program/apart.ts";
 import type { Optimised, Progress } from "../program/optimised.ts";
 import { accountOf } from "../report/account.ts";
 import { functionCosts } from "../report/function-costs.ts";
@@ -22,6 +22,7 @@ import { Judge } from "./judge.ts";
 import { refuseLeftOutFiles } from "./left-out-files.ts";
 import { refuseEmptyResult } from "./nothing.ts";
 import { checkOutputs, fitPicturePath, writeOutputs } from "./outputs.ts";
+import { missingCopies } from "./outside-copies.ts";
 import type { BuildOptions } from "./project.ts";
 import { avoidanceNotice, reconsider, type Settled, type SettleSteps, settle } from "./settle.ts";
 import { saveValues } from "./values-file.ts";
@@ -107,7 +108,7 @@ async function compile(
     given: finished && target.measure(finished.bytes),
     wasPacked: finished?.wasPacked,
   };
-  const text = allScripts(optimised.text, source as WithApart);
+  const text = allScripts(optimised.text, source.apart);
   if (floor) {
     const why = `The smallest build of it has ${own.bytes} ${own.unit}.`;
     const kept = await keepInput(inputs, floor, { why, text }, platform, controls);
@@ -201,7 +202,7 @@ function resultOf(
     changes: changesOf(source, optimised.values),
     fit: seen && { similarity: seen.similarity, picture: fitPicturePath(project) },
     avoided,
-    apart: (source as WithApart).apart?.map(({ file, line, reason, text }) => ({
+    apart: source.apart?.map(({ file, line, reason, text }) => ({
       file,
       line,
       reason,
@@ -212,6 +213,7 @@ function resultOf(
     notices: [
       ...notices,
       ...(avoided ? [avoidanceNotice(avoided, target.unit)] : []),
+      ...(verdict.verified.length > 0 ? missingCopies(project, source) : []),
       ...verdict.notes,
       ...hostNotices(target, optimised),
     ],

@@ -7,6 +7,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { dirname, resolve } from "pathe";
+import { resolveCopies } from "../source/outside.ts";
 import { InputError } from "../text/input-error.ts";
 import { refuseHopelessNesting } from "../text/nesting.ts";
 import { positionIn, type TextFile } from "../text/text-file.ts";
@@ -29,6 +30,7 @@ export function parseConfig(file: TextFile): Options & { entry: string } {
     if (path) config[key] = resolve(dirname(file.path), path);
   }
   config.assets &&= config.assets.map((path) => resolve(dirname(file.path), path));
+  config.external &&= resolveCopies(config.external, dirname(file.path));
   return config;
 }
 

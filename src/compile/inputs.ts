@@ -1,6 +1,7 @@
 import { dirname } from "pathe";
 import type { Files, Platform } from "../platform/platform.ts";
 import type { Program, Source } from "../program/program.ts";
+import { constantsOf } from "../source/define.ts";
 import { loadSource } from "../source/load.ts";
 import { type AwaitedFiles, Reader } from "../source/reader.ts";
 import { targets } from "../targets/index.ts";
@@ -11,6 +12,7 @@ import { loadFinished, type Opened, openEntry } from "./finished-entry.ts";
 import { Job, settingsOf } from "./job.ts";
 import { buildKey, digest, Lock } from "./lock.ts";
 import { nothingToBuild, refuseStraySketch } from "./nothing.ts";
+import { withCopies } from "./outside-copies.ts";
 import type { BuildOptions, Project } from "./project.ts";
 
 export interface InputControls {
@@ -40,6 +42,8 @@ export async function readInputs(
       target: target.name,
       globals: target.globals,
       rewriting: options,
+      define: constantsOf(options.define),
+      external: options.external,
       // A `home` is where another tool's sources lie, and its output is all that the page may load.
       project: given.home || !project.lockPath ? undefined : dirname(project.lockPath),
     };
@@ -62,9 +66,8 @@ export async function readInputs(
     refuseStraySketch(project, source);
     const traced = traceBack?.(source) ?? source;
     return {
-      project,
+      ...(await withCopies(project, options.fit ? withConstants(traced) : traced, platform.files)),
       finished,
-      source: options.fit ? withConstants(traced) : traced,
       sourceBytes: used.total,
     };
   } finally {
@@ -87,10 +90,15 @@ export async function openJob(
 
 /** Undefined for a project that has no lock, or doesn't use it. */
 export async function openLock(
-  { target, options, lockPath }: Project,
+  { target, options, lockPath, variant = "" }: Project,
   program: Program,
   files: Files,
 ): Promise<Lock | undefined> {
   if (!lockPath || options.lock === false) return undefined;
-  return new Lock(files, lockPath, buildKey(target.name, settingsOf(options)), await digest(program));
+  return new Lock(
+    files,
+    lockPath,
+    buildKey(target.name, settingsOf(options)) + variant,
+    await digest(program),
+  );
 }

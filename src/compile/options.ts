@@ -44,6 +44,14 @@ function isPattern(source: string): boolean {
   }
 }
 
+function isJson(text: string): boolean {
+  try {
+    return JSON.parse(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 function checkInput({ value, issues }: z.core.ParsePayload<string | string[]>): void {
   const message = faultIn([value].flat());
   if (message) issues.push({ code: "custom", message, input: value });
@@ -52,6 +60,20 @@ function checkInput({ value, issues }: z.core.ParsePayload<string | string[]>): 
 const path = z.string().regex(/^[^\0]+$/, "Expected a path.");
 const identifier = z.string().refine((name) => /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u.test(name), {
   error: ({ input }) => `${JSON.stringify(input)} is not a variable's name.`,
+});
+const NAME_PATH = /^[\p{ID_Start}$_][\p{ID_Continue}$]*(?:\.[\p{ID_Start}$_][\p{ID_Continue}$]*)*$/u;
+const constantName = z.string().regex(NAME_PATH, {
+  error: ({ input }) => `${JSON.stringify(input)} is not a name, or names with dots between them.`,
+});
+const constantValue = z
+  .union([z.string(), z.number(), z.boolean(), z.null()], "Expected code in a string, a number or a boolean.")
+  .refine((value) => NAME_PATH.test(String(value)) || isJson(String(value)), {
+    error: ({ input }) =>
+      `${JSON.stringify(input)} is neither JSON nor a name. A string needs double quotes of its own, as in --define 'NAME="text"'.`,
+  });
+const externalAddress = z.string().regex(/^(?:https?:\/)?\/[^\0]+$/i, {
+  error: ({ input }) =>
+    `${JSON.stringify(input)} is no address. Expected one that starts with https:// or /.`,
 });
 const floor = { error: "Expected a similarity from 0 to 1." };
 const seconds = { error: `Expected seconds: more than 0, and at most ${MAX_SECONDS}.` };
@@ -68,6 +90,14 @@ export const optionsSchema = z
       .record(identifier, oneOf("kind of global", HOST_VALUES))
       .describe("The globals that the shim gives the entry, and what each holds."),
     assets: z.array(path).describe("Files beside a js13k page that its code asks for by computed names."),
+    define: z
+      .record(constantName, constantValue)
+      .describe(
+        "Build constants, as in esbuild: for each global, the JSON or the name that takes its place.",
+      ),
+    external: z
+      .array(externalAddress)
+      .describe("Addresses of scripts and modules that stay outside. ADDRESS=FILE gives the replay a copy."),
     out: path.describe("Where to write the result."),
     budget: whole(1, 2 ** 31).describe("The size to fit, in the target's unit."),
     effort: oneOf("effort", ["quick", "normal", "deep"]).describe("How long to search."),
@@ -150,7 +180,9 @@ export function complaint({ issues }: z.ZodError, keys: string[]): Complaint {
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys");
   if (unknown)
     return { path: [unknown.keys[0]], isKey: true, message: unknownName("key", unknown.keys[0], keys) };
-  const [{ path, message, code }] = issues;
+  const [first] = issues;
+  const { path, code } = first;
+  const { message } = first.code === "invalid_key" ? first.issues[0] : first;
   return { path: path as Complaint["path"], isKey: code === "invalid_key", message };
 }
 

@@ -2,6 +2,7 @@ import { basename, dirname, extname, join, resolve } from "pathe";
 import type * as z from "zod";
 import type { Files } from "../platform/platform.ts";
 import { TOLERANCES } from "../program/marks.ts";
+import { resolveCopies } from "../source/outside.ts";
 import { Reader } from "../source/reader.ts";
 import { withShim } from "../targets/custom-shim.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
@@ -28,6 +29,8 @@ export interface Project {
   /** A folder's lock, whether or not it is used. */
   lockPath: string | undefined;
   options: Options;
+  /** Sets a build with constants of its own apart from the config's, in the lock. */
+  variant?: string;
   /** The config and the shim. */
   files: string[];
 }
@@ -46,6 +49,7 @@ export async function openProject(
   if (overrides.frozen) overrides.lock ??= true;
   if (overrides.lock === false) overrides.frozen ??= false;
   const { entry, ...options } = { ...config, ...overrides };
+  if ("define" in config) options.define = { ...config.define, ...overrides.define };
   if (options.fit && (options.rewrite === false || options.disable?.includes(TOLERANCES)))
     throw new InputError(
       `--fit changes constants, which --no-rewrite and --disable ${TOLERANCES} rule out. Add --no-fit.`,
@@ -61,6 +65,10 @@ export async function openProject(
     out: options.out ?? join(folder ?? dirname(entry), "out", name + target.extension),
     lockPath: folder && join(folder, LOCK_NAME),
     options,
+    variant: Object.entries(overrides.define ?? {})
+      .map(([name, value]) => ` --define ${name}=${value}`)
+      .sort()
+      .join(""),
     files: [...reader.paths],
   };
 }
@@ -80,6 +88,7 @@ function checkFlags(flags: Options): Options {
   );
   for (const key of PATH_OPTIONS) if (options[key]) options[key] = resolve(options[key]);
   if (options.assets) options.assets = options.assets.map((path) => resolve(path));
+  if (options.external) options.external = resolveCopies(options.external);
   return options;
 }
 

@@ -18,7 +18,16 @@ import { loadValues } from "./values-file.ts";
 export interface VerifyOptions
   extends Pick<
     BuildOptions,
-    "entry" | "target" | "shim" | "globals" | "keep" | "browsers" | "input" | "verifyTime"
+    | "entry"
+    | "target"
+    | "shim"
+    | "globals"
+    | "define"
+    | "external"
+    | "keep"
+    | "browsers"
+    | "input"
+    | "verifyTime"
   > {
   /** The finished file, from any tool. */
   built: string;

@@ -5,6 +5,8 @@ export interface Site {
   via: "http" | "disk" | "disk-with-access";
   /** Over `http`: any other file that the page asks for, by its path from the page. The author's folder, for a source. */
   beside?(path: string): Promise<Uint8Array | undefined>;
+  /** The copy of a script that stays outside. One of the page's own origin is asked for by its path. */
+  outside?(address: string): Promise<Uint8Array | undefined>;
   /** It is served over `http`, and should start from disk as well. */
   alsoFromDisk?: boolean;
   /** Its page holds a bootstrap, whose nodes a result of it need not have. */

@@ -9,12 +9,8 @@ export interface ApartScript {
   isBefore: boolean;
 }
 
-export interface WithApart {
-  apart?: ApartScript[];
-}
-
 /** The program's text among those of the scripts that stay apart, in the order in which they run. */
-export function allScripts(text: string, { apart = [] }: WithApart): string {
+export function allScripts(text: string, apart: ApartScript[] = []): string {
   const texts = (isBefore: boolean): string[] =>
     apart.flatMap((script) => (script.isBefore === isBefore ? script.text : []));
   return [...texts(true), text, ...texts(false)].filter(Boolean).join(";\n");

@@ -4,6 +4,7 @@ import type { Edit } from "../text/edit.ts";
 import type { Position } from "../text/input-error.ts";
 import type { Span } from "../text/spans.ts";
 import type { TextFile } from "../text/text-file.ts";
+import type { ApartScript } from "./apart.ts";
 import type { Mark, Values } from "./marks.ts";
 
 /** The whole program as one piece of JavaScript. Plain data but for `original`, which no worker is sent. */
@@ -65,6 +66,10 @@ export interface EmbeddedShader {
 export interface Source extends Program {
   /** Where the author wrote the character at this offset of `code`. */
   locate(offset: number): Position | undefined;
+  /** The scripts of its page that are no part of it. */
+  apart?: ApartScript[];
+  /** The addresses of the scripts and modules that it goes on loading from elsewhere. */
+  outside?: string[];
   /** Every file that was read, for `--watch` and so that no output overwrites one. */
   files: string[];
   /** The texts that went in, the kit's too, as they were read. */

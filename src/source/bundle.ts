@@ -10,7 +10,9 @@ import { type EnumImports, enumsOnly, findEnumImports } from "./enum-imports.ts"
 import { extensionOf, LOADERS, translate } from "./esbuild.ts";
 import { importFile, refuseViteFeatures, USE_VITE } from "./file-imports.ts";
 import { IMPORTERS } from "./formats.ts";
+import { isRemote } from "./html/page-file.ts";
 import { hostNames, resolveKit } from "./kit.ts";
+import { refusalOf } from "./outside.ts";
 import type { SourceContext } from "./script.ts";
 import {
   inputOf,
@@ -61,7 +63,7 @@ export async function bundle(
   const run = async (format: "esm" | "iife", treeShaking: boolean, strict: boolean) => {
     const { code, locate, inputs } = await translate(context.bundler, folder, files, {
       ...OPTIONS,
-      define: { ...OPTIONS.define, ...hostNames(context.host) },
+      define: { ...OPTIONS.define, ...context.define, ...hostNames(context.host) },
       tsconfigRaw,
       format,
       treeShaking,
@@ -70,7 +72,8 @@ export async function bundle(
       stdin: { contents: `import "${ENTRY}"`, resolveDir: folder },
       plugins: [enumsOnly(enumImports), readThrough(entry, files, context, tsconfigRaw)],
     });
-    return { ...parseAs(code, [format === "esm" ? "module" : "script"], locate), inputs };
+    const parsed = parseAs(code, [format === "esm" ? "module" : "script"], locate);
+    return { ...context.outside.withoutImports(parsed), inputs };
   };
 
   const keeps = context.keep.length > 0;
@@ -143,11 +146,12 @@ function readThrough(
     setup(build) {
       build.onResolve({ filter: new RegExp(`^${ENTRY}$`) }, () => ({ path: entry.path }));
       resolveKit(build, dirname(entry.path), context.host);
-      build.onResolve({ filter: /^(https?:)?\/\// }, ({ path, kind }) => {
-        if (kind === "dynamic-import") return { external: true };
-        return {
-          errors: [{ text: `Can't import ${path}: install the package, or keep a copy of the file.` }],
-        };
+      build.onResolve({ filter: /^(https?:)?\// }, ({ path, kind }) => {
+        if (context.outside.has(path)) return { external: true };
+        if (!isRemote(path)) return undefined;
+        return kind === "dynamic-import"
+          ? { external: true }
+          : { errors: [{ text: refusalOf("module", path) }] };
       });
       resolvePaths(build, context.reader);
       build.onLoad({ filter: /./, namespace: "file" }, ({ path, suffix }) =>

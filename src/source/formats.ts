@@ -3,7 +3,7 @@ import type { SourceContext } from "./script.ts";
 import { importShader, readShaderEntry } from "./shaders/entry.ts";
 
 /** Loaded on demand, since the HTML libraries would slow the start of every build. */
-async function readPage(path: string, context: SourceContext): Promise<Translated> {
+export async function readPage(path: string, context: SourceContext): Promise<Translated> {
   return (await import("./html/read-page.ts")).readPage(path, context);
 }
 

@@ -271,7 +271,7 @@ describe("bad input", () => {
     [{ "a.ts": '\nimport "./absent"' }, 'a.ts:2:8 Could not resolve "./absent"'],
     [{ "a.js": 'import { no } from "./b.js"; no()', "b.js": "export {}" }, "a.js:1:10 No matching export"],
     [{ "a.js": 'import "./b.scss"', "b.scss": "" }, "a.js:1:8 Can't import"],
-    [{ "a.js": 'import "https://example.com/b.js"' }, "a.js:1:8 Can't import"],
+    [{ "a.js": 'import "https://example.com/b.js"' }, "a.js:1:8 Can't pack the module"],
     [{ "a.js": new Uint8Array([97, 10, 98, 0]) }, "a.js:2:2 This file holds a NUL"],
     [{ "a.js": Buffer.from("\ufefflog(1)", "utf16le") }, "a.js:1:1 This file is UTF-16"],
     [{ "a.ts": 'import "./b"', "b.ts": Buffer.from('\n"é"', "latin1") }, "b.ts:2:2 This file is not UTF-8"],

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "pathe";
+import { basename, dirname, join, resolve } from "pathe";
 import type { Platform } from "../platform/platform.ts";
 import type { Source, Translated } from "../program/program.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
@@ -6,14 +6,16 @@ import { InputError } from "../text/input-error.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { withCallsResolved } from "../tolerances/calls.ts";
 import { withShaderMarks } from "../tolerances/shader-marks.ts";
+import type { Constants } from "./define.ts";
 import { extensionOf } from "./esbuild.ts";
-import { ENTRY_READERS } from "./formats.ts";
+import { ENTRY_READERS, readPage } from "./formats.ts";
 import { Assets } from "./html/assets.ts";
 import { asScript } from "./html/code.ts";
 import { type EntryContext, PageFile } from "./html/page-file.ts";
 import type { KitHost } from "./kit.ts";
 import { plainGraph } from "./module-graph.ts";
 import { isUntouched, originalOf, type Written } from "./original.ts";
+import { Outside } from "./outside.ts";
 import { Reader } from "./reader.ts";
 import { readScript } from "./script.ts";
 import { ServedFolder } from "./served-folder.ts";
@@ -22,6 +24,9 @@ import { withShaders } from "./shaders/embedded.ts";
 export interface LoadOptions {
   keep?: string[];
   assets?: string[];
+  define?: Constants;
+  /** The values of `--external`. */
+  external?: string[];
   target?: string;
   /** A custom shim's, where they are not the target's. */
   globals?: KitHost["globals"];
@@ -38,7 +43,7 @@ export interface LoadOptions {
 async function readEntry(file: TextFile, context: EntryContext, isPage: boolean): Promise<Translated> {
   const script = asScript(await readScript(file, context), 0);
   context.onWritten?.({
-    scripts: [{ ...script, homes: [], asWritten: await runnable(file, script, context.reader, isPage) }],
+    scripts: [{ ...script, homes: [], asWritten: await runnable(file, script, context, isPage) }],
   });
   if (!isPage) return script;
   const assets = new Assets(new PageFile(file, context), false);
@@ -53,13 +58,13 @@ async function readEntry(file: TextFile, context: EntryContext, isPage: boolean)
 async function runnable(
   file: TextFile,
   script: Translated,
-  reader: Reader,
+  { reader, define }: EntryContext,
   isPage: boolean,
 ): Promise<TextFile[] | undefined> {
   if (script.kind === "script" || !isPage) return isUntouched(file, script) ? [file] : undefined;
   const find = async (specifier: string, from: string): Promise<string | undefined> =>
     /^\.\.?\/[^%?#]+$/.test(specifier) ? join(from, specifier) : undefined;
-  return plainGraph(file, { reader, resolve: find, inPage: false });
+  return plainGraph(file, { reader, define, resolve: find, inPage: false });
 }
 
 /** Reads an entry and all that it imports into one program. */
@@ -69,6 +74,8 @@ export async function loadSource(
   {
     keep = [],
     assets,
+    define,
+    external = [],
     target = "js1024",
     globals,
     project,
@@ -78,7 +85,7 @@ export async function loadSource(
   }: LoadOptions = {},
 ): Promise<Source> {
   // The bundler names files by their real paths, and has to see the entry as one of them.
-  const path = await files.realPath(resolve(entry));
+  let path = await files.realPath(resolve(entry));
   const contest = findTarget(target) ?? defaultTarget;
   const host = { ...contest, globals: globals ?? contest.globals };
   let written: Written | undefined;
@@ -86,11 +93,36 @@ export async function loadSource(
     written = found;
   };
   const used = [...keep, ...(contest.library?.calls ?? [])];
-  const context = { reader, bundler, keep: used, assets, host, target, isFinished, rewriting, onWritten };
+  const outside = new Outside(external, target, isFinished);
+  const context = {
+    define,
+    outside,
+    reader,
+    bundler,
+    keep: used,
+    assets,
+    host,
+    target,
+    isFinished,
+    rewriting,
+    onWritten,
+  };
   const read = ENTRY_READERS[extensionOf(entry)];
-  const { spans = [], ...source } = read
+  let translated = read
     ? await read(path, context)
     : await readEntry(await reader.text(path), context, contest.takesPages);
+  if (!translated.page && outside.imported.size > 0) {
+    if (!contest.takesPages)
+      throw new InputError(
+        `${entry} imports ${[...outside.used]}, which only a page can. ${target} takes a script.`,
+      );
+    // Only a page can import for it.
+    const text = `<body><script type=module src="./${encodeURIComponent(basename(path))}"></script>`;
+    path += ".html";
+    reader.provide({ path, text });
+    translated = await readPage(path, context);
+  }
+  const { spans = [], ...source } = translated;
   if (assets?.length && !(source.page && target === "js13k")) {
     throw new InputError('"assets" are files for a zip, so they need an HTML entry and the target js13k.');
   }
@@ -99,6 +131,7 @@ export async function loadSource(
   source.original = written && (await originalOf(written, { path, folder, spans, served, reader }));
   return {
     ...withShaderMarks(withShaders(await withCallsResolved(source, used, evaluate), reader, host, keep)),
+    outside: [...outside.used],
     files: [...reader.paths],
     texts: () => [...reader.texts.values()],
   };

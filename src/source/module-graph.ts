@@ -4,11 +4,13 @@ import { dirname } from "pathe";
 import { ignoreInputError } from "../text/input-error.ts";
 import { isName, type Parsed, parseAs, plainText } from "../text/syntax.ts";
 import type { TextFile } from "../text/text-file.ts";
+import { mayUseConstants } from "./define.ts";
 import { extensionOf } from "./esbuild.ts";
-import type { Reader } from "./reader.ts";
+import type { SourceContext } from "./script.ts";
 
-export interface GraphHost {
-  reader: Reader;
+export interface GraphHost extends Pick<SourceContext, "reader" | "define"> {
+  /** Whether a specifier leads to a module that stays outside. */
+  isOutside?(specifier: string): boolean;
   /** The file that a browser would get for a specifier in a module of this folder. */
   resolve(specifier: string, from: string): Promise<string | undefined>;
   /** The author's own page runs the module. Without one it has no address, and what it imports may be a sloppy script. */
@@ -59,11 +61,12 @@ export async function plainGraph(entry: TextFile, host: GraphHost): Promise<Text
   const bound = new Set<string>();
   for (const { path, text } of files.values()) {
     const parsed = isJavaScript(path) ? parseModule(text) : undefined;
-    if (!parsed || needsBundler(parsed, host.inPage)) return undefined;
+    if (!parsed || needsBundler(parsed, host.inPage) || mayUseConstants(parsed, host.define))
+      return undefined;
     if (!parsed.nodes.some(isModuleSyntax) && path !== entry.path) scripts.add(path);
     for (const node of parsed.nodes) {
       const specifier = specifierOf(node);
-      if (specifier === undefined) continue;
+      if (specifier === undefined || host.isOutside?.(specifier)) continue;
       if (/[?&](raw|url|inline)\b/.test(specifier)) return undefined;
       const found = await host.resolve(specifier, dirname(path));
       if (!found || !(await host.reader.has(found))) return undefined;

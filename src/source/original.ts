@@ -26,7 +26,7 @@ export interface WrittenScript extends OriginalScript {
   /** A page's modules are translated as one, which runs in the place of the first. */
   homes: Home[];
   /** Those modules each by itself, if they share nothing. */
-  apart?: WrittenScript[];
+  alone?: WrittenScript[];
 }
 
 /** What reading an entry finds out about it. */
@@ -35,6 +35,8 @@ export interface Written {
   scripts: WrittenScript[];
   /** For an HTML entry: the offset at which its head ends. */
   headEnd?: number;
+  /** What its markup needs, to have the same constants as the result. */
+  edits?: Edit[];
   place?(position: Position | undefined): Position | undefined;
 }
 
@@ -73,7 +75,7 @@ export async function originalOf(written: Written, entry: Entry): Promise<(round
     const files = { ...read };
     const sheets: string[] = [];
     const scripts = withEdits(written.scripts, entry.spans, rounds)
-      .flatMap((script) => script.apart ?? [script])
+      .flatMap((script) => script.alone ?? [script])
       .map((script) =>
         script.asWritten?.some(isHidden) === false ? script : withAddresses(script, folder, sheets),
       );
@@ -95,7 +97,10 @@ export async function originalOf(written: Written, entry: Entry): Promise<(round
         asWritten ? [] : homes.flatMap((home, index) => putIn(home, index === 0 ? code : "")),
       );
       const links = sheets.map((address) => insertion(headEnd ?? 0, linkTo(address)));
-      files["index.html"] = { bytes: editedFile(page, [...links, ...edits]), headers: PAGE };
+      files["index.html"] = {
+        bytes: editedFile(page, [...links, ...edits, ...(written.edits ?? [])]),
+        headers: PAGE,
+      };
     }
     const isModule = !page && scripts[0].kind === "module" && scripts[0].asWritten;
     const module = isModule ? addressesOf(path)[0] : undefined;

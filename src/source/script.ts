@@ -16,9 +16,11 @@ import {
 import { positionIn, type TextFile } from "../text/text-file.ts";
 import { type Bundle, bundle } from "./bundle.ts";
 import { refuseDeclaredEnums } from "./declared-enums.ts";
+import { type Constants, withDefined } from "./define.ts";
 import { extensionOf, LOADERS } from "./esbuild.ts";
 import { findHot } from "./hot.ts";
 import type { KitHost } from "./kit.ts";
+import type { Outside } from "./outside.ts";
 import { withOwnNames } from "./own-names.ts";
 import type { Reader } from "./reader.ts";
 import { replaceTags } from "./shaders/embedded.ts";
@@ -34,6 +36,9 @@ export interface SourceContext {
   bundler: Bundler;
   /** Top-level names that outside code uses, so that nothing may be shaken out or renamed. */
   keep: string[];
+  define?: Constants;
+  /** What may be loaded from elsewhere. */
+  outside: Outside;
   /** Files for a page's zip, whether or not it names them. */
   assets?: string[];
   /** The script belongs to a page, which takes in the style sheets and other files that it imports. */
@@ -75,7 +80,9 @@ export async function readScript(
   await refuseDeclaredEnums(translated, files, context);
   // A page's other scripts may use an enum that this one doesn't.
   const used = kind === "script" && !bundled ? declaredNames(translated, true) : keep;
-  const tidied = bundled || typed ? mended(translated, entry.path, used, context) : translated;
+  const defined = bundled ? translated : await withDefined(translated, context);
+  const tidied =
+    bundled || typed || defined !== translated ? mended(defined, entry.path, used, context) : defined;
   const parsed = await replaceTags(tidied, files, context.reader);
   return {
     code: parsed.code,

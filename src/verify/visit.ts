@@ -6,6 +6,7 @@ import type { Site } from "../platform/site.ts";
 import type { BrowserName } from "../platform/verdict.ts";
 import { HARNESS_KEY, type Harness, type Setup } from "../replay/protocol.ts";
 import { harnessScript } from "./generated/harness.ts";
+import { serveCopies } from "./outside.ts";
 
 export interface VisitOptions {
   /** Real seconds without an answer after which the page counts as hung. */
@@ -118,6 +119,10 @@ export async function visitIn<Result>(
   async function play(): Promise<Result> {
     if (size) await page.setViewport(size);
     await trip.onPage?.(page);
+    await serveCopies(page, site, address, (served) => {
+      outside.delete(served);
+      asked.delete(pathBeside(address, served) ?? "");
+    });
     if (harness) await page.evaluateOnNewDocument(`${harnessScript};${call("prepare", [setup])}`);
     if (site.prelude) await page.evaluateOnNewDocument(firstScript(site.prelude));
     // The harness waits for the page itself: one that is rewritten while it loads never reports that it has.

@@ -9,6 +9,8 @@ import { printable } from "../cli/terminal.ts";
 import type { Options } from "../compile/options.ts";
 import type { Files } from "../platform/platform.ts";
 import { nodePlatform } from "../runtimes/node/index.ts";
+import { constantsOf } from "../source/define.ts";
+import { resolveCopies } from "../source/outside.ts";
 import { InputError } from "../text/input-error.ts";
 import type { TextFile } from "../text/text-file.ts";
 import { Origins } from "./origins.ts";
@@ -38,6 +40,8 @@ export default function bytekiln(options: PluginOptions = {}): Plugin {
     apply: (given, { command, isSsrBuild }) => command === "build" && !isSsrBuild && !given.build?.lib,
     config: () => ({
       base: "./",
+      // Vite has values of its own for `process.env` and `import.meta.env`, so it has to be told too.
+      define: constantsOf(options.define),
       build: {
         target: "esnext",
         minify: false,
@@ -111,6 +115,7 @@ async function pack(
     const given = {
       ...options,
       ...Object.fromEntries(paths),
+      external: options.external && resolveCopies(options.external, root),
       target: "js13k",
       entry: join(folder, PAGE),
       home: root,

@@ -17,18 +17,38 @@ function entriesOf(map: Element, page: PageFile): [string, string][] {
   }
 }
 
-/** The file that a name of an import stands for. */
-export type ImportMap = (specifier: string) => Promise<string | undefined>;
+/** Resolves the names that the page's import maps give. One on the network that may not stay outside is left to npm's copy. */
+export class ImportMap {
+  private readonly entries: [name: string, address: string][];
+  private readonly page: PageFile;
 
-/** Resolves the names that the page's import maps give to its own files. One on the network is left to npm's copy. */
-export function importMapOf(maps: Element[], page: PageFile): ImportMap {
-  const entries = maps
-    .flatMap((map) => entriesOf(map, page))
-    .sort(([one], [other]) => other.length - one.length);
-  return async (specifier) => {
-    const entry = entries.find(([name]) =>
+  constructor(maps: Element[], page: PageFile) {
+    this.page = page;
+    this.entries = maps
+      .flatMap((map) => entriesOf(map, page))
+      .sort(([one], [other]) => other.length - one.length);
+  }
+
+  /** What outside modules may need of it, for their own imports. */
+  get outsideEntries(): [name: string, address: string][] {
+    return this.entries.filter(([, address]) => this.page.context.outside.has(address));
+  }
+
+  addressOf(specifier: string): string | undefined {
+    const entry = this.entries.find(([name]) =>
       name.endsWith("/") ? specifier.startsWith(name) : specifier === name,
     );
-    return entry && page.find(entry[1] + specifier.slice(entry[0].length));
-  };
+    return entry && entry[1] + specifier.slice(entry[0].length);
+  }
+
+  async fileOf(specifier: string): Promise<string | undefined> {
+    const address = this.addressOf(specifier);
+    return address && this.page.find(address);
+  }
+
+  /** The address of the module, if it stays outside. */
+  outsideAddressOf(specifier: string): string | undefined {
+    const address = this.addressOf(specifier) ?? specifier;
+    return this.page.context.outside.has(address) ? address : undefined;
+  }
 }

@@ -5,13 +5,14 @@ import type { Needs } from "../../packers/packer.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { fitsInPage } from "../../packers/pasted/literal.ts";
 import type { ApartScript } from "../../program/apart.ts";
+import { UNSEEN_CODE } from "../outside.ts";
 import { compact, optimised } from "./apart.ts";
 import { type Code, stitch } from "./code.ts";
 import { asClassic } from "./lift.ts";
 import { type Gap, type Group, Merger, membersOf } from "./merge.ts";
 import type { PageFile } from "./page-file.ts";
-import type { Script } from "./scripts.ts";
-import { elementsOf, elementWith, replace } from "./tree.ts";
+import { isDeferred, kindOf, type Script } from "./scripts.ts";
+import { elementsOf, elementWith, type Placed, replace } from "./tree.ts";
 
 /** What the element holds in which the program runs. No parsed text has half a surrogate pair. */
 export const SLOT = "\ud800";
@@ -73,6 +74,8 @@ export interface Placing {
   ids: string[];
   /** The code in the markup's attributes. */
   handlers: string[];
+  /** The scripts that load outside code. */
+  outside: Placed[];
   /** An empty script stands wherever one has gone. */
   keepsPlaces: boolean;
   /** Deferred scripts stay so. Otherwise nothing can tell that they run at the end of the body. */
@@ -104,9 +107,14 @@ function inOrder(scripts: Script[], body: Element, keepsTimes: boolean): Script[
   return [...scripts.filter(({ deferred }) => !deferred), ...(keepsTimes ? late : late.map(moved))];
 }
 
-function gapsIn(root: Root): (earlier: Script, later: Script) => Gap {
+function gapsIn({ root, outside }: Placing): (earlier: Script, later: Script) => Gap {
   const elements = elementsOf(root).map(({ element }) => element);
+  const turnOf = ({ element }: Placed, deferred: boolean): number =>
+    elements.indexOf(element) + (deferred ? elements.length : 0);
+  const loads = outside.filter(kindOf).map((placed) => turnOf(placed, isDeferred(placed)));
   return (earlier, later) => {
+    const [from, to] = [earlier, later].map((script) => turnOf(script, script.deferred));
+    if (loads.some((turn) => from < turn && turn < to)) return "outside script";
     if (later.deferred) return earlier.deferred ? "nothing" : "live";
     if (adjoin(earlier, later)) return "nothing";
     const between = elements.slice(elements.indexOf(earlier.element) + 1, elements.indexOf(later.element));
@@ -138,17 +146,18 @@ export async function placeScripts(
   placing: Placing,
   page: PageFile,
 ): Promise<Placement> {
-  const { root, ids, handlers, keepsPlaces, keepsTimes } = placing;
+  const { ids, handlers, keepsPlaces, keepsTimes } = placing;
   const { host, keep } = page.context;
+  const unseen = placing.outside.length > 0 ? [UNSEEN_CODE] : [];
   const setting = {
     host,
     ids,
     hasHandlers: handlers.length > 0,
-    outside: keep.length > 0 ? keep : undefined,
+    outside: keep.length + unseen.length > 0 ? [...keep, ...unseen] : undefined,
   };
   const merger = new Merger(inOrder(scripts, body, keepsTimes), setting);
   const groups = merger.groups({
-    gapBetween: gapsIn(root),
+    gapBetween: gapsIn(placing),
     standsAlone: hasAttributes,
     asksForScripts: keepsTimes,
   });
@@ -185,7 +194,7 @@ export async function placeScripts(
     if (page.context.rewriting?.rewrite !== false && !isRead && !merger.reflects)
       texts[index] = optimised(
         asClassic(compiled),
-        [...handlers, ...calls, ...texts.toSpliced(index, 1), ""],
+        [...handlers, ...unseen, ...calls, ...texts.toSpliced(index, 1), ""],
         ids,
         page,
       );
@@ -195,7 +204,7 @@ export async function placeScripts(
     const reason = group.reason ?? main?.group.reason ?? (placing.hasProgram ? BESIDE_HANDLER : "");
     apart.push({ file, line, reason, text: texts[index], isBefore: !main || index < parts.indexOf(main) });
   }
-  const others = [...calls, ...apart.flatMap(({ text }) => text || [])];
+  const others = [...unseen, ...calls, ...apart.flatMap(({ text }) => text || [])];
   const program = main?.compiled ?? stitch("script", []);
   // What other code names becomes a global, but another script's names are never a module's.
   const isPrivate = others.length > 0 && keep.length === 0;

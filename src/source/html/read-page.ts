@@ -1,7 +1,6 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
-import type { WithApart } from "../../program/apart.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
@@ -11,10 +10,11 @@ import { isImportMap } from "./import-map.ts";
 import { takeMainHandler } from "./main-handler.ts";
 import { dropPadding } from "./minify.ts";
 import { namedElementsIn, namesOf } from "./named-elements.ts";
+import { outsideScripts } from "./outside-scripts.ts";
 import { decodePercents, PageFile } from "./page-file.ts";
 import { parseMarkup } from "./parse-markup.ts";
 import { placeScripts, SLOT, standIn } from "./place-scripts.ts";
-import { compileScripts, kindOf, liftScriptsFromSvg, type Script } from "./scripts.ts";
+import { compileScripts, kindOf, liftScriptsFromSvg } from "./scripts.ts";
 import { otherSeatsIn, seatIn } from "./seats.ts";
 import { seesPlaces } from "./sees-places.ts";
 import { type Seen, Styles } from "./styles.ts";
@@ -45,6 +45,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const [head, body] = html.children.filter((node) => node.type === "element");
   for (const href of assets.importedSheets)
     head.children.push(elementWith("link", "", { rel: ["stylesheet"], href }));
+  const outside = outsideScripts(root, page);
   const written = elementsOf(root);
   const ids = [...new Set(written.flatMap(({ element }) => namesOf(element)))];
   const inline = written.flatMap(({ element }) => handlersOf(element));
@@ -54,7 +55,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
       ...inline.map((code) => ({ code, kind: "script" as const })),
     ],
     ids,
-    context.keep.length > 0 || written.some(runsOtherCode),
+    context.keep.length + outside.length > 0 || written.some(runsOtherCode),
   );
   const styles = new Styles(page, assets);
   for (const placed of written)
@@ -74,7 +75,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const keepsPlaces =
     mayMove &&
     seesPlaces(scripts, sheetsIn(root), { markup: page.file.text, handlers: inline, ids }, context);
-  dropBundled(root, scripts, keepsPlaces);
+  dropBundled(root, [...scripts, ...outside], keepsPlaces);
   const inHandler = takeMainHandler(written, scripts, { page, view, ids });
   const placing = {
     root,
@@ -82,6 +83,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     handlers: inline,
     keepsPlaces,
     keepsTimes: keepsPlaces || view.parsing,
+    outside,
     readsTexts: view.text,
     hasProgram: inHandler !== undefined,
   };
@@ -96,7 +98,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const elements = namedElementsIn(root);
   const read: ReadPage = { doctype, ...seat, handlers, ids, elements, assets: assets.files, needs };
   const pictures = [...assets.pictures.shown];
-  return { ...(inHandler?.program ?? program), page: read, pictures, ...({ apart } satisfies WithApart) };
+  return { ...(inHandler?.program ?? program), page: read, pictures, apart };
 }
 
 /** A frame's page may reach into this one, and a template's script runs when it is copied. */
@@ -120,7 +122,7 @@ function stylingOf(element: Element, { appends, inserts }: View): string[] {
 }
 
 /** The first module stands for them all, and for their import maps and their fallbacks. */
-function dropBundled(root: Root, scripts: Script[], keepsPlaces: boolean): void {
+function dropBundled(root: Root, scripts: Placed[], keepsPlaces: boolean): void {
   for (const placed of elementsOf(root)) {
     const { element } = placed;
     const isCode =

@@ -7,12 +7,14 @@ import { type Extent, isInside } from "../../text/syntax.ts";
 import type { TextFile } from "../../text/text-file.ts";
 import { plainGraph } from "../module-graph.ts";
 import { type Home, isUntouched, type Written, type WrittenScript } from "../original.ts";
+import { refusalOf } from "../outside.ts";
 import { readScript, type SourceContext } from "../script.ts";
 import type { Assets } from "./assets.ts";
 import { asScript, type Code, sliceOf } from "./code.ts";
-import { type ImportMap, importMapOf, isImportMap } from "./import-map.ts";
+import { defineInHandlers } from "./defined-handlers.ts";
+import { ImportMap, isImportMap } from "./import-map.ts";
 import { asClassic } from "./lift.ts";
-import { type PageFile, PUBLIC } from "./page-file.ts";
+import { isRemote, type PageFile, PUBLIC } from "./page-file.ts";
 import { attribute, elementsOf, type Placed, replace, textOf } from "./tree.ts";
 
 export interface Script extends Placed {
@@ -29,6 +31,16 @@ export function kindOf({ element, inert }: Placed): Code["kind"] | undefined {
   const type = attribute(element, "type")?.trim() ?? "";
   if (type.toLowerCase() === "module") return "module";
   return CLASSIC.test(type) && !element.properties.noModule ? "script" : undefined;
+}
+
+export function isDeferred(placed: Placed): boolean {
+  const { src, defer, async } = placed.element.properties;
+  return kindOf(placed) === "module" || (src !== undefined && Boolean(defer || async));
+}
+
+/** Whether it is a script that the result goes on loading from elsewhere. */
+export function isOutside(placed: Placed, { context }: PageFile): boolean {
+  return kindOf(placed) !== undefined && context.outside.has(attribute(placed.element, "src") ?? "");
 }
 
 /** Inside an SVG, `<` and `&` in a script are markup. So each runs as the page's own, just after its SVG. */
@@ -52,6 +64,7 @@ function fileOf(element: Element, page: PageFile): Promise<TextFile> {
       return page.inside(textOf(element), (element.children[0] ?? element).position?.start.offset ?? 0, "js");
     }
     const path = await page.find(address);
+    if (isRemote(address)) throw new InputError(refusalOf("script", address));
     if (!path) throw new InputError(`Can't pack the script "${address}". Keep a copy of it beside the page.`);
     return page.context.reader.text(path);
   });
@@ -70,6 +83,10 @@ function compileModules(
       build.onResolve({ filter: /^page-module:/ }, ({ path }) => ({
         path: modules[Number(path.split(":")[1])].path,
       }));
+      build.onResolve({ filter: /^[^.]/ }, ({ path }) => {
+        const address = map.outsideAddressOf(path);
+        return address ? { path: address, external: true } : undefined;
+      });
       // As in any other address, a leading slash means the page's folder.
       build.onResolve({ filter: /^\/[^/]/ }, async ({ path, kind }) => {
         for (const root of [".", `./${PUBLIC}`]) {
@@ -77,9 +94,13 @@ function compileModules(
           if (found.errors.length === 0) return found;
         }
       });
-      build.onResolve({ filter: /^[^./]/ }, async ({ path }) => {
-        const found = await map(path);
-        return found ? { path: found } : undefined;
+      build.onResolve({ filter: /^[^./]/ }, async ({ path, kind, resolveDir, pluginData: isAsking }) => {
+        if (isAsking) return undefined;
+        const found = await map.fileOf(path);
+        const address = map.addressOf(path);
+        if (found || !address || !isRemote(address)) return found ? { path: found } : undefined;
+        const { errors } = await build.resolve(path, { kind, resolveDir, pluginData: true });
+        return errors.length > 0 ? { errors: [{ text: refusalOf("module", address) }] } : undefined;
       });
     },
   };
@@ -113,7 +134,9 @@ function graphOf({ file }: Module, map: ImportMap, page: PageFile): Promise<Text
   return plainGraph(file, {
     reader: page.context.reader,
     resolve: (specifier, from) =>
-      /^\.{0,2}\//.test(specifier) ? page.find(specifier, from) : map(specifier),
+      /^\.{0,2}\//.test(specifier) ? page.find(specifier, from) : map.fileOf(specifier),
+    isOutside: (specifier) => map.outsideAddressOf(specifier) !== undefined,
+    define: page.context.define,
     inPage: true,
   });
 }
@@ -142,7 +165,15 @@ async function readModules(modules: Module[], map: ImportMap, page: PageFile): P
     taken.push(...inputs);
     apart.push({ ...alone, homes: [home], asWritten: graphs[index] });
   }
-  return { ...compiled, homes, apart };
+  return { ...compiled, homes, alone: apart };
+}
+
+/** Beside the author's page, a translation imports its outside modules itself. */
+function withImports(script: WrittenScript, page: PageFile): WrittenScript {
+  const imports = page.context.outside.imports(script.code);
+  if (!imports) return script;
+  const alone = script.alone?.map((one) => withImports(one, page));
+  return { ...script, code: script.code + imports, kind: "module", alone };
 }
 
 async function readClassic(file: TextFile, home: Home, page: PageFile): Promise<Code & WrittenScript> {
@@ -198,47 +229,57 @@ async function mustStayApart(modules: Module[], map: ImportMap, page: PageFile):
 /** The page's scripts in document order. Where modules become one, the first stands for them all. */
 export async function compileScripts(elements: Placed[], page: PageFile, assets: Assets): Promise<Script[]> {
   const maps = elements.map(({ element }) => element).filter(isImportMap);
+  const { outside, isFinished } = page.context;
+  // The contest's server gave a released entry what it lacks, such as `/socket.io/socket.io.js`.
+  for (const { element } of isFinished ? elements.filter(kindOf) : []) {
+    const address = attribute(element, "src");
+    if (address && (await assets.isMissing(address))) outside.allow(address);
+  }
   const scripts: Script[] = [];
   const written: WrittenScript[] = [];
   const open = async ({ element }: Placed): Promise<Module> => {
     const file = await fileOf(element, page);
     return { file, home: homeOf(element, file, elements) };
   };
-  const all = elements.filter((placed) => kindOf(placed) === "module");
+  const all = elements.filter((placed) => kindOf(placed) === "module" && !isOutside(placed, page));
   const staysApart =
     all.length > 1 &&
     (await page.at(all[0].element, async () =>
-      mustStayApart(await Promise.all(all.map(open)), importMapOf(maps, page), page),
+      mustStayApart(await Promise.all(all.map(open)), new ImportMap(maps, page), page),
     ));
   const modules = staysApart ? [] : all;
   for (const [index, placed] of elements.entries()) {
     const { element } = placed;
     const kind = kindOf(placed);
     if (!kind || modules.indexOf(placed) > 0) continue;
-    const { src, defer, async } = element.properties;
-    const deferred = kind === "module" || (src !== undefined && Boolean(defer || async));
+    const deferred = isDeferred(placed);
     const amid =
       scripts.some((script) => script.element === modules[0]?.element) &&
       index < elements.indexOf(modules[modules.length - 1]);
-    if (amid && deferred && !async) {
+    if (amid && deferred && !element.properties.async) {
       throw new InputError(
         "The page's modules become one, so put this deferred script before or after them all.",
         page.positionOf(element),
       );
     }
+    if (isOutside(placed, page)) {
+      outside.used.add(attribute(element, "src")?.trim() ?? "");
+      continue;
+    }
     const read = await page.at(element, async () => {
       const opened: Module[] = [];
       for (const own of modules.includes(placed) ? modules : [placed]) opened.push(await open(own));
       if (kind === "script") return readClassic(opened[0].file, opened[0].home, page);
-      return readModules(opened, importMapOf(maps, page), page);
+      return readModules(opened, new ImportMap(maps, page), page);
     });
     const locate: Code["locate"] = (offset) => page.inPage(read.locate(offset));
     const compiled = asScript({ code: read.code, kind: read.kind, hot: read.hot, locate }, written.length);
-    written.push(read);
+    written.push(withImports(read, page));
     scripts.push({ ...placed, deferred, compiled });
   }
   const place: Written["place"] = (position) => page.inPage(position);
-  page.context.onWritten?.({ scripts: written, headEnd: headEndOf(elements), place });
+  const edits = await defineInHandlers(elements, page);
+  page.context.onWritten?.({ scripts: written, headEnd: headEndOf(elements), edits, place });
   const taken = await assets.takeIn(
     scripts.map(({ compiled }) => compiled),
     elements.map(({ element }) => element),

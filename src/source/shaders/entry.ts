@@ -13,6 +13,7 @@ import { ownUniforms, takesDerivatives, wrapper } from "../../embedded/glsl/prog
 import type { Version } from "../../embedded/glsl/tree.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
+import { withMacros } from "../define.ts";
 import type { SourceContext } from "../script.ts";
 import { embed } from "./embedded.ts";
 import { includerFor, readShaderFile } from "./includes.ts";
@@ -85,7 +86,7 @@ async function needsOf({ file, parsed, uniforms }: Whole, { reader, target }: So
 /** Reads a shader that is the whole entry: as the contest's shader, or inside a script that draws it. */
 export async function readShaderEntry(path: string, context: SourceContext): Promise<Translated> {
   const { reader, target } = context;
-  const given = await readShaderFile(path, reader);
+  const given = withMacros(await readShaderFile(path, reader), context.define);
   const include = await includerFor(given, reader);
   if (target === SHADER_TARGET) {
     const parsed = parseHosted(given, [JS1024_HOST], { include });
@@ -117,8 +118,18 @@ export async function readShaderEntry(path: string, context: SourceContext): Pro
 
 /** The module that an imported file stands for: a whole shader gives its text, and Shadertoy code gives `draw`. */
 export async function importShader(path: string, context: SourceContext): Promise<string> {
+  const given = await readShaderFile(path, context.reader);
+  return moduleFor(given, context).catch((error) => {
+    // A script's `DEBUG` need not be the one that a shader tests for, so it gets the constants only if it needs them.
+    const defined = withMacros(given, context.define);
+    if (defined === given || !(error instanceof InputError)) throw error;
+    return moduleFor(defined, context);
+  });
+}
+
+async function moduleFor(given: ShaderFile, context: SourceContext): Promise<string> {
   const { reader, target } = context;
-  const given = await readShaderFile(path, reader);
+  const path = given.name;
   const include = await includerFor(given, reader);
   if (!needsHost(given, include))
     return `export default ${JSON.stringify(await embed(given, basename(path), reader))}`;

@@ -1,4 +1,5 @@
 import { readInputs } from "../../compile/inputs.ts";
+import type { Options } from "../../compile/options.ts";
 import { openProject } from "../../compile/project.ts";
 import type { Platform, Workers } from "../../platform/platform.ts";
 import type { Optimised } from "../../program/optimised.ts";
@@ -23,13 +24,14 @@ import { ProjectStore } from "./project-store.ts";
 import { Revision } from "./revision.ts";
 import { Solutions } from "./solutions.ts";
 
-export interface EngineOptions {
+/** Flags that win over the config. */
+export type StudioFlags = Pick<Options, "target" | "define" | "external">;
+
+export interface EngineOptions extends StudioFlags {
   /** Edits are built on its `workers(1)`. */
   platform: Platform;
   /** The real path of a source file, or of a folder that holds `bytekiln.json`. */
   entry: string;
-  /** Flags that win over the config. */
-  target?: string;
   /** For the search and the advice. With threads of their own, an edit never waits for them. */
   searchWorkers?: Workers;
   /** Files outside the project that it may import. */
@@ -140,7 +142,8 @@ export class Engine implements Backend {
 
   /** Reading is quick and packing may not be, so each goes at its own pace. */
   private readonly load = coalesced(async () => {
-    const { platform, entry, target, onInputs } = this.options;
+    const { platform, entry, target, define, external, onInputs } = this.options;
+    const given = { entry, target, define, external };
     const { drafts, store } = this;
     const texts = new Map<string, string>();
     const files = store.files.withDrafts(drafts, texts);
@@ -149,13 +152,13 @@ export class Engine implements Backend {
       onInputs?.([...paths, ...store.known], awaited);
     };
     try {
-      const inputs = await readInputs({ entry, target }, { ...platform, files }, { onInputs: follow });
+      const inputs = await readInputs(given, { ...platform, files }, { onInputs: follow });
       if (inputs.project.lockPath) onInputs?.([inputs.project.lockPath]);
       await store.tellWorkspace(inputs.project);
       if (this.current && sameTexts(this.current.inputs.texts, texts)) return await this.keep(this.current);
       this.noteEdit();
       const number = (this.recent.at(-1)?.number ?? 0) + 1;
-      this.current = new Revision(number, { entry, target }, { ...inputs, texts }, (more) => ({
+      this.current = new Revision(number, given, { ...inputs, texts }, (more) => ({
         ...platform,
         files: store.files.withDrafts({ ...drafts, ...more }),
       }));
@@ -164,7 +167,7 @@ export class Engine implements Backend {
       clearTimeout(this.previewTimer);
       this.previewTimer = setTimeout(() => this.showPreview(), PREVIEW_WAIT_MILLISECONDS);
     } catch (error) {
-      const project = await openProject({ entry, target }, files).catch(() => undefined);
+      const project = await openProject(given, files).catch(() => undefined);
       await store.tellWorkspace(project);
       this.fail(error);
     }

@@ -9,13 +9,12 @@ import { Pool } from "../../runtimes/node/pool.ts";
 import { Watcher } from "../../runtimes/node/watcher.ts";
 import type { AwaitedFiles } from "../../source/reader.ts";
 import { InputError } from "../../text/input-error.ts";
-import { Engine, type EngineOptions } from "../engine/engine.ts";
+import { Engine, type EngineOptions, type StudioFlags } from "../engine/engine.ts";
 import { asText, serveOver } from "../remote.ts";
 import { type StudioServer, serve } from "./server.ts";
 
-export interface StudioOptions {
+export interface StudioOptions extends StudioFlags {
   entry: string;
-  target?: string;
   port?: number;
   /** The folder of the built app. */
   assets: string;
@@ -26,18 +25,18 @@ const MOST_SEARCH_THREADS = 2;
 
 /** Serves the studio on loopback. Each window gets an engine of its own, as another editor would. */
 export async function startStudio(
-  { entry: given, target, port, assets }: StudioOptions,
+  { entry: given, port, assets, ...flags }: StudioOptions,
   platform: Platform,
 ): Promise<StudioServer> {
   const path = await platform.files.realPath(await entryPath(given, platform.files));
   const entry = basename(path) === CONFIG_NAME ? dirname(path) : path;
-  const imported = await firstInputs({ entry, target }, platform);
+  const imported = await firstInputs({ entry, ...flags }, platform);
   // One core stays free for edits, and a thread that an edit ends is not replaced until the next search.
   const searchWorkers = new Pool(Math.max(1, Math.min(MOST_SEARCH_THREADS, availableParallelism() - 1)), 0);
   const options: EngineOptions = {
     platform,
     entry,
-    target,
+    ...flags,
     imported,
     searchWorkers,
   };
@@ -57,7 +56,7 @@ export async function startStudio(
 }
 
 /** What the project reads as it stands. A fault inside a file is left for the studio to show. */
-async function firstInputs(given: { entry: string; target?: string }, platform: Platform): Promise<string[]> {
+async function firstInputs(given: StudioFlags & { entry: string }, platform: Platform): Promise<string[]> {
   let paths: string[] = [];
   const onInputs = (read: string[]): void => {
     paths = read;

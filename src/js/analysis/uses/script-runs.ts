@@ -280,7 +280,7 @@ class Follower {
     const fires = [...keys, ...things.map(({ member }) => member?.key ?? "")].some((key) => FIRES.test(key));
     const runsOutside = isUnknown && setting.outside !== undefined;
     this.settles ||= fires || isUnknown;
-    run.anyName ||= fires && setting.hasHandlers;
+    run.anyName ||= (fires && setting.hasHandlers) || (runsOutside && this.uses.surroundings.anyName);
     run.leavesWork ||= runsOutside || run.anyName;
     return [
       ...(call ? argumentsIn(call).flatMap((argument) => functionsIn(heldBy(argument))) : []),

@@ -1,0 +1,59 @@
+// The constants of `--define`, which esbuild puts in.
+import type { AnyNode } from "acorn";
+import type { ShaderFile } from "../embedded/glsl/front/flat-text.ts";
+import type { Bundler } from "../platform/platform.ts";
+import { isName, type Parsed, parseAs } from "../text/syntax.ts";
+import { offsetIn, positionIn } from "../text/text-file.ts";
+import { translate } from "./esbuild.ts";
+
+/** For a global, or a path such as `process.env.MODE`: the JSON or the name that takes its place. */
+export type Constants = Record<string, string>;
+
+/** A config may give a number, a boolean or null as it is. */
+export function constantsOf(define?: Record<string, unknown>): Constants | undefined {
+  return define && Object.fromEntries(Object.entries(define).map(([name, value]) => [name, String(value)]));
+}
+
+/** False only where no constant would go into the code. */
+export function mayUseConstants({ nodes }: Parsed, define: Constants = {}): boolean {
+  const lastNames = Object.keys(define).map((path) => path.slice(path.lastIndexOf(".") + 1));
+  const mentions = (node: AnyNode): boolean =>
+    isName(node, ...lastNames) || (node.type === "Literal" && lastNames.includes(String(node.value)));
+  return lastNames.length > 0 && nodes.some(mentions);
+}
+
+/** For code that isn't bundled. What uses no constant stays as it was written. */
+export async function withDefined(
+  parsed: Parsed,
+  { bundler, define }: { bundler: Bundler; define?: Constants },
+): Promise<Parsed> {
+  if (!mayUseConstants(parsed, define)) return parsed;
+  const file = { path: "/defined.js", text: parsed.code };
+  const stdin = { contents: file.text, sourcefile: "defined.js" };
+  const { code, locate } = await translate(bundler, "/", new Map([[file.path, file]]), {
+    stdin,
+    define,
+    tsconfigRaw: {},
+  });
+  return parseAs(code, [parsed.kind], (offset) => {
+    const position = locate(offset);
+    return position && parsed.locate(offsetIn(file, position.line, position.column));
+  });
+}
+
+/** A shader that is the entry gets those that GLSL can spell as macros, after its `#version`. */
+export function withMacros(file: ShaderFile, define: Constants = {}): ShaderFile {
+  const macros = Object.entries(define)
+    .filter(([name, value]) => /^\w+$/.test(name) && /^[-+.\w]+$/.test(value))
+    .map(([name, value]) => `#define ${name} ${value}\n`)
+    .join("");
+  if (!macros) return file;
+  const version = /^[ \t]*#[ \t]*version.*\n/m.exec(file.text);
+  const at = version ? version.index + version[0].length : 0;
+  const written = { path: file.name, text: file.text };
+  return {
+    name: file.name,
+    text: file.text.slice(0, at) + macros + file.text.slice(at),
+    locate: (offset) => positionIn(written, offset < at ? offset : Math.max(at, offset - macros.length)),
+  };
+}
