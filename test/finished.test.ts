@@ -236,7 +236,8 @@ describe("a result is never larger than a legal input", () => {
       { target: "js1k", rewrite: false },
     ],
     [{ "a.html": "<svg onload=alert(1)>" }, { target: "intro", rewrite: false }],
-    [{ "a.html": "<title>é</title><meta charset=utf8><p onclick=remove()>a" }, { target: "html" }],
+    [{ "a.html": "<p onclick=remove()>░" }, { target: "html" }],
+    [{ "a.js": "x.fillRect(r(),r(),9,9)};{r=_=>t" }, { target: "dwitter" }],
   ])("%j", async (contents, options) => {
     const given = toUtf8(Object.values(contents)[0] as string);
     const result = await built(contents, options);

@@ -76,11 +76,7 @@ function finishedFloor(
 function runsAsItIs(file: Uint8Array, source: Source, { target, options }: Project): boolean {
   const text = fromUtf8(file);
   if (!source.original?.().scripts.every(({ asWritten }) => asWritten)) return false;
-  // A page that doesn't say that it is UTF-8 would depend on its server.
-  if (source.page)
-    return (
-      target.extension === ".html" && /^\ufeff|^[\0-\x7f]*$|<meta[^>]+charset\s*=\s*["']?utf-?8/i.test(text)
-    );
+  if (source.page) return target.extension === ".html";
   if (target.extension !== ".js" || source.kind !== "script" || text.startsWith("#!")) return false;
   const { asGiven } = compilerFor(source, target, settingsOf(options));
   if (!target.evalsAfterLoad)
@@ -130,9 +126,17 @@ export async function keepInput(
     changes: [],
     obstacles: [],
     hints: [],
-    notices: [...(finished?.notices ?? []), ...notes],
+    notices: [...(finished?.notices ?? charsetNotices(file, target)), ...notes],
     page: options.page,
   };
+}
+
+/** A page of ours would have declared it, for three bytes. */
+function charsetNotices(file: Uint8Array, { takesPages }: Target): string[] {
+  const isSettled = /^\ufeff|^[\0-~]*$|<meta[^>]+charset/i.test(fromUtf8(file));
+  return takesPages && !isSettled
+    ? ["The page declares no charset, so a server has to send it as UTF-8."]
+    : [];
 }
 
 /** The browser gets the same files from both, so this only shows that the entry runs and replays. */
