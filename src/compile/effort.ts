@@ -4,8 +4,8 @@ import type { Plan } from "../search/chains.ts";
 const SECOND = 1e6;
 /** Past this length an exact size takes seconds, and a quick build has no time left to search. */
 export const LONG_TEXT = 12_000;
-/** A tiny entry has few choices, and this tries most of them in less time than it takes Node to start. */
-const LEAST_QUICK = 0.05 * SECOND;
+/** Up to this length, a quick search has the time to try each large change once. */
+const TINY_TEXT = 600;
 
 /** How much searching an effort buys for a text of this length. Only `seconds` involves the clock. */
 export function planFor(
@@ -17,7 +17,8 @@ export function planFor(
   // With the rest of a build, about 15 s for a 1 KB entry (1000 to 2500 characters) and a minute for a 13 KB game.
   const normal = 10 * SECOND * Math.max(Math.min(length / 1000, 1), (length / 2500) ** 0.5);
   // No longer than the usual tools take, and RegPack's time grows with the square of the length.
-  const quick = length > LONG_TEXT ? 0 : Math.max(LEAST_QUICK, Math.min(length ** 2 / 40, 100 * length));
+  const usual = length > LONG_TEXT ? 0 : Math.min(length ** 2 / 40, 100 * length);
+  const quick = length > TINY_TEXT ? usual : Math.min(600 * length, 0.25 * SECOND);
   // A text that was searched together with its decoder needs this long to find as good a decoder again.
   const tuning = rewrite || quick === 0 ? 0 : Math.min(600 * length, SECOND);
   const work = { replay: 0, quick: Math.max(quick, tuning), normal, deep: 3 * normal }[effort];

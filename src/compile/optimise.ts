@@ -106,7 +106,10 @@ class Contest {
       ({ size, kind, solution }, done) =>
         context.onProgress?.({ best: size, packer: nameOf(kind), solution, done }),
     );
-    return this.finish(candidates, ranked);
+    // A last resort takes all the chains, and its text may by now be short enough to do without it.
+    const isNeeded = ranked.every(({ kind, size }) => !this.isPreferred(kind, size));
+    const others = isNeeded ? await this.open([], ranked[0].solution.decisions) : [];
+    return this.finish(candidates, [...ranked, ...others]);
   }
 
   private planFor(candidates: Candidate[], starts: Solution[], rewrite = this.settings.rewrite): Plan {

@@ -6,9 +6,12 @@ import { literalFor } from "./constants.ts";
 import { nameHolding } from "./edits.ts";
 import { UNIQUE_HOST_VALUE } from "./host-values.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { isTiny } from "./tiny.ts";
 
 /** A repeat has to save this many characters to be worth a try: packers pay little for it as it is. */
 const LEAST_SAVING = 10;
+/** The assignment may yet move into the first use, or join another. */
+const LEAST_IF_TINY = -1;
 
 /** Gives a variable to a function of `Math`, to `Math` itself or to a literal that is used many times. */
 export const aliases: Rewrite = {
@@ -16,6 +19,7 @@ export const aliases: Rewrite = {
   apply(draft) {
     const { root, script } = draft;
     if (script.exposure.anyGlobal || script.host.runs !== "once") return;
+    const tiny = isTiny(draft);
     for (const finds of [isFunctionOrLiteral, isObject]) {
       const { scopes } = draft;
       const repeats = new Map<string, T.Expression[]>();
@@ -29,7 +33,8 @@ export const aliases: Rewrite = {
       for (const [key, uses] of repeats) {
         const [first] = uses;
         const saving = (roughLength(first) - 1) * (uses.length - 1) - 4;
-        if (saving < LEAST_SAVING || !draft.offer(first, false)) continue;
+        if (saving < (tiny ? LEAST_IF_TINY : LEAST_SAVING) || !draft.offer(first, tiny && saving > 0))
+          continue;
         const alias = make.binding(key.replace(/\W/g, "").slice(0, 20), first.at);
         for (const use of uses) scopes.replace(use, nameHolding(alias, use.holds, use.at));
         root.body.slots.push(alias);

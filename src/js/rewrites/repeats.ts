@@ -7,6 +7,7 @@ import { contains, eachBlock, isExpression, walkOwn } from "../syntax/walk.ts";
 import { nameHolding, widestBlockOf } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { Routes } from "./routes.ts";
+import { isTiny } from "./tiny.ts";
 
 /** A repeat has to save this many characters to be worth a try: packers pay little for it as it is. */
 const LEAST_SAVING = 8;
@@ -18,10 +19,11 @@ export const repeats: Rewrite = {
   name: "repeats",
   apply(draft) {
     const routes = new Routes(draft);
+    const leastSaving = isTiny(draft) ? 1 : LEAST_SAVING;
     eachBlock(draft.root, (block) => {
       const home = widestBlockOf(block, draft);
       const taken = new Set<T.Node>();
-      for (const uses of home && !draft.scopes.barrierOf(block) ? repeatsIn(block) : []) {
+      for (const uses of home && !draft.scopes.barrierOf(block) ? repeatsIn(block, leastSaving) : []) {
         const isInsideTaken = (use: T.Node): boolean =>
           draft.scopes.above(use, (outer) => taken.has(outer)) !== undefined ||
           contains(
@@ -43,7 +45,7 @@ export const repeats: Rewrite = {
 };
 
 /** The expressions that the block's own statements repeat, the greatest saving first. */
-function repeatsIn({ body }: T.Block): T.Expression[][] {
+function repeatsIn({ body }: T.Block, leastSaving: number): T.Expression[][] {
   const byLength = new Map<number, T.Expression[][]>();
   let count = 0;
   for (const item of body.filter(({ type }) => type === "Expression" || type === "Exit")) {
@@ -66,7 +68,7 @@ function repeatsIn({ body }: T.Block): T.Expression[][] {
     groups.map((uses) => ({ uses, saving: (length - 1) * (uses.length - 1) - 4 })),
   );
   return savings
-    .filter(({ saving }) => saving >= LEAST_SAVING)
+    .filter(({ saving }) => saving >= leastSaving)
     .sort((first, second) => second.saving - first.saving)
     .map(({ uses }) => uses);
 }

@@ -3,11 +3,13 @@ import type * as T from "../syntax/tree.ts";
 import { isExpression, replaceChildren } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
 import { asConcatenation, asTemplate, textOf, withArrays } from "./texts.ts";
+import { isTiny, printedLength } from "./tiny.ts";
 
 /** Writes a string that is made of primitives with `+` or as a template, with or without an array for its commas. */
 export const strings: Rewrite = {
   name: "strings",
   apply(draft) {
+    const tiny = isTiny(draft);
     const visit = (node: T.Node): T.Node => {
       const text = isExpression(node) && node.type !== "Literal" ? textOf(node) : undefined;
       if (!text) {
@@ -21,10 +23,11 @@ export const strings: Rewrite = {
         asTemplate(form, node.at),
       ]);
       draft.changed();
-      // A template's three new characters have to be paid for too.
-      return forms[
-        draft.choose(node, forms.length, Number(roughLength(forms[1]) + 4 < roughLength(forms[0])))
-      ];
+      // Under a packer, a template's three new characters have to be paid for too.
+      const isShorter = tiny
+        ? printedLength(forms[1]) < printedLength(forms[0])
+        : roughLength(forms[1]) + 4 < roughLength(forms[0]);
+      return forms[draft.choose(node, forms.length, Number(isShorter))];
     };
     visit(draft.root);
   },
