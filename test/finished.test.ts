@@ -187,6 +187,22 @@ describe("a zip", () => {
     expect(fromUtf8(unzipSync(file)["index.html"])).toMatch(/€ café.*1234/);
   });
 
+  test("goes on loading what it lacks, and keeps the files of its server", async () => {
+    const scripts = ["/socket.io/socket.io.js", "https://engine.invalid/e.js", "shared.js", "client.js"];
+    const { file, kept } = await built({
+      "g.zip": zip({
+        "index.html": `<link rel=stylesheet href=gone.css><canvas id=c></canvas>${scripts.map((name) => `<script src=${name}></script>`).join("")}`,
+        "client.js": DRAWING,
+        "shared.js": "const SPEED = 3;",
+        "server.js": "module.exports = SPEED;",
+      }),
+    });
+    const { "index.html": index, ...others } = unzipSync(file);
+    expect(kept).toBeUndefined();
+    expect(Object.keys(others)).toEqual(["shared.js", "server.js"]);
+    expect(fromUtf8(index).match(/(?<=src=)[^>]+/g)).toEqual(scripts.slice(0, 3));
+  });
+
   test("can't name a file of the user's", async () => {
     const { file } = await built({
       "g.zip": zip({ "index.html": `${page}<img src=../private.svg>`, "js/Game.js": game }),

@@ -9,7 +9,7 @@ import type { Source } from "../program/program.ts";
 import { charsetOf, decodeAs } from "../source/finished/charsets.ts";
 import { byAddress, type Finished, openFinished } from "../source/finished/open.ts";
 import { lookUp, overlay } from "../source/finished/overlay.ts";
-import { escapeName } from "../source/html/page-file.ts";
+import { escapeName, pathOf } from "../source/html/page-file.ts";
 import { type LoadOptions, loadSource } from "../source/load.ts";
 import { Reader } from "../source/reader.ts";
 import { dwitter } from "../targets/dwitter.ts";
@@ -86,14 +86,23 @@ export async function loadFinished(
   const assets =
     isZip && target.name === "js13k" ? others.map((name) => join(dirname(entry), name)) : options.assets;
   const project = isZip ? await platform.files.realPath(path) : options.project;
-  const source = await loadSource(entry, seen, { ...options, assets, project, reader, isFinished: true });
+  const external = [...(options.external ?? []), ...finished.external];
+  const source = await loadSource(entry, seen, {
+    ...options,
+    assets,
+    external,
+    project,
+    reader,
+    isFinished: true,
+  });
+  const outside = source.outside?.filter((address) => !unpacked.has(pathOf(address, dirname(entry)) ?? ""));
   const files = [
     path,
     ...(isZip
       ? []
       : source.files.filter((file) => file !== entry && (finished.given.has(file) || !unpacked.has(file)))),
   ];
-  return { source: { ...source, files, given: () => givenSite(finished, target, source) }, reader };
+  return { source: { ...source, files, outside, given: () => givenSite(finished, target, source) }, reader };
 }
 
 /** The entry as it was given, in the target's host. `source` knows the other files of its folder. */

@@ -28,7 +28,7 @@ export interface Floor {
 
 /**
  * Undefined if the input is no entry for the target, or is no smaller than `size`. `source` is missing if it could not be read.
- * A packer that is asked for by name is used whatever comes of it.
+ * A packer that is asked for by name, and constants that are defined, make another file whatever comes of it.
  */
 export async function floorOf(
   { project, finished }: Opened,
@@ -37,7 +37,7 @@ export async function floorOf(
   { files }: Platform,
 ): Promise<Floor | undefined> {
   const { target, options, entry } = project;
-  if (options.packer) return undefined;
+  if (options.packer || Object.keys(options.define ?? {}).length > 0) return undefined;
   const floor = finished
     ? finishedFloor(finished, target, source, size)
     : source && isOneFile(source) && { file: await files.read(entry) };

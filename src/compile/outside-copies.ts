@@ -3,6 +3,7 @@ import { dirname, join } from "pathe";
 import type { Files } from "../platform/platform.ts";
 import type { Site } from "../platform/site.ts";
 import type { Source } from "../program/program.ts";
+import { extensionOf } from "../source/esbuild.ts";
 import { decodePercents, pathOf } from "../source/html/page-file.ts";
 import { pathUnder, splitExternal } from "../source/outside.ts";
 import { InputError } from "../text/input-error.ts";
@@ -34,8 +35,8 @@ export async function withCopies(
     if (copy && (await files.stat(copy))?.kind !== kind)
       throw new InputError(`--external: the copy of ${address} has to be a ${kind}, and ${copy} is none.`);
   }
-  // The author's own server gives a file that lies at such a path, as `/2025/webxr/three.js`.
-  for (const address of source.outside ?? []) {
+  // The author's own server gives a file that lies at such a path, as `/2025/webxr/three.js`. A zip has no such server.
+  for (const address of extensionOf(project.entry) === ".zip" ? [] : (source.outside ?? [])) {
     const path = pathOf(address, dirname(project.entry));
     if (path && (await isFile(path))) external.push(`${address}=${path}`);
   }

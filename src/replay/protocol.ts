@@ -122,6 +122,8 @@ export interface Fact {
   depth: number;
   /** It stood in the file's own markup and shows no text, so it may be a bootstrap's. */
   optional: boolean;
+  /** It is a text of the file's own markup, shown or not. */
+  isParsed?: boolean;
   picture?: Picture;
 }
 

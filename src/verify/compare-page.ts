@@ -42,11 +42,15 @@ function mismatch(expected?: Fact, actual?: Fact): string | undefined {
 /**
  * The result must hold the source's facts in order, and besides them only optional ones. An optional fact that
  * matches may still be the bootstrap's, so every place in the source that the result could have reached is kept.
- * Where the source `hasBootstrap`, the result may lack its optional facts too, but for those of a canvas.
+ * Where the source `hasBootstrap`, the result may lack what stood in its markup, but for a canvas. A payload
+ * that is lost from view shows in the screenshots.
  */
 export function compareFacts(source: Moment, result: Moment, hasBootstrap = false): string | undefined {
   const mayLack = (fact?: Fact): boolean =>
-    hasBootstrap && fact?.optional === true && !fact.text.startsWith("<canvas");
+    hasBootstrap &&
+    fact !== undefined &&
+    (fact.optional || fact.isParsed === true) &&
+    !fact.text.startsWith("<canvas");
   const onwards = (place: number): number[] => [
     place,
     ...(mayLack(source.facts[place]) ? onwards(place + 1) : []),

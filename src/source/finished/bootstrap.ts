@@ -125,9 +125,11 @@ export function noticesLoading(code: string): boolean {
   return needs.parser || needs.loadEvents;
 }
 
+const isBinary = (bytes: Uint8Array): boolean => bytes.some((byte) => byte < 9);
+
 /** The bootstrap's own markup without the bootstrap and its payload. `handler` is to run once it has loaded. */
 function markupOf(
-  { root, doctype }: BootedPage,
+  { file, root, doctype }: BootedPage,
   carrier: Element,
   { readsPage }: Stage,
   handler?: string,
@@ -137,16 +139,22 @@ function markupOf(
   // The attributes of a late `<body>` tag go to the element that is there already.
   const payloadStart =
     readsPage && carrier !== body ? (carrier.position?.start.offset ?? Infinity) : Infinity;
+  const hasPayloadFirst =
+    readsPage && isBinary(file.subarray(LONGEST_SHOWN, carrier.position?.start.offset ?? 0));
   const keep = (nodes: Root["children"], isShown: boolean): ElementContent[] =>
     nodes.flatMap((node): ElementContent[] => {
       if ((node.position?.start.offset ?? 0) > payloadStart) return [];
       if (node.type === "text")
-        return !readsPage || (isShown && node.value.length <= LONGEST_SHOWN) ? [node] : [];
+        return !readsPage || (isShown && !hasPayloadFirst && node.value.length <= LONGEST_SHOWN)
+          ? [node]
+          : [];
       if (node.type !== "element" || (node === carrier && /^(img|script)$/.test(node.tagName))) return [];
       const children = keep(node.children, isShown && !/^(canvas|svg)$/.test(node.tagName));
       if (node.tagName === "style") return [node];
-      const isPayload =
-        readsPage && (!/^[a-z][a-z\d-]*$/.test(node.tagName) || /^\/\?,/.test(attribute(node, "href") ?? ""));
+      const isMeant = hasPayloadFirst
+        ? /^(html|head|body|canvas|svg)$/.test(node.tagName) || "id" in node.properties
+        : /^[a-z][a-z\d-]*$/.test(node.tagName);
+      const isPayload = readsPage && (!isMeant || /^\/\?,/.test(attribute(node, "href") ?? ""));
       const onLoad = node === body ? handler : undefined;
       return isPayload
         ? children

@@ -193,6 +193,8 @@ async function unpackPage(
   }
   // In js13k's server category, the contest loads these two files by name.
   const shares = ["server.js", "shared.js"].every((name) => given.has(join(dirname(path), name)));
+  const sharedPath = join(dirname(path), "shared.js");
+  if (shares) unpacked.set(sharedPath, given.get(sharedPath) as Uint8Array);
   const shared = shares ? ["shared.js", "./shared.js", "/shared.js"] : [];
   return { charset: page.charset, unpacked, external: [...(await page.lackingScripts()), ...shared] };
 }

@@ -73,7 +73,8 @@ export function readFacts(inFull: boolean): Fact[] {
   function visit(node: Node, depth: number): void {
     const born = parsed.get(node);
     if (node instanceof Text && node.data.trim() !== "") {
-      facts.push({ text: `text ${textOf(node)}`, depth, optional: born !== undefined && !isShown(node) });
+      const isParsed = born !== undefined;
+      facts.push({ text: `text ${textOf(node)}`, depth, optional: isParsed && !isShown(node), isParsed });
     }
     if (!(node instanceof Element) || CARRIERS.has(node.localName)) return;
 
