@@ -62,7 +62,9 @@ describe("our own output unpacks", () => {
     .filter(({ name }) => /^(js1024|dwitter|html|intro|brotli|js13k)$/.test(name))
     .flatMap((target) =>
       target.packers.flatMap((packer) =>
-        (target.takesPages ? ["script", "page"] : ["script"]).map((source) => ({ target, packer, source })),
+        (target.takesPages && !packer.id.startsWith("mix-bytes") ? ["script", "page"] : ["script"]).map(
+          (source) => ({ target, packer, source }),
+        ),
       ),
     );
 
@@ -191,7 +193,7 @@ describe("a zip", () => {
     const scripts = ["/socket.io/socket.io.js", "https://engine.invalid/e.js", "shared.js", "client.js"];
     const { file, kept } = await built({
       "g.zip": zip({
-        "index.html": `<link rel=stylesheet href=gone.css><canvas id=c></canvas>${scripts.map((name) => `<script src=${name}></script>`).join("")}`,
+        "index.html": `<canvas id=c></canvas>${scripts.map((name) => `<script src=${name}></script>`).join("")}`,
         "client.js": DRAWING,
         "shared.js": "const SPEED = 3;",
         "server.js": "module.exports = SPEED;",

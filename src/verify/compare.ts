@@ -14,6 +14,9 @@ import { quote } from "./quote.ts";
 /** Of `SAMPLE_SCALE`. Browsers add a node's inputs up in no fixed order. */
 const SAMPLE_TOLERANCE = 2;
 
+/** A PNG's bootstrap leaves a row of pixels on its canvas, which a program paints over in its first frames. */
+const FRAMES_TO_CLEAR = 4;
+
 export interface Mismatch {
   sense: Sense;
   /** By which it has shown. */
@@ -60,8 +63,10 @@ export function findMismatch(
   result: Replay,
   { from = 0, ignored = [] }: Scope = {},
 ): Mismatch | undefined {
-  const within: Within = (list) => list.filter(({ frame }) => from <= frame && frame <= result.frames);
+  const cleared = source.hasBootstrap ? Math.min(FRAMES_TO_CLEAR, source.frames) : 0;
   for (const sense of Object.keys(SENSES) as Sense[]) {
+    const first = sense === "page" || sense === "screenshots" ? Math.max(from, cleared) : from;
+    const within: Within = (list) => list.filter(({ frame }) => first <= frame && frame <= result.frames);
     const found = ignored.includes(sense) ? undefined : SENSES[sense](source, result, within);
     if (found) return { sense, ...found };
   }

@@ -55,21 +55,28 @@ export async function unpackBootstrap(
 
   const launcher = tryParse(count > 1 ? stages[count - 2].launched[0].text : codeOf(carrier));
   const direct = launcher?.nodes.some((node) => launchAt(node)?.kind === "direct");
-  // A direct `eval` in a callback would see that function's variables.
   const isInHandler = direct && count === 1 && carrier.tagName !== "script";
-  // A document that is written anew has no canvas of the bootstrap's.
-  const inNewDocument = (markup: string, code = ""): string => {
-    const marker = unpacker.leftovers.marker({ leftovers: stage.leftovers.map(withoutNodes), changes: [] });
-    return code ? markup + element(marker + code) : withFirstScript(markup, marker, stage);
-  };
-  const written = writes ? { markup: text, rest: "" } : writtenBy(text);
+  const literal = JSON.stringify(text);
+  const call =
+    stage.launched[0].by === "function"
+      ? `Function(${literal})()`
+      : `${isInHandler ? "eval" : "(0,eval)"}(${literal})`;
+  const program = writes
+    ? ""
+    : await unpacker.unpack(call, { kind: isInHandler ? "handler" : "script", outside: [] });
+  const written = writes ? { markup: text, rest: "" } : writtenBy(program);
   let unpacked: string | undefined;
-  if (written) unpacked = inNewDocument(written.markup, written.rest);
-  else {
-    const marker = unpacker.leftovers.marker(stage);
-    const run = isInHandler ? "eval" : stage.launched[0].by === "function" ? "Function" : "(0,eval)";
-    const call = `${marker}${run}(${JSON.stringify(text)})${run === "Function" ? "()" : ""}`;
-    const code = await unpacker.unpack(call, { kind: isInHandler ? "handler" : "script", outside: [] });
+  if (written) {
+    // A document that is written anew has no canvas of the bootstrap's.
+    const leftovers = stage.leftovers.map(withoutNodes);
+    const markers =
+      (leftovers.length > 0 ? unpacker.leftovers.marker({ leftovers, changes: [] }) : "") +
+      markersIn(program);
+    unpacked = written.rest
+      ? written.markup + element(markers + written.rest)
+      : withFirstScript(written.markup, markers);
+  } else {
+    const code = unpacker.leftovers.marker(stage) + program;
     const isLate = isInHandler || noticesLoading(code);
     const handler = isInHandler
       ? code
@@ -90,10 +97,8 @@ const withoutNodes = ([name, value]: Stage["leftovers"][number]): Stage["leftove
 ];
 
 /** After the doctype, which counts only at the very start. */
-function withFirstScript(markup: string, marker: string, { leftovers }: Stage): string {
-  return leftovers.length === 0
-    ? markup
-    : markup.replace(/^(\s*<!doctype[^>]*>)?/i, `$&<script>${marker}</script>`);
+function withFirstScript(markup: string, markers: string): string {
+  return markers ? markup.replace(/^(\s*<!doctype[^>]*>)?/i, `$&<script>${markers}</script>`) : markup;
 }
 
 function nodeOf(node: Nodes, carrier: Element, charset: string): PageNode {
@@ -155,10 +160,14 @@ function markupOf(
         ? /^(html|head|body|canvas|svg)$/.test(node.tagName) || "id" in node.properties
         : /^[a-z][a-z\d-]*$/.test(node.tagName);
       const isPayload = readsPage && (!isMeant || /^\/\?,/.test(attribute(node, "href") ?? ""));
+      // Our stream ends in a few bytes that read as an attribute.
+      const own = Object.entries(node.properties).filter(
+        ([name]) => node !== carrier || /^\w{2,}$/.test(name),
+      );
       const onLoad = node === body ? handler : undefined;
       return isPayload
         ? children
-        : [{ ...node, children, properties: { ...node.properties, onError: undefined, onLoad } }];
+        : [{ ...node, children, properties: { ...Object.fromEntries(own), onError: undefined, onLoad } }];
     });
   const markup = shortestMarkup({ type: "root", children: keep(root.children, true) }, doctype);
   if (markup === undefined) return undefined;

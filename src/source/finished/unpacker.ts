@@ -90,8 +90,9 @@ export class Unpacker {
     const used = payloads.filter(({ start }) => start >= Math.min(ran.start, launch.node.start));
     // A text that was only pieced together is an ordinary program's.
     const strings = used.map((string) => plainText(string) ?? "");
-    const isPieced =
-      strings.includes(text) || (strings.length > 0 && strings.every((string) => text.includes(string)));
+    const isPieced = strings.includes(text)
+      ? launch.kind === "write"
+      : strings.length > 0 && strings.every((string) => text.includes(string));
     const unpacked = isPieced ? undefined : this.replaced(decoder, ran.start, ran.stage, text, parsed, place);
     if (unpacked === undefined) return void this.tried.add(key);
     return unpacked;

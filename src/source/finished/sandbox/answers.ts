@@ -12,6 +12,7 @@ export function answersFor(
 ): Record<string, (...given: string[]) => unknown> {
   return {
     atob: (text) => atob(text),
+    btoa: (text) => btoa(text),
     encode: (text) => toLatin1(toUtf8(text)),
     decode: (charset, bytes) => decodeAs(charset, fromLatin1(bytes)),
     inflate: (format, bytes) => toLatin1(inflated(format, fromLatin1(bytes), codecs)),

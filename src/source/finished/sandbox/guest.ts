@@ -35,6 +35,7 @@ Object.assign(globalThis, {
     return only("a TextDecoder", { decode: (bytes) => ask("decode", label, toText(bytesOf(bytes))) });
   },
   atob: (text) => ask("atob", String(text)),
+  btoa: (text) => ask("btoa", String(text)),
 });
 const nodes = [];
 let carrier;
