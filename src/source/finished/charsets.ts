@@ -26,7 +26,7 @@ function isUtf8(bytes: Uint8Array): boolean {
 export function charsetOf(bytes: Uint8Array, declared?: string): string {
   const [marked] =
     Object.entries(MARKS).find(([, mark]) => mark.every((byte, at) => bytes[at] === byte)) ?? [];
-  return marked ?? known(declared)?.replace(/utf-16../, "utf-8") ?? (isUtf8(bytes) ? "utf-8" : FALLBACK);
+  return marked ?? known(declared) ?? (isUtf8(bytes) ? "utf-8" : FALLBACK);
 }
 
 export function decodeAs(charset: string, bytes: Uint8Array): string {

@@ -49,7 +49,8 @@ function declaredCharset(root: Root): string | undefined {
       : undefined;
     return attribute(element, "charSet") ?? inContent ?? [];
   });
-  return declarations[0];
+  // A page that could be read this far is not UTF-16, whatever it says.
+  return /utf-?16/i.test(declarations[0] ?? "") ? "utf-8" : declarations[0];
 }
 
 export const extentOf = ({ position }: Element): Omit<Edit, "text"> => ({
