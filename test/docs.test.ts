@@ -181,7 +181,10 @@ describe("TypeScript", () => {
       example.text.includes("import fragment") && !header
         ? "void main() { gl_FragColor = vec4(1); }"
         : header + MAIN_IMAGE;
-    const folder = folderWith({ "main.ts": completed(example), "scene.glsl": shader });
+    // An example may only declare things, and a program that does nothing is refused.
+    const declared = example.text.match(/(?<=^const )\w+/gm) ?? [];
+    const main = `${completed(example)}\nconsole.log(${declared});`;
+    const folder = folderWith({ "main.ts": main, "scene.glsl": shader });
     await expectToRun(folder, ["build", "main.ts", "--budget", "9999"]);
   });
 });
