@@ -50,8 +50,12 @@ export function nameOf(node: AnyNode): string | undefined {
   return key.type === "Identifier" && !node.computed ? key.name : plainText(key);
 }
 
-/** Sees through `new URL(name, base)` and its `href`. */
+/** Sees through `new URL(name, base)` and its `href`, also after the `"" +` that Vite writes. */
 export function nameIn(address: AnyNode): AnyNode {
+  if (address.type === "BinaryExpression" && address.operator === "+" && plainText(address.left) === "") {
+    const name = nameIn(address.right);
+    return name === address.right ? address : name;
+  }
   const made = address.type === "MemberExpression" && nameOf(address) === "href" ? address.object : address;
   return (made.type === "NewExpression" && isName(made.callee, "URL") && made.arguments[0]) || address;
 }

@@ -2,10 +2,11 @@ import { join } from "pathe";
 import { expect, test, vi } from "vitest";
 import { jobFor, oneThread } from "../../../test/support/compile.ts";
 import { type Contents, folderWith } from "../../../test/support/folder.ts";
-import { sprites } from "../../../test/support/png.ts";
+import { looseFile, sprites } from "../../../test/support/png.ts";
 import { build } from "../../compile/build.ts";
 import { recompressPng } from "../../packers/png/recompress.ts";
 import type { Cache } from "../../platform/platform.ts";
+import { Random } from "../../search/random.ts";
 import { Pictures } from "./pictures.ts";
 
 const FILE = sprites(16);
@@ -57,6 +58,23 @@ test.each<[string, string, Contents]>([
   ],
 ])("the %s file is used where it is %s", async (version, _how, contents) => {
   expect(await versionsIn(contents, "js13k")).toBe(version);
+});
+
+test("a picture goes inside a zip's page only where the model makes it smaller there", async () => {
+  const random = new Random(1);
+  const noise = looseFile(32, [8, 2], () => [0, 1, 2].map(() => random.below(256)));
+  const code = `new Image().src = "noise.png"; const sheet = "" + new URL("sheet.png", import.meta.url).href;
+    new Image().src = sheet`;
+  const files = {
+    "index.html": `<script type=module>${code}</script>`,
+    "sheet.png": sprites(200),
+    "noise.png": noise,
+  };
+  const { source } = await jobFor(join(folderWith(files), "index.html"), { target: "js13k" });
+  expect(Object.keys(source.page?.assets ?? {})).toEqual(["noise.png"]);
+  expect(source.pictures?.some((picture) => picture.length > 1400 && source.code.includes(picture))).toBe(
+    true,
+  );
 });
 
 test("a result is taken from the cache, unless that is damaged", async () => {

@@ -4,7 +4,16 @@ import { Outline } from "../../js/syntax/outline.ts";
 import { childrenOf, isName, isString, type Parsed, parseAs, plainText } from "../../text/syntax.ts";
 import { markedImports, moduleAddressOf } from "../file-imports.ts";
 import { GAPS, HOLE, joinedBy, makesAddress, patternOf, piecesOf, Tracer, WILD } from "./computed-names.ts";
-import { BEFORE_ADDRESS, type Load, loadsIn, nameOf, readsBack, type Use, useAfter } from "./loads.ts";
+import {
+  BEFORE_ADDRESS,
+  type Load,
+  loadsIn,
+  nameIn,
+  nameOf,
+  readsBack,
+  type Use,
+  useAfter,
+} from "./loads.ts";
 
 /** An expression that may be a file's name, or hold one. */
 export interface Mention {
@@ -34,6 +43,8 @@ export interface ScriptNames {
 
 export type Script = Pick<Parsed, "code" | "kind" | "locate">;
 
+/** As code, such a string could neither call a function nor set a variable. */
+const FILE_NAME = /^[\w/.]+\.\w+$/;
 const LONGEST_PLAIN = 1000;
 /** A name in quotes of its own, as in the code or the JSON that a string holds. */
 const NAME_QUOTED =
@@ -59,7 +70,7 @@ export function namesIn(script: Script, elsewhere: Set<string>): ScriptNames {
   const members = nodes.flatMap((node) =>
     node.type === "MemberExpression" && isName(node.object, "window", "self")
       ? (nameOf(node) ?? [])
-      : isString(node) || node.type === "TemplateElement"
+      : (isString(node) || node.type === "TemplateElement") && !FILE_NAME.test(plainText(node) ?? "")
         ? wordsIn({ ...script, code: plainText(node) ?? "" })
         : [],
   );
@@ -84,7 +95,7 @@ export function namesIn(script: Script, elsewhere: Set<string>): ScriptNames {
   const others: Mention[] = [];
   for (const node of nodes.filter((one) => !imported.has(one))) {
     const isText = node.type !== "TemplateElement" && plainText(node) !== undefined;
-    if (!inner.has(node) && (isText || joinedBy(node).length > 0)) {
+    if (!inner.has(node) && nameIn(node) === node && (isText || joinedBy(node).length > 0)) {
       if (!mentions.has(node)) others.push({ node, patterns: [patternOf(node)], from: folders.get(node) });
       others.push(...partsWithin(node));
     }
