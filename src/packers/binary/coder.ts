@@ -23,6 +23,8 @@ export const RESTORER_BYTES = 400;
 const PAYLOAD = { header: 25, swelling: (digitsOf({ kind: "sixBit" }).bytes * 8) / 6 };
 /** The most of a search's work that goes to the contexts. */
 const WORK_SHARE = 0.4;
+/** Microseconds for each character of a whole text, to print it and to take its files out. */
+const STRIPPING_WORK = 0.03;
 const MOST_SHAVE = 9;
 
 const filesOf = ({ text, pictures = [] }: PackJob): Embedded[] => filesIn(text, pictures);
@@ -97,14 +99,21 @@ function pack({ coder }: Restoring, job: PackJob, tuning: Json): Packed | undefi
   return packedFile(file, costsOf(job.text.length, stripped, costs, sizes));
 }
 
+interface Choice {
+  contexts: Contexts;
+  /** What the files add to the inner scorer's cost under them. */
+  added: number;
+}
+
 /** Scores the text without its files, and spends a share of the work on their contexts. */
 class BytesScorer extends StagedScorer {
   private readonly files: Embedded[];
   /** The inner scorer has counted the first contexts' text. */
   private readonly counted: number;
-  private contexts: Contexts;
-  private tried: Contexts | undefined;
+  private current: Choice;
+  private tried: Choice | undefined;
   private ownWork = 0;
+  private strippingWork = 0;
 
   constructor(inner: Scorer, job: PackJob, files: Embedded[], contexts: Contexts, restoring: Restoring) {
     super(inner, job.text, {
@@ -112,16 +121,16 @@ class BytesScorer extends StagedScorer {
       exact: (text, tuning) => pack(restoring, { ...job, text }, tuning)?.file.length ?? Infinity,
     });
     this.files = files;
-    this.contexts = contexts;
     this.counted = weightOf(contexts);
+    this.current = this.choiceOf(contexts);
   }
 
   override get cost(): number {
-    return super.cost + this.added(this.contexts);
+    return super.cost + this.current.added;
   }
 
   override get work(): number {
-    return super.work + this.ownWork;
+    return super.work + this.ownWork + this.strippingWork;
   }
 
   override get tuningShare(): number {
@@ -129,32 +138,33 @@ class BytesScorer extends StagedScorer {
   }
 
   override propose(text: string, large: boolean): number {
-    return super.propose(text, large) + this.added(this.contexts);
+    this.strippingWork += STRIPPING_WORK * text.length;
+    return super.propose(text, large) + this.current.added;
   }
 
   override retune(random: Random): number | undefined {
-    const work = predictionWork(this.files, this.contexts);
+    const work = predictionWork(this.files, this.current.contexts);
     if (this.ownWork + work / 2 > WORK_SHARE * this.work) {
       const cost = super.retune(random);
-      return cost === undefined ? undefined : cost + this.added(this.contexts);
+      return cost === undefined ? undefined : cost + this.current.added;
     }
     this.ownWork += work;
-    this.tried = varied(this.contexts, random);
-    return super.cost + this.added(this.tried);
+    this.tried = this.choiceOf(varied(this.current.contexts, random));
+    return super.cost + this.tried.added;
   }
 
   override settle(keep: boolean): void {
     if (!this.tried) super.settle(keep);
-    else if (keep) this.contexts = this.tried;
+    else if (keep) this.current = this.tried;
     this.tried = undefined;
   }
 
   override save(): Json {
-    return { bytes: this.contexts, text: super.save() };
+    return { bytes: this.current.contexts, text: super.save() };
   }
 
-  private added(contexts: Contexts): number {
-    return costOf(this.files, contexts) - this.counted;
+  private choiceOf(contexts: Contexts): Choice {
+    return { contexts, added: costOf(this.files, contexts) - this.counted };
   }
 }
 
@@ -168,9 +178,10 @@ export function withBytes(restoring: Restoring): Coder {
       // Only a near miss is worth packing: in a text, base64 costs a little more than its bytes.
       if (costOf(files, contexts) + RESTORER_BYTES / 2 > 1.05 * asBase64) return undefined;
       const restorer = restorerOf({ stretches: files, contexts, shave: 1, repeats: false });
-      const inner = restoring
-        .coder(restorer)
-        .open({ ...job, text: withoutFiles(job.text, files).text }, text);
+      const stripped = withoutFiles(job.text, files).text;
+      // A text that is long only for its files needs no haste.
+      const hasty = job.hasty && stripped.length > job.text.length / 2;
+      const inner = restoring.coder(restorer).open({ ...job, text: stripped, hasty }, text);
       return inner && new BytesScorer(inner, job, files, contexts, restoring);
     },
     pack(job, tuning) {

@@ -5,13 +5,15 @@ import { storedPngs } from "../png/stored.ts";
 import { PRESETS } from "./contexts.ts";
 import { predict, type Stretch } from "./model.ts";
 
-/** The decoder takes some 12 µs a byte, so more would keep the player waiting. */
-export const MOST_BYTES = 160_000;
+/** The decoder takes about as long for a byte as mix does for a character, so more would keep the player waiting. */
+export const MOST_BYTES = 80_000;
 
 /** What a `data:` URL holds, and any other long stretch of base64's letters. */
 const BASE64 = /(?<=base64,)([A-Za-z\d+/]{64,})={0,2}|(?<![A-Za-z\d+/])[A-Za-z\d+/]{256,}={0,2}/g;
 /** In bytes: the table of a block of noise is larger than that of its base64. */
 const MARGIN = 60;
+/** What a byte that is compressed already costs under the model. */
+const NOISE = 1.01;
 /** Rows are looked for up to this length, in this many bytes. */
 const ROWS = { longest: 600, sample: 8000 };
 
@@ -54,7 +56,7 @@ export function bestFormOf(
     ...stretch,
     size: predict([stretch], PRESETS[Number(isPicture)]).sizes[0],
   });
-  const own = isPicture ? { bytes, row: 4, size: bytes.length } : sized({ bytes, row: rowOf(bytes) });
+  const own = isPicture ? { bytes, row: 4, size: NOISE * bytes.length } : sized({ bytes, row: rowOf(bytes) });
   const stored = isPicture ? storedPngs(bytes, room).map(sized) : [];
   return [...stored, own].reduce((best, form) => (form.size < best.size ? form : best));
 }

@@ -36,7 +36,7 @@ const SETS = { unseen: 512, count: 512 + 16 };
 
 /** About the microseconds that `predict` takes. */
 export const predictionWork = (stretches: Stretch[], contexts: Contexts): number =>
-  stretches.reduce((work, { bytes }) => work + 0.5 * bytes.length * contexts.length, 5000);
+  stretches.reduce((work, { bytes }) => work + bytes.length * contexts.length, 5000);
 
 export function predict(stretches: Stretch[], contexts: Contexts, shave = 1): Prediction {
   const { prior, countScale, step, divisor, patience } = RATES;
