@@ -174,6 +174,15 @@ test("a page builds for Brotli there, and its comptime has neither the site's or
   expect(page).toContain("null silent");
 });
 
+test("a p5 sketch finds its library there", async () => {
+  const files = {
+    "bytekiln.json": '{ "entry": "main.js", "target": "js1024-p5", "frozen": true }',
+    "main.js": "function draw() { background(9) }",
+  };
+  const file = await download(await browser.open((await studioAddress()) + toFragment(files)));
+  expect(file.toString()).toMatch(/^draw=.*background\(9\)/);
+});
+
 test("a save that the address can't hold says so, and holds the tab open", async () => {
   const files = {
     "bytekiln.json": '{ "entry": "main.js", "frozen": true }',

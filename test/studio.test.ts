@@ -356,3 +356,16 @@ test.each([
   const { status, stderr } = await bytekiln(folderWith({ "main.js": PAINT }), words);
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test("a p5 sketch runs with the library, and the editor knows p5's types", async () => {
+  const { page, studio } = await openStudio(browser, {
+    "bytekiln.json": config({ target: "js1024-p5" }),
+    "main.js": "function draw() {\n  background(0, 90, 200);\n}\n",
+  });
+  await soon(() => studio.pixel()).toBe("0,90,200");
+  await soon(() => studio.size()).toBeGreaterThan(20);
+  await studio.select("background");
+  await studio.press("ArrowLeft");
+  await page.keyboard.type("noiseDet");
+  await studio.complete("lod: number");
+});
