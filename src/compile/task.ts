@@ -104,7 +104,7 @@ class Workbench implements Steps {
     this.program = program;
     this.rewrites = settings.rewrite;
     this.packers = findTarget(target)?.packers ?? [];
-    this.pageNeeds = findTarget(target)?.takesPages ? pageNeedsOf(program, settings.keep) : {};
+    this.pageNeeds = findTarget(target)?.takesPages ? pageNeedsOf(program) : {};
   }
 
   open({ decisions, tuning, packers, ifSuited, isQuick }: Order<"open">): Candidate[] {

@@ -4,6 +4,9 @@ import type { RewriteSettings } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
 import { Scopes } from "./analysis/scopes.ts";
 import type { MemberUses } from "./analysis/uses/members.ts";
+import { mayReplaceBody } from "./analysis/uses/page-changes.ts";
+import { PageUses } from "./analysis/uses/page-uses.ts";
+import { hidesItsSeat, viewOf } from "./analysis/uses/page-view.ts";
 import { isHostName } from "./analysis/window-names.ts";
 import type { Draft } from "./draft.ts";
 import { type Analysed, analyse } from "./prepare/analyse.ts";
@@ -24,6 +27,8 @@ export interface Script extends Readonly<Omit<Analysed, "resolved" | "timers" | 
   readonly free: Map<string, T.Binding>;
   /** Its text may come to stand in an attribute. */
   readonly mayBeAttribute: boolean;
+  /** The host has a global for the body, and that stays the page's body. */
+  readonly bodyStays: boolean;
   readonly elements: PageElement[];
   /** What it needs of a packer, whatever names its variables get. */
   readonly needs: Needs;
@@ -43,6 +48,14 @@ export function readScript(program: Program, given: Host, settings: RewriteSetti
   const seats = (program.page as ReadPage | undefined)?.needs?.seats;
   const hasSeats = given.takesPages === true && (seats === undefined || seats.length > 0);
   if (hasSeats) needs.isMovable = mayMove(analysed, new Scopes(root));
+  if (given.takesPages && !program.page) {
+    // A script entry stands alone in an empty page.
+    const view = viewOf(new PageUses(uses, { hasOutsideCode: settings.keep.length > 0 }));
+    needs.deferred = view.parsing && isModule ? "module" : undefined;
+    needs.encoding = view.encoding;
+    needs.isMovable &&= hidesItsSeat(view);
+  }
+  const bodyStays = Object.values(host.globals).includes("body") && !mayReplaceBody(uses);
   if (program.closesFrame) needs.closesFrame = true;
   const asGiven = textAsGiven(program, analysed, needs, usesTopThis || needsStrict);
   if (host.library) assignLibraryCalls(root, resolved, exposure, host.library);
@@ -62,7 +75,7 @@ export function readScript(program: Program, given: Host, settings: RewriteSetti
   needs.isMovable &&= !topVariables(new Scopes(root), root).some(({ binding }) => binding.named);
   const elements = program.page?.elements ?? [];
   const mayBeAttribute = handlerScope !== undefined || needs.isMovable === true;
-  return { ...analysed, settings, free: resolved.free, needs, asGiven, mayBeAttribute, elements };
+  return { ...analysed, settings, free: resolved.free, needs, asGiven, mayBeAttribute, elements, bodyStays };
 }
 
 /** For questions about a program that isn't being compiled yet. */

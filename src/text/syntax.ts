@@ -140,3 +140,11 @@ export function plainText(node: AnyNode): string | undefined {
   if (node.type === "TemplateElement") return node.value.cooked ?? undefined;
   return node.type === "Literal" && typeof node.value === "string" ? node.value : undefined;
 }
+
+/** A node with those inside it that see its `this` and its `arguments`. */
+export function sharingThis(outer: AnyNode): AnyNode[] {
+  const nodes = [outer];
+  for (const node of nodes)
+    for (const child of childrenOf(node)) if (!/^(?:Function|Class)/.test(child.type)) nodes.push(child);
+  return nodes;
+}

@@ -43,12 +43,18 @@ interface Guesses {
   restarts: boolean;
 }
 
-export function analyse(program: Program, host: Host, settings: RewriteSettings): Analysed {
+/** `adjust` may change the tree once its names are resolved. */
+export function analyse(
+  program: Program,
+  host: Host,
+  settings: RewriteSettings,
+  adjust?: (root: T.FunctionNode) => void,
+): Analysed {
   const guesses: Guesses = { keptStrings: new Set(), added: new Set(), addsAny: false, restarts: false };
   const counted = (): number =>
     guesses.keptStrings.size + guesses.added.size + Number(guesses.addsAny) + Number(guesses.restarts);
   while (true) {
-    const analysed = analyseWith(program, host, settings, guesses);
+    const analysed = analyseWith(program, host, settings, guesses, adjust);
     const { root, timers, handlerScope, uses, resolved } = analysed;
     const before = counted();
     for (const at of wronglyOpened(root, timers, handlerScope)) guesses.keptStrings.add(at);
@@ -68,7 +74,13 @@ function hostFor({ closesFrame, page }: Program, host: Host, { restarts }: Guess
   return page?.handler && (restarts || !page.handler.startsPage) ? { ...host, runs: "frame" } : host;
 }
 
-function analyseWith(program: Program, given: Host, settings: RewriteSettings, guesses: Guesses): Analysed {
+function analyseWith(
+  program: Program,
+  given: Host,
+  settings: RewriteSettings,
+  guesses: Guesses,
+  adjust?: (root: T.FunctionNode) => void,
+): Analysed {
   const { code, kind, page } = program;
   const host = hostFor(program, given, guesses);
   const { root, functions } = parse(code, kind);
@@ -81,6 +93,7 @@ function analyseWith(program: Program, given: Host, settings: RewriteSettings, g
   if (program.values) putValues(root, program.values);
   const handlerScope = page?.handler && new Set([...page.handler.scope, ...guesses.added]);
   const resolved = resolve(root, kind, handlerScope);
+  adjust?.(root);
   // What a handler declares is its own.
   if (handlerScope) resolved.top.clear();
   if (program.closesFrame) fixFrameHead(root);

@@ -2,19 +2,11 @@ import { NO_ACT } from "../analysis/act.ts";
 import { COMMON_EVENTS } from "../analysis/host/corrections.ts";
 import { memberOf } from "../analysis/host/interfaces.ts";
 import { hostNameOf, isInChain, keyName } from "../analysis/queries.ts";
-import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, rewriteExpressions } from "../syntax/walk.ts";
+import { rewriteExpressions } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
-
-const REPLACES_BODY =
-  /^(?:body|write|writeln|open|outerHTML|replaceWith|replaceChild|replaceChildren|remove|removeChild)$/;
-/** The members and the selectors that may give the body's parent, and the members that would then replace the body. */
-const GIVES_ROOT =
-  /^(?:(?:document|scrolling|parent)Element|parentNode|(?:first|last)(?:Element)?Child|children|childNodes|all|html|:root|\*)$/i;
-const REPLACES_CONTENT = /^(?:innerHTML|innerText|textContent|setHTML(?:Unsafe)?)$/;
 
 /** Drops `window.` before a global that every browser has, and uses the host's short names for the document and its body. */
 export const hostNames: Rewrite = {
@@ -27,10 +19,9 @@ export const hostNames: Rewrite = {
       // Other code that knows of it may replace it.
       return name === undefined || anyGlobal || words.has(name) ? undefined : draft.global(name);
     };
-    const bodyStays = !mayReplaceBody(draft.root);
     const short = {
       document: hostGlobal("document"),
-      body: bodyStays ? hostGlobal("body") : undefined,
+      body: script.bodyStays ? hostGlobal("body") : undefined,
       window: draft.global("self"),
     };
     rewriteExpressions(draft.root, (node) => {
@@ -61,26 +52,6 @@ function shortenHandler(node: T.Assign, draft: Draft): void {
   if (!binding) return;
   node.target = { ...make.store(binding, target.at), act: target.act };
   draft.changed();
-}
-
-function mayReplaceBody(root: T.Node): boolean {
-  const changes = (keys: RegExp): boolean =>
-    contains(root, (node) => {
-      if (node.type === "Name" || node.type === "Store")
-        return node.binding.dynamic && keys.test(node.binding.name);
-      return (
-        node.type === "Member" &&
-        node.use !== "read" &&
-        keys.test(keyName(node) ?? "") &&
-        hostNameOf(node.object, V.NULLISH) !== "HTMLCanvasElement"
-      );
-    });
-  const mayGiveRoot = (node: T.Node): boolean => {
-    if (node.type === "Name") return node.binding.dynamic && GIVES_ROOT.test(node.binding.name);
-    if (node.type === "Template") return GIVES_ROOT.test(node.texts[0]);
-    return node.type === "Literal" && GIVES_ROOT.test(String(node.value));
-  };
-  return changes(REPLACES_BODY) || (changes(REPLACES_CONTENT) && contains(root, mayGiveRoot));
 }
 
 function shorterName(

@@ -11,7 +11,9 @@ import type { Code } from "./code.ts";
 import { withAssets } from "./code-assets.ts";
 import { handlersOf, listedBy, rewriteAddresses, setHandler, textsOf } from "./element-assets.ts";
 import { listed } from "./finder.ts";
+import { FollowedPage } from "./followed.ts";
 import { nameOf, type Use } from "./loads.ts";
+import { namesOf } from "./named-elements.ts";
 import { escapeName, isRemote, type PageFile } from "./page-file.ts";
 import { Pictures } from "./pictures.ts";
 import { Placement } from "./placement.ts";
@@ -53,7 +55,7 @@ export class Assets {
   private readonly unsure = new Set<string>();
   private readonly read = new Set<string>();
   /** Set once the code has been studied. */
-  pictures = new Pictures([], true, undefined);
+  pictures!: Pictures;
 
   constructor(page: PageFile, zipped: boolean) {
     this.page = page;
@@ -76,8 +78,15 @@ export class Assets {
       ...new Set(this.scripts.flatMap(({ parsed }) => parsed.nodes.flatMap((node) => nameOf(node) ?? []))),
     ];
     const hasFrames = elements.some(({ tagName }) => /^(iframe|object|embed)$/.test(tagName));
-    const { keep, reader } = page.context;
-    this.pictures = new Pictures(all, hasFrames || keep.length > 0, reader.cache);
+    const { keep, outside, reader } = page.context;
+    const written = {
+      markup: "",
+      handlers: handlers.map(({ code }) => code.code),
+      ids: elements.flatMap(namesOf),
+    };
+    const followed = new FollowedPage(scripts, written, page.context);
+    const hasOutsideCode = hasFrames || keep.length + outside.used.size > 0;
+    this.pictures = new Pictures(() => followed.pageUses(hasOutsideCode), reader.cache);
 
     const edited = await withAssets(all, this.scripts, this);
     for (const [index, { element, name, code }] of handlers.entries()) {

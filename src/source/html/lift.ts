@@ -6,9 +6,8 @@ import { isDirectEval, resolve } from "../../js/syntax/resolve.ts";
 import type * as T from "../../js/syntax/tree.ts";
 import { contains } from "../../js/syntax/walk.ts";
 import type { Edit } from "../../text/edit.ts";
-import { isAwaiting, outsideFunctions, parseAs } from "../../text/syntax.ts";
+import { isAwaiting, outsideFunctions, parseAs, sharingThis } from "../../text/syntax.ts";
 import { type Code, edited, sliceOf, stitch } from "./code.ts";
-import { hasOwnThis, ownNodes } from "./name-flow.ts";
 
 /** A classic script, and what it does with the names that all scripts share. */
 export interface Classic {
@@ -27,7 +26,7 @@ export function asClassic(compiled: Code): Code {
   if (compiled.kind === "script") return compiled;
   const { tree } = parseAs(compiled.code, ["module"], compiled.locate);
   const awaits = outsideFunctions(tree).some(isAwaiting);
-  const hasThis = ownNodes(tree, hasOwnThis).some(({ type }) => type === "ThisExpression");
+  const hasThis = sharingThis(tree).some(({ type }) => type === "ThisExpression");
   const opening = `(${awaits ? "async " : ""}${hasThis ? "function()" : "()=>"}{"use strict";`;
   return stitch("script", [opening, compiled, "\n})()"]);
 }
@@ -89,7 +88,7 @@ export function lifted(
   const nodes = outsideFunctions(tree);
   const staticBlocks = nodes
     .filter(({ type }) => type === "StaticBlock")
-    .flatMap((node) => ownNodes(node, hasOwnThis));
+    .flatMap((node) => sharingThis(node));
   const edits: Edit[] = [];
   const functions: (Code | string)[] = [];
   for (const node of tree.body) {

@@ -1,17 +1,23 @@
 // A page whose program is in an attribute, as in `<svg onload=…>`.
 import type { Element } from "hast";
+import type { View } from "../../js/analysis/uses/page-view.ts";
 import type { Handler } from "../../packers/packer.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
-import { declaredNames, isName, outsideFunctions, type Parsed, parseAs } from "../../text/syntax.ts";
+import {
+  declaredNames,
+  isName,
+  outsideFunctions,
+  type Parsed,
+  parseAs,
+  sharingThis,
+} from "../../text/syntax.ts";
 import { positionIn } from "../../text/text-file.ts";
 import type { Code } from "./code.ts";
 import { handlerScope, parametersOf } from "./handler-scope.ts";
-import { hasOwnThis, ownNodes } from "./name-flow.ts";
 import type { PageFile } from "./page-file.ts";
 import { SLOT } from "./place-scripts.ts";
 import type { Script } from "./scripts.ts";
 import type { Placed } from "./tree.ts";
-import type { View } from "./view.ts";
 
 interface Attribute {
   element: Element;
@@ -23,7 +29,7 @@ interface Attribute {
 function readsAsScript(parsed: Parsed, parameters: string[]): boolean {
   return (
     !parsed.code.startsWith("#!") &&
-    !ownNodes(parsed.tree, hasOwnThis).some((node) => isName(node, "arguments")) &&
+    !sharingThis(parsed.tree).some((node) => isName(node, "arguments")) &&
     !parsed.nodes.some((node) => isName(node, "eval")) &&
     !declaredNames(parsed, true).some((name) => parameters.includes(name))
   );

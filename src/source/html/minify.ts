@@ -1,7 +1,7 @@
 // Drops the comments and white space that neither the eye nor the page's scripts can find.
 import type { Element, Parents, Root, RootContent, Text } from "hast";
+import type { View } from "../../js/analysis/uses/page-view.ts";
 import { childrenOf, textOf } from "./tree.ts";
-import type { View } from "./view.ts";
 
 /** Elements that start a line of their own, unless a style says otherwise. */
 const BLOCK =

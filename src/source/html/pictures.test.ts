@@ -7,6 +7,8 @@ import { build } from "../../compile/build.ts";
 import { recompressPng } from "../../packers/png/recompress.ts";
 import type { Cache } from "../../platform/platform.ts";
 import { Random } from "../../search/random.ts";
+import { js13k } from "../../targets/js13k.ts";
+import { FollowedPage } from "./followed.ts";
 import { Pictures } from "./pictures.ts";
 
 const FILE = sprites(16);
@@ -80,7 +82,16 @@ test("a picture goes inside a zip's page only where the model makes it smaller t
 test("a result is taken from the cache, unless that is damaged", async () => {
   const shrunk = (seed: number, kept: (file: Uint8Array) => Uint8Array) => {
     const cache: Cache = { load: async (_work, file) => kept(file), store: vi.fn() };
-    return { cache, result: new Pictures([], false, cache).entry(sprites(16, seed), true) };
+    return {
+      cache,
+      result: new Pictures(
+        () =>
+          new FollowedPage([], { markup: "", handlers: [], ids: [] }, { host: js13k, keep: [] }).pageUses(
+            false,
+          ),
+        cache,
+      ).entry(sprites(16, seed), true),
+    };
   };
   const sound = shrunk(1, recompressPng);
   expect(await sound.result).toEqual(recompressPng(sprites(16, 1)));

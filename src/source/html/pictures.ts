@@ -1,10 +1,11 @@
 // Makes a page's PNGs smaller, where nothing can tell.
+import { words as names } from "../../js/analysis/host/written.ts";
+import type { PageUses } from "../../js/analysis/uses/page-uses.ts";
 import { fromLatin1, toLatin1 } from "../../packers/bytes.ts";
 import { isPng } from "../../packers/png/chunks.ts";
 import { recompressPng, showsTheSame } from "../../packers/png/recompress.ts";
 import type { Cache } from "../../platform/platform.ts";
 import { remembered, type Work } from "./remembered.ts";
-import { names, type ScriptText, Uses } from "./uses.ts";
 
 /** The standards' ways to get the bytes at an address, and those in a text of base64. */
 const REQUESTS = names("fetch XMLHttpRequest caches Worker SharedWorker serviceWorker");
@@ -30,14 +31,12 @@ export class Pictures {
   /** The base64 of the PNGs inside the page that are only ever shown. */
   readonly shown = new Set<string>();
   private readonly cache: Cache | undefined;
-  private readonly scripts: ScriptText[];
-  private readonly hasOutsideCode: boolean;
-  private known: Uses | undefined;
+  private readonly follow: () => PageUses;
+  private known: PageUses | undefined;
 
-  /** `scripts` is all the code that runs in the page, its frames and its workers. */
-  constructor(scripts: ScriptText[], hasOutsideCode: boolean, cache: Cache | undefined) {
-    this.scripts = scripts;
-    this.hasOutsideCode = hasOutsideCode;
+  /** `follow` analyses all the code that runs in the page, its frames and its workers. */
+  constructor(follow: () => PageUses, cache: Cache | undefined) {
+    this.follow = follow;
     this.cache = cache;
   }
 
@@ -71,7 +70,7 @@ export class Pictures {
   }
 
   private isUnread(readers: string[], isOnlyShown: boolean): boolean {
-    this.known ??= new Uses(this.scripts, [], this.hasOutsideCode);
+    this.known ??= this.follow();
     return !this.known.reads(readers) || (isOnlyShown && !this.known.reads(ADDRESSES));
   }
 

@@ -1,11 +1,13 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
+import { type View, viewOf, withStyles } from "../../js/analysis/uses/page-view.ts";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { SourceContext } from "../script.ts";
 import { Assets } from "./assets.ts";
+import { FollowedPage } from "./followed.ts";
 import { isImportMap } from "./import-map.ts";
 import { takeMainHandler } from "./main-handler.ts";
 import { dropPadding } from "./minify.ts";
@@ -19,7 +21,6 @@ import { otherSeatsIn, seatIn } from "./seats.ts";
 import { seesPlaces } from "./sees-places.ts";
 import { type Seen, Styles } from "./styles.ts";
 import { attribute, elementsOf, elementWith, type Placed, replace, textOf } from "./tree.ts";
-import { type View, viewOf, withStyles } from "./view.ts";
 import { shortestMarkup } from "./write-markup.ts";
 
 /** What taking in an element needs to know. */
@@ -49,13 +50,10 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const written = elementsOf(root);
   const ids = [...new Set(written.flatMap(({ element }) => namesOf(element)))];
   const inline = written.flatMap(({ element }) => handlersOf(element));
+  const compiled = scripts.map((script) => script.compiled);
+  const followed = new FollowedPage(compiled, { markup: page.file.text, handlers: inline, ids }, context);
   const view = viewOf(
-    [
-      ...scripts.map(({ compiled }) => compiled),
-      ...inline.map((code) => ({ code, kind: "script" as const })),
-    ],
-    ids,
-    context.keep.length + outside.length > 0 || written.some(runsOtherCode),
+    followed.pageUses(context.keep.length + outside.length > 0 || written.some(runsOtherCode)),
   );
   const styles = new Styles(page, assets);
   for (const placed of written)
@@ -72,9 +70,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const mayMove =
     scripts.some(({ deferred }) => deferred) ||
     written.filter(({ element }) => element.tagName === "script").length > 1;
-  const keepsPlaces =
-    mayMove &&
-    seesPlaces(scripts, sheetsIn(root), { markup: page.file.text, handlers: inline, ids }, context);
+  const keepsPlaces = mayMove && seesPlaces(followed, sheetsIn(root), page.file.text);
   dropBundled(root, [...scripts, ...outside], keepsPlaces);
   const inHandler = takeMainHandler(written, scripts, { page, view, ids });
   const placing = {

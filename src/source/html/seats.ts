@@ -1,11 +1,11 @@
 // The other places in a small page from which its program could start.
 import type { Element, Parents, Root } from "hast";
+import { hidesItsSeat, type View } from "../../js/analysis/uses/page-view.ts";
 import type { Handler, Seat } from "../../packers/packer.ts";
 import { handlerScope } from "./handler-scope.ts";
 import { holdsProgram } from "./named-elements.ts";
 import { SLOT } from "./place-scripts.ts";
 import { elementsOf, elementWith, replace, textOf } from "./tree.ts";
-import { hidesItsSeat, type View } from "./view.ts";
 import { shortestMarkup } from "./write-markup.ts";
 
 /** In a longer page, a few bytes of tags aren't worth parsing it again and again. */

@@ -33,6 +33,11 @@ function allowing(fact: keyof World): Model {
   };
 }
 
+/** Does what its signature says, and gives an address with this scheme. */
+function givingAddress(start: string): Model {
+  return (solver, call) => V.withTexts(bySignature(solver, call), { ...ANY_TEXT, start });
+}
+
 /** The names that a string may be, in small letters, as far as the program spells them out. */
 function namesIn(solver: Solver, texts: Texts): string[] {
   return (texts.exact ?? solver.sources.spelledBy(texts, solver.reader)).map((name) => name.toLowerCase());
@@ -115,6 +120,8 @@ export const PAGE: Models = {
       return V.ANY_UNDEFINED;
     },
   ),
+  "typeof URL.createObjectURL": givingAddress("blob:"),
+  "HTMLCanvasElement.toDataURL": givingAddress("data:"),
   "Date.now": (solver) => readClock(solver, V.ANY_NUMBER),
   "Performance.now": (solver) => readClock(solver, V.ANY_NUMBER),
   "Date.@call": (solver) => readClock(solver, V.ANY_STRING),

@@ -19,6 +19,8 @@ export interface Use {
   call?: T.Call | T.Template;
   /** Present where the member is assigned. */
   value?: V.Value;
+  /** Present where that assignment reads it too, as `+=` does. */
+  update?: string;
 }
 
 /** Code that can't run has no facts. */
@@ -71,21 +73,21 @@ export class MemberUses {
     }
   }
 
-  /** The uses that may be of one of these members of the type. Unseen code uses each that it may name. */
-  of(type: string, keys: readonly string[]): Use[] {
+  /** The uses that may be of one of these members of the type, or of any. Unseen code uses each that it may name. */
+  of(type: string | undefined, keys: readonly string[]): Use[] {
     const { words, anyName } = this.surroundings;
     const named = keys.filter((key) => anyName || words.has(key));
     const unseen = named.map((key) => ({ types: [], isForeign: true, key: exactly([key]) }));
     return [...this.visible(type, keys), ...unseen];
   }
 
-  visible(type: string, keys: readonly string[]): Use[] {
+  visible(type: string | undefined, keys: readonly string[]): Use[] {
     return this.all.filter((use) => keys.some((key) => this.mayBeOf(use, type, key)));
   }
 
-  private mayBeOf(use: Use, type: string, key: string): boolean {
+  private mayBeOf(use: Use, type: string | undefined, key: string): boolean {
     if (!mayBe(use.key, key)) return false;
-    if (use.types.some((one) => areRelated(one, type) && hasMember(one, key))) return true;
+    if (use.types.some((one) => areRelated(one, type ?? one) && hasMember(one, key))) return true;
     return use.isForeign && this.namesIn(use.key).includes(key);
   }
 
@@ -111,11 +113,12 @@ export class MemberUses {
     } else if (node.type === "Call") this.noteReflection(node);
   }
 
-  private roleOf(node: T.Node): Pick<Use, "call" | "value"> {
+  private roleOf(node: T.Node): Pick<Use, "call" | "value" | "update"> {
     const parent = this.parents.get(node);
     if (parent?.type === "Call" || parent?.type === "Template")
       return calleeOf(parent) === node ? { call: parent } : {};
-    if (parent?.type === "Assign" && parent.target === node) return { value: heldBy(parent) };
+    if (parent?.type === "Assign" && parent.target === node)
+      return { value: heldBy(parent), update: parent.operator || undefined };
     return node.type === "Member" && node.use === "write" ? { value: V.UNKNOWN } : {};
   }
 

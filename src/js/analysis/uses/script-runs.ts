@@ -1,16 +1,15 @@
 // What each of a page's scripts may do before the browser goes on to the next.
 import type { Host } from "../../../program/host.ts";
-import { parse } from "../../syntax/parse.ts";
-import { type Resolved, resolve } from "../../syntax/resolve.ts";
+import { type ClassicScript, followScripts } from "../../prepare/page-scripts.ts";
+import type { Resolved } from "../../syntax/resolve.ts";
 import type * as T from "../../syntax/tree.ts";
 import { eachChild, walk } from "../../syntax/walk.ts";
-import { type Exposure, expose } from "../exposure.ts";
+import type { Exposure } from "../exposure.ts";
 import { isSubtype } from "../host/interfaces.ts";
-import { surroundingsOf } from "../surroundings.ts";
 import { mayBe, wordsOf } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import * as V from "../value.ts";
-import { argumentsIn, calleeOf, heldBy, MemberUses, textsAt } from "./members.ts";
+import { argumentsIn, calleeOf, heldBy, type MemberUses, textsAt } from "./members.ts";
 
 /** A script's own run, with all that it calls and the microtasks that follow it. */
 export class ScriptRun {
@@ -53,43 +52,16 @@ const QUEUES = /^(?:promise\.(?:then|catch|finally)|Window\.queueMicrotask|Mutat
 const FIRES =
   /^(?:dispatchEvent|click|focus|blur|execCommand|abort|define|close|show(?:Modal|Popover)?|reset|requestSubmit|(?:check|report)Validity|reportError)$/;
 
-/** The scripts are classic ones that parse as one. Each is followed as if those before it had run. */
-export function runsOf(scripts: { code: string; isStrict: boolean }[], setting: ScriptSetting): ScriptRuns {
-  let code = "";
-  const ends: number[] = [];
-  for (const script of scripts) {
-    code += `;${script.code}\n`;
-    ends.push(code.length);
-  }
-  const ownerOf = ({ at }: T.Node): number => ends.findIndex((end) => at < end);
-  const { root, functions } = parse(code, "script");
-  walk(root, (node) => {
-    if (node === root || node.type !== "Function") return true;
-    node.useStrict ||= scripts[ownerOf(node)].isStrict;
-    return false;
-  });
-  const resolved = resolve(root, "script");
-  // A label lets the analysis go on past a `throw`, as the browser does with the next script.
-  root.body.body = root.body.body.map((body) =>
-    body.type === "Declare" ? body : { type: "Labelled", at: body.at, label: { name: "" }, body },
-  );
-  const { host, ids, outside } = setting;
-  const given = { globals: host.globals, hasOutsideCode: outside !== undefined, ids: new Set(ids) };
-  const surroundings = surroundingsOf({ ...given, isModule: false });
-  const sourceOf = ({ at }: T.Node): string =>
-    code.slice(at, functions.find(({ start }) => start === at)?.end);
-  const { flow, ...exposure } = expose({
-    root,
-    resolved,
-    surroundings,
-    outsideCode: outside ?? [],
-    sourceOf,
-  });
-  const follower = new Follower(root, resolved, exposure, new MemberUses(root, flow, surroundings), setting);
-  const statementsOf = (index: number): T.Node[] => root.body.body.filter((item) => ownerOf(item) === index);
+/** Each script is followed as if those before it had run. */
+export function runsOf(scripts: ClassicScript[], setting: ScriptSetting): ScriptRuns {
+  const followed = followScripts(scripts, { ids: setting.ids }, setting.host, setting.outside);
+  const { root, resolved, exposure, uses, ends } = followed;
+  const follower = new Follower(root, resolved, exposure, uses, setting);
+  const statementsOf = (index: number): T.Node[] =>
+    root.body.body.filter(({ at }) => ends.findIndex((end) => at < end) === index);
   return {
     runs: ends.map((end, index) => follower.follow(statementsOf(index), end)),
-    reflects: exposure.anyGlobal || flow.findings.inspected.size > 0,
+    reflects: exposure.anyGlobal || uses.flow.findings.inspected.size > 0,
   };
 }
 

@@ -1,12 +1,18 @@
 import { expect, test } from "vitest";
-import { viewOf } from "./view.ts";
+import { followScripts } from "../../prepare/page-scripts.ts";
+import { PageUses } from "./page-uses.ts";
+import { viewOf } from "./page-view.ts";
 
 function seenBy(code: string): string {
-  const view = viewOf([{ code, kind: "script" }], ["box"], false);
+  const { uses } = followScripts([{ code }], { ids: ["box"] }, { globals: {}, runs: "once" });
+  const view = viewOf(new PageUses(uses, { hasOutsideCode: false }));
   const seen = Object.entries(view).filter(([, value]) => value);
   if (seen.length === Object.keys(view).length) return "everything";
   return seen.map(([name, value]) => (value === true ? name : value)).join(" ");
 }
+
+const OF_ANY_KEY =
+  "nodes text styleAttributes handlerTexts reparses sheetTexts rules headElements appends inserts utf-8";
 
 test.each([
   ['box.getContext("2d").fillText(grid[y][x], 0, 0); box.textContent = 1; box.style.display = "none"', ""],
@@ -42,8 +48,13 @@ test.each([
   ],
   ["log(document.characterSet)", "utf-8"],
   ['document.createElement("link")', "showsSpace utf-8"],
-  ["for (const key in box) log(box[key])", "everything"],
-  ["log(box[atob(name)])", "everything"],
+  ["for (const key in box) log(box[key])", OF_ANY_KEY],
+  ["log(box[atob(name)])", OF_ANY_KEY],
+  ["box.src = URL.createObjectURL(new Blob([name])); new Audio(box.toDataURL())", ""],
+  ["const read = (item) => item.textContent; log(read({ textContent: 1 }))", ""],
+  ["function unused() { log(box.innerHTML) }", ""],
+  ["if (Date.now()) throw 1; else throw 2; log(box.innerText)", "text"],
+  ['log(box[["inner", "Text"].join("")])', OF_ANY_KEY],
   ["eval(code)", "everything"],
   ['const make = (tag) => document.createElement(tag); make("script")', "everything"],
 ])("%s sees: %s", (code, seen) => {

@@ -1,10 +1,11 @@
 // What a page's scripts could tell about it. The names are the members by which the DOM, HTML and CSSOM
 // standards give each thing out.
-import type { AnyNode } from "acorn";
-import type { Needs } from "../../packers/packer.ts";
-import { plainText } from "../../text/syntax.ts";
-import { nameOf } from "./name-flow.ts";
-import { names, type ScriptText, Uses } from "./uses.ts";
+import type { Needs } from "../../../packers/packer.ts";
+import { words as names } from "../host/written.ts";
+import { asTexts } from "../operators.ts";
+import { mayBe, type Texts } from "../texts.ts";
+import { textsAt, type Use } from "./members.ts";
+import { type PageUses, stringsGiven } from "./page-uses.ts";
 
 export interface View {
   /** Text and comment nodes, one by one or as markup. */
@@ -42,7 +43,7 @@ const NODES =
   names(`childNodes firstChild lastChild nextSibling previousSibling hasChildNodes assignedNodes isEqualNode
   createTreeWalker createNodeIterator createRange Range getSelection caretRangeFromPoint caretPositionFromPoint
   XPathResult XPathEvaluator MutationObserver`);
-const MARKUP = names("innerHTML outerHTML getHTML XMLSerializer");
+const MARKUP = names("outerHTML getHTML XMLSerializer");
 const TEXT = names("textContent innerText outerText");
 const ATTRIBUTES = names("getAttribute getAttributeNS getAttributeNode getAttributeNodeNS");
 const RULES = names(
@@ -54,7 +55,7 @@ const LOOKUPS = names(
 const APPENDS = names("appendChild append write writeln");
 const INSERTS =
   names(`insertBefore insertAdjacentElement insertAdjacentHTML insertAdjacentText replaceChild replaceWith
-  moveBefore outerHTML outerText`);
+  moveBefore outerHTML outerText prepend before after`);
 
 /** Styles under which white space shows as it was written, or counts as content. */
 const SHOWS_SPACE = /white-?space(?!\s*:\s*(?:nowrap|normal)\b)|:empty|plaintext-only|user-modify/i;
@@ -70,62 +71,58 @@ const ADDRESS_CALLS = names(
 const ADDRESS_IN_TEXT = /<form\b|\b(?:href|src|srcset|action)\s*=|url\([^)]*\?/i;
 
 /** Whether an address is known to have no query that a charset could change. */
-function isPlainAddress(address: AnyNode, { flow }: Uses): boolean {
-  const isData = (node: AnyNode): boolean => {
-    if (node.type === "CallExpression")
-      return /^(?:createObjectURL|toDataURL)$/.test(nameOf(node.callee) ?? "");
-    return /^data:/.test(plainText(node.type === "TemplateLiteral" ? node.quasis[0] : node) ?? "");
-  };
-  const isAscii = (node: AnyNode): boolean => node.type === "Literal" && /^[ -~]*$/.test(String(node.value));
-  return flow.originsOf(address, true).every(isData) || flow.originsOf(address).every(isAscii);
+const isPlainAddress = ({ exact, start }: Texts): boolean =>
+  exact ? exact.every((text) => /^data:|^[ -~]*$/.test(text)) : /^(?:data|blob):/.test(start);
+
+const loadsStyles = (uses: PageUses): boolean => uses.makes(["link"]) || uses.spells(/@import/i);
+
+/** What `setAttribute` is given for an attribute that holds an address. */
+function addressesSet(use: Use): Texts[] {
+  const first = Number(mayBe(use.key, "setAttributeNS"));
+  const name = textsAt(use, first);
+  const isAddress = (text: string): boolean =>
+    ADDRESS_PROPERTIES.some((one) => one.toLowerCase() === text.toLowerCase().split(":").pop());
+  return (name.exact?.some(isAddress) ?? true) ? [textsAt(use, first + 1)] : [];
 }
 
-const loadsStyles = (uses: Uses): boolean => uses.makes(["link"]) || uses.spells(/@import/i);
-
-function encodingOf(uses: Uses): Needs["encoding"] {
-  const readsName = uses.reads(["characterSet", "inputEncoding"]) || uses.readsOfNode(["charset"]);
-  if (readsName || loadsStyles(uses)) return "utf-8";
-  const isAddress = new RegExp(`(?:^|:)(?:${ADDRESS_PROPERTIES.join("|")})$`, "i");
-  const attributes = uses.argumentsOf(["setAttribute", "setAttributeNS"]).filter((args) => args.length > 1);
+function encodingOf(uses: PageUses): Needs["encoding"] {
+  if (uses.reads(["characterSet", "inputEncoding", "charset"], "Node") || loadsStyles(uses)) return "utf-8";
+  const ofLocation = uses.touches(["location"]) ? uses.of(["assign", "replace"], "Location") : [];
   const addresses = [
-    ...uses.valuesOf(ADDRESS_PROPERTIES),
-    ...uses.argumentsOf(ADDRESS_CALLS).flat(),
-    ...attributes.flatMap((args) => (uses.maySpell(args[args.length - 2], isAddress) ? args.slice(-1) : [])),
+    ...uses.of(ADDRESS_PROPERTIES).flatMap(({ value }) => (value ? asTexts(value) : [])),
+    ...[...uses.of(ADDRESS_CALLS), ...ofLocation].flatMap(stringsGiven),
+    ...uses.of(["setAttribute", "setAttributeNS"]).flatMap(addressesSet),
   ];
   const makesAddress =
-    !addresses.every((address) => isPlainAddress(address, uses)) ||
-    uses.valuesOf(["search"]).length > 0 ||
-    (uses.readsOfNode(["location"]) && uses.touches(["assign", "replace"])) ||
-    // Such a key is set under a computed name.
-    uses.spells(isAddress) ||
+    !addresses.every(isPlainAddress) ||
+    uses.of(["search"]).some(({ value }) => value) ||
     uses.spells(ADDRESS_IN_TEXT) ||
     uses.makes(["form"]);
   return makesAddress ? "addresses" : undefined;
 }
 
-/** `ids` are the names of the page's elements. */
-export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boolean): View {
-  const uses = new Uses(scripts, ids, hasOutsideCode);
-  const looksUp = (pattern: RegExp): boolean => {
-    const selectors = uses.argumentsOf(LOOKUPS).flat();
-    if (uses.touches(LOOKUPS) && selectors.length === 0) return uses.spells(pattern);
-    return selectors.some((selector) => uses.maySpell(selector, pattern));
-  };
-  const markup = uses.reads(MARKUP);
-  const nodes = markup || uses.reads(NODES) || uses.readsOfNode(["normalize", "evaluate"]);
-  const text = nodes || uses.reads(TEXT) || uses.readsOfNode(["text"]);
+export function viewOf(uses: PageUses): View {
+  const looksUp = (pattern: RegExp): boolean => uses.passes(LOOKUPS, pattern, "Node");
+  const readsOfNode = (keys: string[]): boolean => uses.reads(keys, "Node");
+  const inner = uses.of(["innerHTML"]);
+  const addsToMarkup = inner.some(({ update }) => update);
+  // Markup that is written back as it was read is not looked at.
+  const markup = uses.reads(MARKUP) || inner.some(({ value }) => !value);
+  const nodes = markup || uses.reads(NODES) || readsOfNode(["evaluate"]);
+  // `response.text()` is no element's text.
+  const text =
+    nodes || uses.reads(TEXT) || uses.of(["text"], "Node").some(({ call, value }) => !call && !value);
   const walksHead =
-    uses.readsOfNode(names("head documentElement all ownerNode previousElementSibling")) ||
+    readsOfNode(names("head documentElement all previousElementSibling")) ||
+    uses.reads(["ownerNode"]) ||
     looksUp(/\*|\b(?:html|head)\b|:root/i);
   const asksFor = (attribute: RegExp): boolean =>
-    markup ||
-    uses.readsOfNode(["attributes"]) ||
-    uses.argumentsOf(ATTRIBUTES).some((args) => args.some((name) => uses.maySpell(name, attribute)));
+    markup || readsOfNode(["attributes"]) || uses.passes(ATTRIBUTES, attribute);
   const hasUnreadStyles =
     loadsStyles(uses) ||
     (uses.touches(["fetch", "XMLHttpRequest"]) && (uses.makes(["style"]) || uses.touches(["CSSStyleSheet"])));
-  const appends = uses.touches(APPENDS) || uses.addsToMarkup;
-  const inserts = uses.touches(INSERTS) || uses.readsOfNode(["prepend", "before", "after"]);
+  const appends = uses.touches(APPENDS, "Node") || addsToMarkup;
+  const inserts = uses.touches(INSERTS, "Node");
   // An element may be moved into one that shows its white space.
   const hasPre = (appends || inserts) && uses.makes(["pre"]);
   return {
@@ -133,27 +130,22 @@ export function viewOf(scripts: ScriptText[], ids: string[], hasOutsideCode: boo
     text,
     styleAttributes: asksFor(/^style$/i) || looksUp(/\[\s*style/i),
     handlerTexts: asksFor(/^on/i) || looksUp(/\[\s*on/i),
-    reparses: markup || uses.addsToMarkup,
-    body: uses.readsOfNode(["body", "activeElement"]),
+    reparses: markup || addsToMarkup,
+    body: readsOfNode(["body", "activeElement"]),
     sheetTexts: text && (walksHead || looksUp(/\bstyle\b/i)),
-    rules: uses.reads(RULES) || uses.readsOfNode(["sheet"]),
+    rules: uses.reads(RULES) || readsOfNode(["sheet"]),
     headElements:
       looksUp(/\*|\b(?:meta|link|style|head|rel|charset)\b|\[href/i) ||
-      uses.readsOfNode(["all"]) ||
+      readsOfNode(["all"]) ||
       uses.reads(["ownerNode"]) ||
-      (walksHead && (nodes || uses.readsOfNode(names("children firstElementChild lastElementChild")))),
-    showsSpace:
-      hasPre ||
-      hasUnreadStyles ||
-      uses.touches(["whiteSpace", "whiteSpaceCollapse"]) ||
-      uses.spells(SHOWS_SPACE),
+      (walksHead && (nodes || readsOfNode(names("children firstElementChild lastElementChild")))),
+    showsSpace: hasPre || hasUnreadStyles || uses.spells(SHOWS_SPACE),
     restyles: uses.spells(RESTYLES),
     appends,
     inserts,
     parsing:
-      uses.reads(["readyState", "currentScript"]) ||
-      uses.touches(["readystatechange", "onreadystatechange"]) ||
-      uses.readsOfNode(["write", "writeln"]),
+      uses.touches(names("readyState currentScript onreadystatechange write writeln"), "Document") ||
+      uses.passes(["addEventListener"], /^readystatechange$/),
     encoding: encodingOf(uses),
   };
 }
