@@ -70,8 +70,8 @@ let latest: { key: string; code: string; bench: Workbench } | undefined;
 export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
   const { setup } = task;
   const { code, page, ...rest } = setup.program;
-  const { handler, handlers, ids, elements, needs }: Partial<ReadPage> = page ?? {};
-  const key = JSON.stringify({ ...setup, program: rest, handler, handlers, ids, elements, needs });
+  const { handler, handlers, texts, ids, elements, needs }: Partial<ReadPage> = page ?? {};
+  const key = JSON.stringify({ ...setup, program: rest, handler, handlers, texts, ids, elements, needs });
   if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
   const { bench } = latest;
   bench.context = { page, codecs, pictures: rest.pictures };

@@ -4,8 +4,8 @@ import { walk } from "../syntax/walk.ts";
 import { wordsOf } from "./texts.ts";
 
 /** The names that a control may have. A form and its controls can only be made of the markup and the program's strings. */
-export function controlNames(root: T.FunctionNode, markup: string): Set<string> {
-  const texts = [markup];
+export function controlNames(root: T.FunctionNode, inPage: readonly string[]): Set<string> {
+  const texts = [...inPage];
   const keys = new Set<T.Node>();
   walk(root, (node) => {
     if (node.type === "Template") texts.push(...node.texts);

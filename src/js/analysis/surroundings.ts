@@ -14,6 +14,8 @@ export interface Surroundings {
   handlers: FunctionNode[];
   /** The ids of the page's elements. */
   ids: ReadonlySet<string>;
+  /** What the markup spells: its tags, texts and attributes' values, and apart from those each handler as an attribute. */
+  page: { texts: readonly string[]; handlers: readonly string[] };
   /** The names that a form's controls may have. */
   controls: ReadonlySet<string>;
   /** Code that we can't see runs, made from strings. */
@@ -41,6 +43,7 @@ export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<S
     hasOutsideCode: false,
     handlers: [],
     ids: new Set(),
+    page: { texts: [], handlers: [] },
     controls: new Set(),
     runsStrings: false,
     anyName: false,

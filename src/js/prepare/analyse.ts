@@ -106,7 +106,8 @@ function analyseWith(
     isHandler: handlerScope !== undefined,
     hasOutsideCode: outsideCode.length > 0,
     handlers: inPage.flatMap(({ handler }) => handler ?? []),
-    controls: controlNames(root, page ? page.markup + page.markupAfter : ""),
+    controls: controlNames(root, page?.texts ?? []),
+    page: { texts: page?.texts ?? [], handlers: inPage.map(({ text }) => ` onclick=${text}`) },
     ids: new Set(page?.ids),
   });
   const ends = new Map(functions.map(({ start, end }) => [start, end]));

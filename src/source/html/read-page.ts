@@ -14,6 +14,7 @@ import { dropPadding } from "./minify.ts";
 import { namedElementsIn, namesOf } from "./named-elements.ts";
 import { outsideScripts } from "./outside-scripts.ts";
 import { decodePercents, PageFile } from "./page-file.ts";
+import { textsIn } from "./page-texts.ts";
 import { parseMarkup } from "./parse-markup.ts";
 import { placeScripts, SLOT, standIn } from "./place-scripts.ts";
 import { compileScripts, kindOf, liftScriptsFromSvg } from "./scripts.ts";
@@ -92,7 +93,16 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const seats = otherSeatsIn(root, doctype, seat, view, ids);
   const needs = { deferred, encoding: encodingOf(root, view, styles), seats };
   const elements = namedElementsIn(root);
-  const read: ReadPage = { doctype, ...seat, handlers, ids, elements, assets: assets.files, needs };
+  const read: ReadPage = {
+    doctype,
+    ...seat,
+    handlers,
+    texts: textsIn(root),
+    ids,
+    elements,
+    assets: assets.files,
+    needs,
+  };
   const pictures = [...assets.pictures.shown];
   return { ...(inHandler?.program ?? program), page: read, pictures, apart };
 }

@@ -1,6 +1,6 @@
 // What is done to an unknown object: one of the host's that has no model, or one of the program's that has escaped.
 import { POSSIBLE, UNLIKELY } from "../act.ts";
-import { memberOf, powersNamed } from "../host/interfaces.ts";
+import { memberOf, membersOf, powersNamed } from "../host/interfaces.ts";
 import { ANY_KEY, type Key } from "../keys.ts";
 import type { Field } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -10,6 +10,7 @@ import { COERCION_KEYS, letEscape } from "./escape.ts";
 import { getOfHost } from "./host-access.ts";
 import { ANY_CLASS, ANY_PROTOTYPE, functionOf, hostOf, hostThing } from "./hosts.ts";
 import { forNames, namesAmong } from "./open-keys.ts";
+import { noteReadOfPage } from "./page-texts.ts";
 import { convert } from "./signatures.ts";
 import type { Solver } from "./solver.ts";
 
@@ -45,6 +46,7 @@ function powersUnder(solver: Solver, key: string): Value {
   if (!field.isRead) solver.strangers.changed();
   field.isRead = true;
   if (memberOf("Symbol", key)?.type[0] === "symbol") solver.raise("losesSymbols");
+  for (const member of membersOf("Node", key).all) noteReadOfPage(solver, member);
   if (key === "constructor") return hostOf(solver, ANY_CLASS);
   if (key === "__proto__") return hostOf(solver, ANY_PROTOTYPE);
   return V.joinAll(powersNamed(key), (member) => {

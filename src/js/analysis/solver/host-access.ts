@@ -35,6 +35,7 @@ import {
 } from "./hosts.ts";
 import { forNames, namesAmong } from "./open-keys.ts";
 import { callSetters, readField } from "./own-access.ts";
+import { noteReadOfPage } from "./page-texts.ts";
 import { convert, produce } from "./signatures.ts";
 import type { Solver } from "./solver.ts";
 import { isOpenGlobal, otherGlobal } from "./variables.ts";
@@ -90,6 +91,7 @@ export function readMember(solver: Solver, member: Member): Value {
   if (role === "value") return V.ofConstant(Number(type[0]));
   if (role !== "constant") solver.act.reads |= WORLD;
   if (role !== "constant" && !isQuiet && type[0] !== "number" && type[0] !== "count") solver.mayThrow();
+  noteReadOfPage(solver, member);
   return produce(solver, type, member);
 }
 

@@ -15,6 +15,7 @@ import { lineage, newArray } from "./heap.ts";
 import { hostOf } from "./hosts.ts";
 import { iterate } from "./iteration.ts";
 import { eachProperty, keysListed, readDeeply, valuesOf } from "./listing.ts";
+import { noteReadOfPage } from "./page-texts.ts";
 import { newPromise } from "./promises.ts";
 import type { Invocation, Solver } from "./solver.ts";
 
@@ -153,6 +154,7 @@ export function bySignature(solver: Solver, { member, self, args }: Invocation):
   solver.mayThrow(role === "checked");
   if (role === "quiet") solver.changeWorld();
   if (role === "loud" || (role === "quiet" && solver.watchesAttributes)) solver.foreignCall();
+  noteReadOfPage(solver, member, argumentAt(args, 0).texts);
   const result = produce(solver, member.type, member);
   const isPure = role === "pure" || role === "checked";
   if (isPure && !isBrowsers(owner) && result.kinds & V.STRING) return V.withTexts(result, madeOf(sources));

@@ -107,6 +107,8 @@ export class Solver {
   readonly replacedKeys = new Set<string>();
   /** Under each name, the classes and namespaces that have it and that an unknown value may be. */
   readonly lostOwners = this.newThing("object");
+  /** The parts of the page's markup that the program may have read. */
+  readonly pageParts = new Set<keyof Surroundings["page"]>();
   /** The browser's objects on which any method may have been replaced. */
   readonly patchedHosts = new Cell();
 

@@ -1,0 +1,18 @@
+import type { Root } from "hast";
+import { kindOf } from "./scripts.ts";
+import { attribute, elementsOf, textOf } from "./tree.ts";
+
+/** All that a script could read out of the page, and then use as a name, as markup or as code. */
+export function textsIn(root: Root): string[] {
+  const texts = elementsOf(root).flatMap((placed) => {
+    const { element } = placed;
+    const names = Object.keys(element.properties).filter((name) => !/^(?:on.*|style|src|href)$/.test(name));
+    const isCode = element.tagName === "style" || kindOf(placed) !== undefined;
+    return [
+      element.tagName,
+      isCode ? "" : textOf(element),
+      ...names.map((name) => attribute(element, name) ?? ""),
+    ];
+  });
+  return [...new Set(texts.map((text) => text.trim()))];
+}
