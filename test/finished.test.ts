@@ -193,8 +193,8 @@ describe("a zip", () => {
     const scripts = ["/socket.io/socket.io.js", "https://engine.invalid/e.js", "shared.js", "client.js"];
     const { file, kept } = await built({
       "g.zip": zip({
-        "index.html": `<canvas id=c></canvas>${scripts.map((name) => `<script src=${name}></script>`).join("")}`,
-        "client.js": DRAWING,
+        "index.html": `<link rel=stylesheet href=gone.css><canvas id=c></canvas>${scripts.map((name) => `<script src=${name}></script>`).join("")}`,
+        "client.js": `${DRAWING}if (self.process) require("fs")`,
         "shared.js": "const SPEED = 3;",
         "server.js": "module.exports = SPEED;",
       }),

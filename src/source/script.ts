@@ -41,6 +41,8 @@ export interface SourceContext {
   outside: Outside;
   /** Files for a page's zip, whether or not it names them. */
   assets?: string[];
+  /** The entry was released as it is. So what it lacks or loads from elsewhere is no mistake, and `assets` has all its files. */
+  isFinished?: boolean;
   /** The script belongs to a page, which takes in the style sheets and other files that it imports. */
   inPage?: boolean;
   /** The name of the target, for entries that are wrapped to suit it. */
@@ -70,7 +72,7 @@ export async function readScript(
   if (closed) return closed;
   const alone = typed ? await stripTypes(entry, options, context) : parsePlain(entry, known);
   if (alone) refuseStrayWords(alone, context.host);
-  const bundled = !alone || needsBundler(alone) || (typed && known === "module");
+  const bundled = !alone || needsBundler(alone, context) || (typed && known === "module");
   // A page's classic script shares its names with the page, whatever it imports.
   const shared = kind === "script" && alone && bundled ? declaredNames(alone, true) : [];
   const keep = [...new Set([...context.keep, ...shared])];
@@ -159,7 +161,7 @@ function madeStrict(parsed: Parsed): Parsed {
   }
 }
 
-function needsBundler({ nodes }: Parsed): boolean {
+function needsBundler({ nodes }: Parsed, { isFinished }: SourceContext): boolean {
   let requires = false;
   let copesWithoutRequire = false;
   for (const node of nodes) {
@@ -175,5 +177,6 @@ function needsBundler({ nodes }: Parsed): boolean {
     const declared = [...("id" in node ? [node.id] : []), ...("params" in node ? node.params : [])];
     copesWithoutRequire ||= declared.some((name) => isName(name, "require"));
   }
-  return requires && !copesWithoutRequire;
+  // What is left of `require` in a released script is a branch for Node.
+  return requires && !copesWithoutRequire && !isFinished;
 }

@@ -31,8 +31,6 @@ export function pathOf(address: string, folder: string, from = folder): string |
 }
 
 export interface EntryContext extends SourceContext {
-  /** The entry was released as it is. So what it lacks or loads from elsewhere is no mistake, and `assets` has all its files. */
-  isFinished?: boolean;
   /** What the author allows to be done to the scripts that stay apart. */
   rewriting?: Partial<Pick<RewriteSettings, "rewrite" | "disable">>;
   /** Told how the entry's scripts were written. */

@@ -202,7 +202,9 @@ async function takeIn(placed: Placed, intake: Intake): Promise<void> {
   const isSheet = relations.includes("stylesheet");
   await assets.rewrite(element);
   if (tagName === "link" && attribute(element, "as") === "style") styles.noteUnread();
-  if (isSheet) await takeInLink(placed, intake);
+  const isLacking =
+    isSheet && intake.page.context.isFinished && (await assets.isMissing(attribute(element, "href") ?? ""));
+  if (isSheet && !isLacking) await takeInLink(placed, intake);
   if (tagName === "style" && /^(text\/css)?$/i.test(attribute(element, "type") ?? ""))
     await takeInStyle(placed, intake);
 }
