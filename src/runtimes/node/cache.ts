@@ -11,6 +11,10 @@ const nameOf = (work: string, input: Uint8Array): string =>
   `${createHash("sha256").update(work).update(input).digest("hex")}.bin`;
 
 export const nodeCache: Cache = {
-  load: (work, input) => readFile(join(cacheFolder(FOLDER), nameOf(work, input))).catch(() => undefined),
+  load: (work, input) =>
+    readFile(join(cacheFolder(FOLDER), nameOf(work, input))).then(
+      (kept) => new Uint8Array(kept),
+      () => undefined,
+    ),
   store: (work, input, output) => keepInCache(cacheFolder(FOLDER), nameOf(work, input), output, MOST_FILES),
 };

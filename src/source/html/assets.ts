@@ -143,9 +143,12 @@ export class Assets {
     if (!isOnlyShown) this.unsure.add(path);
     const obstacle = await this.obstacleTo(path, use, fragment);
     const isUnreadable = use === "read" || use === "worker" || (MEDIA.test(type) && this.uses(READS_MEDIA));
+    const { assets = [], isFinished } = this.page.context;
     const isEntry = async (): Promise<boolean> =>
       use === "listed" ||
       Object.hasOwn(this.files, name) ||
+      // One that has to be an entry anyway is in the page as well only so that it can be read from disk.
+      (assets.includes(path) && this.mightBeMeant(path) && (isFinished === true || !isUnreadable)) ||
       (!isUnreadable && !(await this.isBetterInside(path, use, isSure)));
     if (this.canHold(path) && (obstacle || (await isEntry()))) {
       await this.addEntry(path, use);
@@ -192,15 +195,21 @@ export class Assets {
       );
     }
     if (this.page.context.isFinished && this.isTakenIn(path)) return;
-    const extension = extname(path).slice(1);
-    const mightBeMeant = this.scripts.some(({ parsed, files }) => {
-      const names = new Set([...files.keys()].map(({ node }) => node));
-      return parsed.nodes.some((node) => !names.has(node) && plainText(node)?.includes(extension));
-    });
-    if (this.inside.has(path) && !mightBeMeant) return;
+    if (this.inside.has(path) && !this.mightBeMeant(path)) return;
     this.unsure.add(path);
     await this.addEntry(path, "listed");
     this.files[name] = await this.entryOf(path);
+  }
+
+  /** Whether a string that names no file could be a part of this one's name. */
+  private mightBeMeant(path: string): boolean {
+    const extension = extname(path).slice(1);
+    const isPart = (text?: string): boolean =>
+      text?.includes(extension) === true && !text.startsWith("data:");
+    return this.scripts.some(({ parsed, files }) => {
+      const names = new Set([...files.keys()].map(({ node }) => node));
+      return parsed.nodes.some((node) => !names.has(node) && isPart(plainText(node)));
+    });
   }
 
   /** Whether a file is in the result as a script or a style, or under the letter case that the page gives its name. */
@@ -212,12 +221,11 @@ export class Assets {
   }
 
   private async isBetterInside(path: string, use: Use, isSure: boolean): Promise<boolean> {
-    const { reader, assets = [], isFinished } = this.page.context;
-    const given = await reader.bytes(path);
+    const given = await this.page.context.reader.bytes(path);
     const isPicture = use === "shown" && this.pictures.maySwap(given, isSure);
     const bytes = isPicture ? await this.pictures.inside(given, isSure) : given;
-    // Text is no base64 in its address, and a file of the config's list may have to be an entry as well.
-    const mayGain = isBase64(lookup(path) ?? "") && (isFinished || !assets.includes(path));
+    // Text is no base64 in its address.
+    const mayGain = isBase64(lookup(path) ?? "");
     return (
       bytes.length < SMALLEST_ENTRY ||
       (mayGain && this.placement.isBetterInside(this.page.nameOf(path), bytes, isPicture))

@@ -79,6 +79,15 @@ test("a picture goes inside a zip's page only where the model makes it smaller t
   );
 });
 
+test("a listed picture that a computed name might mean is not inside the page as well", async () => {
+  const folder = folderWith({ ...page('new Image().src = "a.png"; alert(".png")'), "a.png": FILE });
+  const { source } = await jobFor(join(folder, "index.html"), {
+    target: "js13k",
+    assets: [join(folder, "a.png")],
+  });
+  expect([source.code.includes("data:"), source.page?.assets]).toEqual([false, { "a.png": SMALLER }]);
+});
+
 test("a result is taken from the cache, unless that is damaged", async () => {
   const shrunk = (seed: number, kept: (file: Uint8Array) => Uint8Array) => {
     const cache: Cache = { load: async (_work, file) => kept(file), store: vi.fn() };
