@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { build } from "../src/compile/build.ts";
 import type { Options } from "../src/compile/options.ts";
 import type { Optimised } from "../src/program/optimised.ts";
-import { compile, jobFor } from "./support/compile.ts";
+import { compile, jobFor, oneThread } from "./support/compile.ts";
 import { folderWith } from "./support/folder.ts";
 
 async function searched(text: string, options: Options): Promise<Optimised & { size: number }> {
@@ -53,4 +55,14 @@ test("a decoder leaves alone a global that the text as given may read first", as
   expect(await reserved("if(typeof q>'u')q=1;console.log(q)")).toContain("q");
   expect(await reserved("try{q++}catch{q=1}")).toContain("q");
   expect(await reserved("var q;console.log(q)")).toContain("q");
+});
+
+test("--emit-min writes a page that builds to the same size again", async () => {
+  const page = "<canvas id=c></canvas><script>for (let row = 9; row--; ) console.log(c.width * row)</script>";
+  const folder = folderWith({ "a.html": page });
+  const [entry, emitMin] = [join(folder, "a.html"), join(folder, "min.html")];
+  const options = { target: "js13k", effort: "quick", verify: false } as const;
+  const first = await build({ ...options, entry, emitMin }, oneThread);
+  expect(readFileSync(emitMin, "utf8")).toMatch(/^<canvas id=c><\/canvas><script>for\(\w=9.*<\/script>$/);
+  expect((await build({ ...options, entry: emitMin, rewrite: false }, oneThread)).bytes).toBe(first.bytes);
 });

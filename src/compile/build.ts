@@ -1,7 +1,6 @@
 import { fromUtf8 } from "../packers/bytes.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Verdict } from "../platform/verdict.ts";
-import { allScripts } from "../program/apart.ts";
 import type { Optimised, Progress } from "../program/optimised.ts";
 import { accountOf } from "../report/account.ts";
 import { functionCosts } from "../report/function-costs.ts";
@@ -13,6 +12,7 @@ import { changesOf } from "../tolerances/changes.ts";
 import { withValues } from "../tolerances/edit.ts";
 import { DifferenceError } from "./blame.ts";
 import { anyOf, type Chosen, choose, type Run } from "./choose.ts";
+import { emittedText } from "./emitted.ts";
 import type { Opened } from "./finished-entry.ts";
 import type { Looks } from "./fit/fitter.ts";
 import { type Floor, floorOf, keepInput, UNVERIFIED, whyRefused } from "./floor.ts";
@@ -108,7 +108,7 @@ async function compile(
     given: finished && target.measure(finished.bytes),
     wasPacked: finished?.wasPacked,
   };
-  const text = allScripts(optimised.text, source.apart);
+  const text = emittedText(options.emitMin, source, optimised, run.job);
   if (floor) {
     const why = `The smallest build of it has ${own.bytes} ${own.unit}.`;
     const kept = await keepInput(inputs, floor, { why, text }, platform, controls);

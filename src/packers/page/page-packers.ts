@@ -91,18 +91,22 @@ export const introPackers: Packer[] = [
 
 export const brotliPackers: Packer[] = [
   containerPacker(brotli, about("brotli", "brotli")),
-  staged(
-    about("mix", "mix-brotli", 4500, LONGEST_MIXED),
-    earlyLayers,
-    mixIn((job) => inString(brotli, job)),
+  fromScript(
+    staged(
+      about("mix", "mix-brotli", 4500, LONGEST_MIXED),
+      earlyLayers,
+      mixIn((job) => inString(brotli, job)),
+    ),
   ),
 ];
 
 export const zipPackers: Packer[] = [
   containerPacker(zip, about("deflate", "deflate-zip")),
-  staged(
-    about("mix", "mix-zip", 3000, LONGEST_MIXED),
-    earlyLayers,
-    mixIn((job) => inString(zip, job)),
+  fromScript(
+    staged(
+      about("mix", "mix-zip", 3000, LONGEST_MIXED),
+      earlyLayers,
+      mixIn((job) => inString(zip, job)),
+    ),
   ),
 ];
