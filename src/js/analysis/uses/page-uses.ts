@@ -1,6 +1,7 @@
 // What a program may do with its page, by the names of the browser's members.
 import { OUTSIDE, type Texts } from "../texts.ts";
 import * as V from "../value.ts";
+import { mayGiveQuery } from "./addresses.ts";
 import { argumentsIn, heldBy, type MemberUses, textsAt, type Use } from "./members.ts";
 import { pageStringsOf } from "./page-strings.ts";
 
@@ -61,6 +62,11 @@ export class PageUses {
       (this.uses?.flow.sources.wholesOrPieces(texts).some((text) => pattern.test(text)) ?? true) ||
       (!texts.exact && (texts.sources & OUTSIDE) !== 0n && this.spells(pattern));
     return this.isOpaque || this.of(keys, type).some((use) => stringsGiven(use).some(maySpell));
+  }
+
+  /** Whether a string with a `?` in it may be assigned to one of these properties, or given to one of these functions. */
+  givesQuery(properties: string[], functions: string[]): boolean {
+    return !this.uses || this.isOpaque || mayGiveQuery(this.uses, properties, functions);
   }
 
   /** Whether an element with one of these tags may be made. */

@@ -93,8 +93,9 @@ function encodingOf(uses: PageUses): Needs["encoding"] {
     ...[...uses.of(ADDRESS_CALLS), ...ofLocation].flatMap(stringsGiven),
     ...uses.of(["setAttribute", "setAttributeNS"]).flatMap(addressesSet),
   ];
+  const calls = [...ADDRESS_CALLS, ...names("assign replace setAttribute setAttributeNS")];
   const makesAddress =
-    !addresses.every(isPlainAddress) ||
+    (!addresses.every(isPlainAddress) && uses.givesQuery(ADDRESS_PROPERTIES, calls)) ||
     uses.of(["search"]).some(({ value }) => value) ||
     uses.spells(ADDRESS_IN_TEXT) ||
     uses.makes(["form"]);
