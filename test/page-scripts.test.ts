@@ -29,18 +29,18 @@ interface Built {
   summary: string;
 }
 
-async function built(parts: string[]): Promise<Built> {
+async function built(parts: string[], target = "js13k", packer = "deflate"): Promise<Built> {
   const entry = join(folderWith({ "index.html": pageOf(parts) }), "index.html");
   const emitMin = `${entry}.min`;
   const result = await build({
     entry,
     emitMin,
-    target: "js13k",
-    packer: "deflate",
+    target,
+    packer,
     effort: "quick",
     verify: false,
   });
-  const site = findTarget("js13k").hostFile(readFileSync(result.out));
+  const site = findTarget(target).hostFile(readFileSync(result.out));
   const { logs, errors } = await session.replay(site, { frames: 3 });
   const reasons = (result.apart ?? []).map(({ reason }) => reason);
   return { logs, errors, text: readFileSync(emitMin, "utf8"), reasons, summary: summary(result) };
@@ -120,6 +120,12 @@ test.each<[string, string[], string[], number?]>([
   ["one throws", ["let longName=1;if(Date.now())throw Error('no');longName=2", "log(longName)"], ["1"], 1],
   ["one calls what nothing defines", ["function longName(){log(1)}missing();log(0)", "longName()"], ["1"], 1],
   [
+    "one misses an element",
+    ["var longName=document.getElementById('none');longName.title=1", "log(longName)"],
+    ["null"],
+    1,
+  ],
+  [
     "the page listens for errors",
     [
       "<body>",
@@ -169,6 +175,20 @@ test.each<[string, string[], string[], RegExp]>([
   ["declares a name again", ["let a=1", "let a=2;log(0)", "log(a)"], ["1"], /declares a again/],
 ])("a script stays apart where one %s", async (_, parts, logs, reason) => {
   expect(await built(parts)).toMatchObject({ logs, reasons: [expect.stringMatching(reason)] });
+});
+
+test.each([
+  ["js13k", "mix"],
+  ["html", "mix"],
+])("later scripts keep their turns behind the decoder of %s and %s", async (target, packer) => {
+  const first = "const count=()=>log(document.querySelectorAll('p').length);queueMicrotask(count)";
+  const deferred = "<script type=module>count();console.log(document.readyState)</script>";
+  const result = await built([deferred, first, "<p>", "count()", "<p>"], target, packer);
+  expect(result).toMatchObject({ logs: ["0", "1", "2", "interactive"], errors: [], reasons: [] });
+});
+
+test("a decoder that runs after the page has loaded can't give microtasks their turn", async () => {
+  await expect(built(["queueMicrotask(()=>log(1))", "log(2)"], "html", "deflate")).rejects.toThrow(/deflate/);
 });
 
 test("a script that stays apart is optimised, is in the summary, and is emitted", async () => {

@@ -155,3 +155,14 @@ test("Ctrl-C ends the search, and the best so far is written", async () => {
   await done;
   expect(existsSync(join(root, "game.zip"))).toBe(true);
 });
+
+test("build constants reach the modules, also where Vite has a value of its own", async () => {
+  const contents = {
+    "index.html": '<script type="module" src="/main.js"></script>',
+    "main.js": 'if (DEBUG) console.log("menu"); console.log(import.meta.env.LEVEL)',
+  };
+  const define = { DEBUG: false, "import.meta.env.LEVEL": '"cellar"' };
+  const { root, done } = viteBuild(contents, { define, verify: false, emitMin: "min.js" });
+  await done;
+  expect(readFileSync(join(root, "min.js"), "utf8")).toMatch(/^console\.log\(.cellar.\)$/);
+});

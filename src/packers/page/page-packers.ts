@@ -16,7 +16,7 @@ import { pastedInPage, voteInPage } from "./script-stack.ts";
 import { outOfHandler } from "./seats.ts";
 import { meetsCharsetTag, selfReading } from "./self-reading.ts";
 import { staged } from "./staged.ts";
-import { earlyLayers, lateLayers } from "./staging.ts";
+import { earlyLayers, lateLayers, pauses } from "./staging.ts";
 import { utf16 } from "./utf-16.ts";
 
 const about = (name: string, id: string, shortest = 0, longest = Infinity): PackerListing => ({
@@ -41,7 +41,13 @@ const oneByteVotePage = staged(oneByte(about("vote", "vote", Infinity)), earlyLa
 /** For a packer that is slow, and larger than its like in UTF-16 wherever that will do. */
 const standIn = (packer: Packer): Packer => ({
   ...packer,
-  open: (job, tuning) => (utf16.carries?.(job) ? undefined : packer.open(job, tuning)),
+  open: (job, tuning) => (utf16.carries?.(job) && !pauses(job) ? undefined : packer.open(job, tuning)),
+});
+
+/** For a packer that unpacks after its page has loaded. */
+const late = (packer: Packer): Packer => ({
+  ...packer,
+  open: (job, tuning) => (pauses(job) ? undefined : packer.open(job, tuning)),
 });
 
 /** For a packer that would have to write a handler's whole page. */
@@ -53,15 +59,17 @@ const fromScript = (packer: Packer): Packer => ({
 });
 
 const htmlDecoders: Packer[] = [
-  containerPacker(utf16, about("deflate", "deflate-utf-16")),
-  containerPacker(base64, about("deflate", "deflate-base64")),
-  containerPacker(linked, oneByte(about("deflate", "deflate-linked"))),
-  staged(about("mix", "mix-utf-16", 3500, LONGEST_MIXED), lateLayers, mixIn(inUnits)),
+  late(containerPacker(utf16, about("deflate", "deflate-utf-16"))),
+  late(containerPacker(base64, about("deflate", "deflate-base64"))),
+  late(containerPacker(linked, oneByte(about("deflate", "deflate-linked")))),
+  late(staged(about("mix", "mix-utf-16", 3500, LONGEST_MIXED), lateLayers, mixIn(inUnits))),
   standIn(staged(about("mix", "mix-utf-8", 3500, LONGEST_MIXED), earlyLayers, pastedInPage(mixScript))),
-  staged(
-    oneByte(about("mix", "mix-comment", 3500, LONGEST_MIXED)),
-    (job) => lateLayers(job, meetsLink),
-    mixIn(inComment),
+  late(
+    staged(
+      oneByte(about("mix", "mix-comment", 3500, LONGEST_MIXED)),
+      (job) => lateLayers(job, meetsLink),
+      mixIn(inComment),
+    ),
   ),
   votePage,
   oneByteVotePage,
@@ -71,13 +79,15 @@ const htmlDecoders: Packer[] = [
 export const htmlPackers: Packer[] = [...htmlDecoders.map(fromScript), crushInPage, plainPage];
 
 const introDecoders: Packer[] = [
-  containerPacker(selfReading, about("deflate", "deflate-self-reading")),
-  staged(
-    about("mix", "mix-refetched", 3000, LONGEST_MIXED),
-    (job) => lateLayers(job, meetsCharsetTag),
-    mixIn(refetched),
+  late(containerPacker(selfReading, about("deflate", "deflate-self-reading"))),
+  late(
+    staged(
+      about("mix", "mix-refetched", 3000, LONGEST_MIXED),
+      (job) => lateLayers(job, meetsCharsetTag),
+      mixIn(refetched),
+    ),
   ),
-  containerPacker(png, about("png", "png", Infinity)),
+  late(containerPacker(png, about("png", "png", Infinity))),
   { ...votePage, suits: () => false },
   oneByteVotePage,
   { ...crushPage, ...about("crush", "crush", 200, 900) },

@@ -104,6 +104,13 @@ export function decoderPage(job: PackJob): Page {
   return { ...BARE_PAGE, doctype, markup: "", markupAfter: blankTail(job), assets };
 }
 
+/** The address of an empty script. No microtask runs while a decoder writes the page, unless the parser waits for this. */
+export const PAUSE = "data:,";
+
+/** Whether microtasks have to run between its scripts. Once the page has loaded, the parser doesn't wait for `PAUSE`. */
+export const pauses = ({ page = BARE_PAGE }: PackJob): boolean =>
+  (page.markup + page.markupAfter).includes(`<script src=${PAUSE}>`);
+
 /** Whether nothing can tell that the text runs after its page has loaded. */
 function isTimeless({ needs, page }: PackJob): boolean {
   const waits = needs.parser || needs.loadEvents || needs.deferred;

@@ -75,6 +75,12 @@ export class Merger {
     return this.analysisUpTo(this.members.length - 1).reflects;
   }
 
+  /** Whether a microtask may have to run between the turn and the next script. */
+  leavesWork({ members }: Turn): boolean {
+    const last = members[members.length - 1];
+    return last.index < this.members.length - 1 && this.runOf(last).leavesWork;
+  }
+
   groups(layout: Layout): Group[] {
     const groups: Group[] = [];
     let open: Group | undefined;

@@ -3,6 +3,7 @@ import { INPUT_EVENTS } from "../../js/analysis/host/corrections.ts";
 import { wordsOf } from "../../js/analysis/texts.ts";
 import type { Needs } from "../../packers/packer.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
+import { PAUSE } from "../../packers/page/staging.ts";
 import { fitsInPage } from "../../packers/pasted/literal.ts";
 import type { ApartScript } from "../../program/apart.ts";
 import { UNSEEN_CODE } from "../outside.ts";
@@ -165,6 +166,8 @@ export async function placeScripts(
   const names = spareNames([page.file.text, ...keep, ...scripts.map(({ compiled }) => compiled.code)]);
   const calls: string[] = [];
   const parts = groups.map((group) => {
+    for (const { home } of group.turns.filter((turn) => !turn.home.deferred && merger.leavesWork(turn)))
+      replace(home.parent, home.element, home.element, elementWith("script", "", { src: PAUSE }));
     const own = group.turns.slice(1).map(({ home }) => {
       const name = names.next().value;
       calls.push(`${name}()`);

@@ -2,6 +2,7 @@ import type { Element, Root } from "hast";
 import { join } from "pathe";
 import { type View, viewOf, withStyles } from "../../js/analysis/uses/page-view.ts";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
+import { PAUSE } from "../../packers/page/staging.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
@@ -141,7 +142,7 @@ function dropBundled(root: Root, scripts: Placed[], keepsPlaces: boolean): void 
 function encodingOf(root: Root, view: View, styles: Styles): Needs["encoding"] {
   const elements = elementsOf(root).map(({ element }) => element);
   const loadsText = ({ tagName, properties }: Element): boolean =>
-    tagName === "script" && properties.src !== undefined;
+    tagName === "script" && properties.src !== undefined && properties.src !== PAUSE;
   if (view.encoding === "utf-8" || styles.loadsSheets || elements.some(loadsText)) return "utf-8";
   const values = [
     ...styles.texts,

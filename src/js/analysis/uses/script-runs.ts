@@ -6,7 +6,7 @@ import type * as T from "../../syntax/tree.ts";
 import { eachChild, walk } from "../../syntax/walk.ts";
 import type { Exposure } from "../exposure.ts";
 import { isSubtype } from "../host/interfaces.ts";
-import { mayBe, wordsOf } from "../texts.ts";
+import { mayBe, soleText, wordsOf } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import * as V from "../value.ts";
 import { argumentsIn, calleeOf, heldBy, type MemberUses, textsAt } from "./members.ts";
@@ -230,6 +230,7 @@ class Follower {
     if (node.type === "Exit") return node.word === "throw";
     const act = "act" in node ? node.act : undefined;
     if (this.listensForErrors && (node.type === "Member" || node.type === "Call")) return true;
+    if (node.type === "Call" && this.missesElement(node)) return true;
     // Of members, those that lay the page out count as failing too.
     if (node.type === "Member") return !!act?.fails && V.isOnly(heldBy(node.object), V.NULLISH);
     if (!act?.fails || node.type !== "Name") return !!act?.fails;
@@ -238,6 +239,16 @@ class Follower {
     const { name, dynamic } = node.binding;
     const mayBeMade = [madeGlobals, ids, words].some((names) => names.has(name));
     return this.listensForErrors || !(mayBeMade || dynamic || anyGlobal || hasOutsideCode);
+  }
+
+  /** Whether it looks an element up by an id that nothing gives one, which is how a leftover script comes to fail. */
+  private missesElement(call: T.Call): boolean {
+    const keys = heldBy(call.callee).things.map(({ member }) => member?.key);
+    const prefix = keys.includes("getElementById") ? "" : keys.includes("querySelector") ? "#" : undefined;
+    const text = call.args[0] && soleText(heldBy(call.args[0]).texts);
+    if (prefix === undefined || !text?.startsWith(prefix)) return false;
+    const [id] = text.slice(prefix.length).split(/[^\w-]/);
+    return !this.uses.surroundings.ids.has(id) && !this.exposure.words.has(id);
   }
 
   /** The program's functions that an operation may run by way of code that we can't see. */
