@@ -11,6 +11,7 @@ import type * as T from "../syntax/tree.ts";
 import { walk } from "../syntax/walk.ts";
 import { nameHolding } from "./edits.ts";
 import type { Rewrite } from "./rewrite.ts";
+import { isTiny } from "./tiny.ts";
 
 type Call = T.Call | T.Template;
 
@@ -135,7 +136,7 @@ function moveContext({ id }: PageElement, draft: Draft): void {
     if (holder?.variable.kind !== "slot" || holder.variable.reads.length !== 1) continue;
     const [read] = holder.variable.reads;
     // In a loop it takes a little longer, which only a tiny entry's few bytes are worth.
-    if (draft.scopes.isHot(read) || !draft.script.mayBeAttribute || !draft.offer(call, false)) continue;
+    if (draft.scopes.isHot(read) || !isTiny(draft) || !draft.offer(call, false)) continue;
     draft.scopes.replaceStatement(holder.statement, []);
     draft.scopes.replace(read, call);
     draft.refresh();
