@@ -145,7 +145,7 @@ export interface Page extends Seat {
   doctype: string;
   /** Code that shares the program's globals: inline handlers, `javascript:` links, and scripts that stay in the markup. */
   handlers: string[];
-  /** The tags, the texts and the attributes' values, but for code and styles. */
+  /** The texts and the attributes' values, but for code and styles, and `form` if it has one. */
   texts?: string[];
   /** Element ids and names, which the browser offers as globals. */
   ids: string[];

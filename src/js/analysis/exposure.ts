@@ -291,10 +291,11 @@ class Exposer {
     for (const [site, sinks] of findings.sinks) {
       for (const sink of sinks) {
         this.cause = sink.cause;
-        if (sink.kind === "markup")
-          for (const piece of sources.wholesOrPieces(sink.texts)) markup.set(piece, sink.cause);
-        else if (sink.kind === "compiled") this.exposeCompiled(sink.texts, evals.get(site));
-        else this.applySink(sink, sources.wholesOrPieces(sink.texts));
+        const pieces = sources.wholesOrPieces(sink.texts);
+        if (sink.kind === "compiled") this.exposeCompiled(sink.texts, evals.get(site));
+        else if (sink.kind !== "markup") this.applySink(sink, pieces);
+        // An id of the page's names an element already.
+        else for (const piece of pieces) if (!this.surroundings.ids.has(piece)) markup.set(piece, sink.cause);
       }
     }
     // Markup may be written in several steps.

@@ -14,7 +14,7 @@ export interface Surroundings {
   handlers: FunctionNode[];
   /** The ids of the page's elements. */
   ids: ReadonlySet<string>;
-  /** What the markup spells: its tags, texts and attributes' values, and apart from those each handler as an attribute. */
+  /** What the markup spells: its texts and attributes' values, and apart from those each handler as an attribute. */
   page: { texts: readonly string[]; handlers: readonly string[] };
   /** The names that a form's controls may have. */
   controls: ReadonlySet<string>;

@@ -6,10 +6,11 @@ import { BROWSER_NAMES } from "../../platform/verdict.ts";
 import { Random } from "../../search/random.ts";
 import { targets } from "../../targets/index.ts";
 import { openSession } from "../../verify/session.ts";
+import { PAUSE } from "../page/staging.ts";
 import { recompressPng } from "../png/recompress.ts";
 import { loadContexts } from "./contexts.ts";
 import { filesIn } from "./files.ts";
-import { zipBytePackers } from "./packers.ts";
+import { htmlBytePackers, introBytePackers, zipBytePackers } from "./packers.ts";
 
 /** Records of seven bytes, each field of which moves a little from the last record's, as in a level. */
 function level(count: number, seed = 1): Buffer {
@@ -27,6 +28,17 @@ const noise = (size: number): Buffer => {
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString("base64");
 const address = (bytes: Uint8Array): string => `data:;base64,${base64(bytes)}`;
 const [plain, mixed] = zipBytePackers;
+
+test("a decoder that runs after the page has loaded takes no page whose microtasks need their turn", () => {
+  const jobWith = (markup: string) => ({
+    ...jobFor(`fetch("${address(level(400))}")`),
+    page: { doctype: "", markup, markupAfter: "", handlers: [], ids: [], assets: {} },
+  });
+  for (const packer of [htmlBytePackers[0], introBytePackers[0]]) {
+    expect(packer.open(jobWith("<p>"))).toBeDefined();
+    expect(packer.open(jobWith(`<script src=${PAUSE}></script>`))).toBeUndefined();
+  }
+});
 
 test.each([
   ["one file", `fetch("${address(level(400))}")`],

@@ -2,6 +2,7 @@
 import { brotli } from "../brotli/brotli.ts";
 import type { Packer } from "../packer.ts";
 import { earlyJob, inString, inUnits, lateJob, refetched } from "../page/mix-stacks.ts";
+import { fromScript, late } from "../page/page-packers.ts";
 import { meetsCharsetTag, selfReading } from "../page/self-reading.ts";
 import { type Coder, staged } from "../page/staged.ts";
 import { earlyLayers, lateLayers } from "../page/staging.ts";
@@ -31,14 +32,14 @@ export const htmlBytePackers: Packer[] = pair(
   lateLayers,
   mixWithBytes(inUnits),
   containerWithBytes(utf16, lateJob),
-);
+).map((packer) => fromScript(late(packer)));
 
 export const introBytePackers: Packer[] = pair(
   ["deflate", "self-reading"],
   (job) => lateLayers(job, meetsCharsetTag),
   mixWithBytes(refetched),
   containerWithBytes(selfReading, lateJob),
-);
+).map((packer) => fromScript(late(packer)));
 
 export const brotliBytePackers: Packer[] = pair(
   ["brotli", "brotli"],

@@ -45,13 +45,13 @@ const standIn = (packer: Packer): Packer => ({
 });
 
 /** For a packer that unpacks after its page has loaded. */
-const late = (packer: Packer): Packer => ({
+export const late = (packer: Packer): Packer => ({
   ...packer,
   open: (job, tuning) => (pauses(job) ? undefined : packer.open(job, tuning)),
 });
 
 /** For a packer that would have to write a handler's whole page. */
-const fromScript = (packer: Packer): Packer => ({
+export const fromScript = (packer: Packer): Packer => ({
   ...packer,
   open: (job, tuning) => packer.open(outOfHandler(job), tuning),
   pack: (job, tuning) => packer.pack(outOfHandler(job), tuning),
