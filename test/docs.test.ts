@@ -51,12 +51,20 @@ async function expectToRun(folder: string, words: string[]): Promise<string> {
 }
 
 test("every kind of example is one that is checked here, or can't run", () => {
-  const checked = ["", "span", "sh", "console", "ts", "glsl", "json", "jsonc"];
+  const checked = ["", "span", "sh", "console", "ts", "glsl", "json", "jsonc", "html"];
   // Two lines of a rewrite's fixture, and a decoder with names for its blanks.
   const others = examples.filter(({ language }) => !checked.includes(language));
   expect(new Set(others.map(({ page, language }) => `${page} ${language}`))).toEqual(
     new Set(["docs/packers.md js", "docs/rewrites.md diff", `${TUTORIAL} diff`]),
   );
+});
+
+test("the readable page builds to no more than the one that is shown for it", async () => {
+  const [readable, shown] = written("html");
+  const folder = folderWith({ "index.html": readable.text });
+  const words = "build index.html --target html --effort quick --no-verify --json".split(" ");
+  expect(written("html")).toHaveLength(2);
+  expect(JSON.parse(await expectToRun(folder, words)).bytes).toBeLessThanOrEqual(shown.text.trim().length);
 });
 
 describe("commands", () => {

@@ -21,7 +21,7 @@ import type { BuildOptions } from "./project.ts";
 import type { Finished, Task } from "./task.ts";
 
 /** With enough repeats for crush to win clearly. */
-const DEMO = `${SHORT_DEMO}\ndocument.title = "${"dots and more dots, ".repeat(4)}";`;
+const DEMO = `${SHORT_DEMO}\ndocument.title = "${"dots and more dots, ".repeat(3)}";`;
 
 /** Whether a result differs in a browser. Undefined for no answer. */
 type Differs = (result: Finished, browser: BrowserName) => boolean | undefined;

@@ -20,6 +20,8 @@ export const aliases: Rewrite = {
     const { root, script } = draft;
     if (script.exposure.anyGlobal || script.host.runs !== "once") return;
     const tiny = isTiny(draft);
+    // An alias would leave a `with` nothing to shorten.
+    const isEager = tiny && !script.settings.allow.includes("with");
     for (const finds of [isFunctionOrLiteral, isObject]) {
       const { scopes } = draft;
       const repeats = new Map<string, T.Expression[]>();
@@ -33,7 +35,7 @@ export const aliases: Rewrite = {
       for (const [key, uses] of repeats) {
         const [first] = uses;
         const saving = (roughLength(first) - 1) * (uses.length - 1) - 4;
-        if (saving < (tiny ? LEAST_IF_TINY : LEAST_SAVING) || !draft.offer(first, tiny && saving > 0))
+        if (saving < (tiny ? LEAST_IF_TINY : LEAST_SAVING) || !draft.offer(first, isEager && saving > 0))
           continue;
         const alias = make.binding(key.replace(/\W/g, "").slice(0, 20), first.at);
         for (const use of uses) scopes.replace(use, nameHolding(alias, use.holds, use.at));
