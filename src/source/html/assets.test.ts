@@ -124,6 +124,15 @@ describe("a zip has entries under their own names for", () => {
       { "a.js": 'import "./b.js"', "b.js": 'export * from "./c.js"', "c.js": "" },
     ],
     [
+      "a module worker that computes a name",
+      'new Worker("a.js", { type: "module" })',
+      {
+        "a.js": 'import { n } from "./b.js"; fetch("c" + n + ".bin")',
+        "b.js": "export let n = 1",
+        "c1.bin": "",
+      },
+    ],
+    [
       "a worker that reads its query",
       'new Worker("a.js?seed=1")',
       { "a.js": "postMessage(location.search)" },

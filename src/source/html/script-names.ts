@@ -61,9 +61,12 @@ export function wordsIn({ code }: Script): string[] {
 export function namesIn(script: Script, elsewhere: Set<string>): ScriptNames {
   const plain = parseAs(script.code, [script.kind], script.locate);
   const isComputed = ({ address }: Load): boolean => plainText(address) === undefined;
-  const outline = [...loadsIn(plain.nodes), ...holesIn(plain.nodes)].some(isComputed)
-    ? new Outline(script)
-    : undefined;
+  // The values of a module that is loaded as a file come from others too, and so can't be traced in it.
+  const isLinked = plain.tree.body.some(({ type }) => /^(?:Import|Export)/.test(type));
+  const outline =
+    !isLinked && [...loadsIn(plain.nodes), ...holesIn(plain.nodes)].some(isComputed)
+      ? new Outline(script)
+      : undefined;
   const parsed = outline?.parsed ?? plain;
   const { nodes, code, locate } = parsed;
   // A classic script's names are also members of the window, and in reach of code in a string.
