@@ -2,18 +2,14 @@ import type { Library } from "../../program/host.ts";
 import type { Cause } from "../../program/obstacles.ts";
 import { dynamicCopyOf, freeBinding, pin, type Resolved, share } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
-import { walk } from "../syntax/walk.ts";
 import { analyseFlow, type Flow } from "./flow.ts";
+import { FunctionKeeper, type Pins } from "./function-keeper.ts";
 import { mayBeOnElement, outerNamesIn } from "./handlers.ts";
-import { type Callable, holderOf, isOnlyRun } from "./kept-functions.ts";
-import { meantAsFunctionTexts } from "./meant-functions.ts";
 import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, namesMadeOf, SCRIPT_URLS } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { ANY_TEXT, mayBe, OUTSIDE, type Texts, wordsOf } from "./texts.ts";
-import type { Thing } from "./thing.ts";
-import { FOREIGN } from "./value.ts";
 import { isWindowName } from "./window-names.ts";
 
 /** What code that we can't see into may know of the program's names. */
@@ -137,6 +133,17 @@ class Exposer {
         this.pin(binding, declared && !declared.isVar ? "variable" : "window");
       else this.exposeProperty(name, "followed");
     }
+  }
+
+  private asPins(): Pins {
+    return {
+      words: this.result.words,
+      blame: (cause) => {
+        this.cause = cause;
+      },
+      pin: (binding, followed) => this.pin(binding, followed),
+      exposeName: (name) => this.exposeName(name),
+    };
   }
 
   private noteLostGlobals(): void {
@@ -280,7 +287,8 @@ class Exposer {
     }
     this.cause = findings.windowIsListed;
     if (this.cause) this.exposeByKey(ANY_TEXT);
-    this.keepFunctions(flow);
+    const keeper = new FunctionKeeper(this.input, this.scopes, this.asPins());
+    this.changed = keeper.keep(flow) || this.changed;
   }
 
   private applySinks({ findings, sources }: Flow): void {
@@ -359,70 +367,4 @@ class Exposer {
     else this.result.anyGlobal = true;
     for (const name of this.globalNames) if (mayBe(key, name)) this.exposeProperty(name, "lost");
   }
-
-  private keepFunctions({ findings, things }: Flow): void {
-    const { asksUnknownForName: name, askedOfCallee, askedForName, askedForLength, inspected } = findings;
-    const length = askedOfCallee.get("length");
-    const meant = meantAsFunctionTexts(this.input.root, this.scopes);
-    const meaning = (thing: Thing): Cause | undefined => {
-      const site = meant.find(
-        ({ holds }) => holds && (holds.things.includes(thing) || (thing.escaped && holds.kinds & FOREIGN)),
-      );
-      return site && { at: site.at, how: "inspected" };
-    };
-    for (const thing of things.filter(({ kind }) => kind === "function")) {
-      const node = nodeOf(thing);
-      if (!node) continue;
-      this.cause = askedForName.get(thing) ?? (thing.escaped && name);
-      // One that has its name from a key keeps that too. Of those that are only unknown values, a class is worth it.
-      const isWanted =
-        askedForName.has(thing) || askedOfCallee.has("name") || thing.classNode || thing.instance;
-      if (this.cause && !this.keepName(node) && isWanted) this.keepText(node);
-      this.cause = inspected.get(thing) ?? meaning(thing);
-      if (this.cause) this.keepText(node);
-      if (thing.code && (askedForLength.has(thing) || (thing.escaped && length)))
-        this.keepLength(thing.code.node);
-    }
-  }
-
-  /** Keeps the name that a declaration or an assignment gives a function or a class. False if it has its name from elsewhere. */
-  private keepName(node: Callable): boolean {
-    const variable = node.self?.binding ?? holderOf(node, this.scopes);
-    if (variable) this.pin(variable, "variable");
-    // The name may be put into a string of code.
-    if (variable && this.surroundings.runsStrings) this.exposeName(variable.name);
-    return variable !== undefined;
-  }
-
-  private keepLength(node: T.FunctionNode): void {
-    this.changed ||= !node.keepsLength;
-    node.keepsLength = true;
-  }
-
-  /** A function whose text is run may still be minified. Any other keeps its text. */
-  private keepText(node: Callable): void {
-    if (node.verbatim !== undefined || (node.type === "Function" && node.portable)) return;
-    this.changed = true;
-    const holder = holderOf(node, this.scopes);
-    const isRun = isOnlyRun(node, this.scopes);
-    if (isRun) Object.assign(node, { portable: true });
-    else Object.assign(node, { verbatim: this.input.sourceOf(node) });
-    if (!isRun && this.cause) this.surroundings.causes.set(node, this.cause);
-    if (holder && !isRun) this.pin(holder);
-    // A method's text starts with its key.
-    const parent = this.scopes.parentOf(node);
-    walk(parent?.type === "Property" ? parent : node, (inner) => {
-      if (inner.type !== "Name" && inner.type !== "Store") return;
-      const { binding } = inner;
-      const { scope } = this.scopes.variable(binding);
-      if (scope ? !this.scopes.isWithin(scope, node) : this.isWritten(binding)) this.pin(binding);
-      if (!scope && this.surroundings.madeGlobals.has(binding.name))
-        this.surroundings.lostGlobals.add(binding.name);
-      if (!isRun) this.result.words.add(binding.name);
-    });
-  }
-}
-
-function nodeOf({ classNode, code }: Thing): Callable | undefined {
-  return classNode ?? code?.node;
 }
