@@ -42,6 +42,7 @@ function sessionOf(runOf: (site: Site) => Run | Promise<Run>): Pick<Session, "vi
       missing: none,
       notices: none,
       screenshot: async () => new Uint8Array(),
+      site,
     });
   };
   return { visit, replay: (site, options) => playPlainly({ visit }, site, options) };
