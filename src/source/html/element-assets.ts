@@ -87,11 +87,19 @@ export function textsOf(element: Element): string[] {
   return [...textOf(element).split(/["'\n]/), ...names.map((name) => attribute(element, name) ?? "")];
 }
 
-/** An element's handlers and `javascript:` links, by attribute. One that doesn't parse loads nothing. */
-export function handlersOf({ properties }: Element, locate: Code["locate"]): [string, Code][] {
-  return Object.entries(properties).flatMap(([name, value]): [string, Code][] => {
-    if (typeof value !== "string" || !(name.startsWith("on") || SCRIPT_LINK.test(value))) return [];
-    const code = name.startsWith("on") ? value : decodePercents(value.replace(SCRIPT_LINK, ""));
+/** The code of an element's handlers and `javascript:` links, by attribute. */
+export function attributeCodeOf({ properties }: Element): [name: string, code: string][] {
+  return Object.entries(properties).flatMap(([name, value]): [string, string][] => {
+    if (typeof value !== "string") return [];
+    if (name.startsWith("on")) return [[name, value]];
+    const link = SCRIPT_LINK.test(value) && value.replace(SCRIPT_LINK, "");
+    return link ? [[name, decodePercents(link)]] : [];
+  });
+}
+
+/** The same, parsed. One that doesn't parse loads nothing. */
+export function handlersOf(element: Element, locate: Code["locate"]): [string, Code][] {
+  return attributeCodeOf(element).flatMap(([name, code]): [string, Code][] => {
     try {
       return [[name, { code, kind: parseAs(code, ["script"], locate).kind, hot: [], locate }]];
     } catch (error) {

@@ -8,13 +8,14 @@ import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { SourceContext } from "../script.ts";
 import { Assets } from "./assets.ts";
+import { attributeCodeOf } from "./element-assets.ts";
 import { FollowedPage } from "./followed.ts";
 import { isImportMap } from "./import-map.ts";
 import { takeMainHandler } from "./main-handler.ts";
 import { dropPadding } from "./minify.ts";
 import { namedElementsIn, namesOf } from "./named-elements.ts";
 import { outsideScripts } from "./outside-scripts.ts";
-import { decodePercents, PageFile } from "./page-file.ts";
+import { PageFile } from "./page-file.ts";
 import { textsIn } from "./page-texts.ts";
 import { parseMarkup } from "./parse-markup.ts";
 import { placeScripts, SLOT, standIn } from "./place-scripts.ts";
@@ -241,11 +242,6 @@ async function takeInLink({ element, parent }: Placed, { page, styles, view, hea
   replace(parent, element, elementWith("style", css, { media, title }));
 }
 
-function handlersOf({ properties }: Element): string[] {
-  return Object.entries(properties).flatMap(([name, value]) => {
-    if (typeof value !== "string" || value === SLOT) return [];
-    if (name.startsWith("on")) return [value];
-    const link = /^\s*javascript:(.*)/is.exec(value)?.[1];
-    return link ? [decodePercents(link)] : [];
-  });
+function handlersOf(element: Element): string[] {
+  return attributeCodeOf(element).flatMap(([, code]) => (code === SLOT ? [] : code));
 }
