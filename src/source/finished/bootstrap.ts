@@ -1,11 +1,11 @@
 // A page whose code has the browser decompress the program: from the page's own file, as a PNG or a stream, or from
 // an address.
 import type { Element, ElementContent, Nodes, Root } from "hast";
+import { attribute, elementsOf, textOf } from "../../embedded/markup/tree.ts";
+import { shortestMarkup } from "../../embedded/markup/write.ts";
 import { readScript } from "../../js/script.ts";
 import { percentEscape, toLatin1 } from "../../packers/bytes.ts";
 import { plainText } from "../../text/syntax.ts";
-import { attribute, elementsOf, textOf } from "../html/tree.ts";
-import { shortestMarkup } from "../html/write-markup.ts";
 import { encodeAs } from "./charsets.ts";
 import { headOf, isBootstrap, isCall, isOfDocument, launchAt, statementsOf, tryParse } from "./decoders.ts";
 import { withoutNoise } from "./inline.ts";

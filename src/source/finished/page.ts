@@ -1,15 +1,15 @@
 // Takes the decoders out of a page: its bootstrap, its scripts, the scripts beside it, and its handlers.
 import type { Element, Root } from "hast";
 import { basename, dirname } from "pathe";
+import { parseMarkup } from "../../embedded/markup/parse.ts";
+import { attribute, elementsOf, textOf } from "../../embedded/markup/tree.ts";
+import { shortestMarkup } from "../../embedded/markup/write.ts";
 import { toLatin1 } from "../../packers/bytes.ts";
 import { fitsInPage } from "../../packers/pasted/literal.ts";
 import { type Edit, editedText } from "../../text/edit.ts";
 import { plainText } from "../../text/syntax.ts";
 import { escapeName, pathOf } from "../html/page-file.ts";
-import { parseMarkup } from "../html/parse-markup.ts";
 import { kindOf } from "../html/scripts.ts";
-import { attribute, elementsOf, textOf } from "../html/tree.ts";
-import { shortestMarkup } from "../html/write-markup.ts";
 import { unpackBootstrap } from "./bootstrap.ts";
 import { charsetOf, decodeAs } from "./charsets.ts";
 import {

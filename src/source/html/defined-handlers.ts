@@ -1,10 +1,10 @@
+import { attributeNameOf } from "../../embedded/markup/parse.ts";
+import type { Placed } from "../../embedded/markup/tree.ts";
 import type { Edit } from "../../text/edit.ts";
 import { parseAs } from "../../text/syntax.ts";
 import { withDefined } from "../define.ts";
 import { handlersOf, setHandler } from "./element-assets.ts";
 import type { PageFile } from "./page-file.ts";
-import { attributeNameOf } from "./parse-markup.ts";
-import type { Placed } from "./tree.ts";
 
 /** Puts the constants of `--define` into the markup's handlers. Gives the edits that do the same to the author's page. */
 export async function defineInHandlers(elements: Placed[], page: PageFile): Promise<Edit[]> {

@@ -1,12 +1,12 @@
 // What a page's elements say about files.
 import type { Element } from "hast";
+import { attribute, textOf } from "../../embedded/markup/tree.ts";
 import { InputError, ignoreInputError } from "../../text/input-error.ts";
 import { parseAs } from "../../text/syntax.ts";
 import type { Assets } from "./assets.ts";
 import type { Code } from "./code.ts";
 import type { Use } from "./loads.ts";
 import { decodePercents } from "./page-file.ts";
-import { attribute, textOf } from "./tree.ts";
 
 const SOURCE = { src: "shown" } as const;
 const BACKGROUND = { background: "shown" } as const;

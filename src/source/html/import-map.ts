@@ -1,7 +1,7 @@
 import type { Element } from "hast";
+import { attribute, textOf } from "../../embedded/markup/tree.ts";
 import { InputError } from "../../text/input-error.ts";
 import type { PageFile } from "./page-file.ts";
-import { attribute, textOf } from "./tree.ts";
 
 export function isImportMap(element: Element): boolean {
   return element.tagName === "script" && attribute(element, "type")?.trim().toLowerCase() === "importmap";

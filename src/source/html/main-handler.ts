@@ -1,5 +1,6 @@
 // A page whose program is in an attribute, as in `<svg onload=…>`.
 import type { Element } from "hast";
+import type { Placed } from "../../embedded/markup/tree.ts";
 import type { View } from "../../js/analysis/uses/page-view.ts";
 import type { Handler } from "../../packers/packer.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
@@ -17,7 +18,6 @@ import { handlerScope, parametersOf } from "./handler-scope.ts";
 import type { PageFile } from "./page-file.ts";
 import { SLOT } from "./place-scripts.ts";
 import type { Script } from "./scripts.ts";
-import type { Placed } from "./tree.ts";
 
 interface Attribute {
   element: Element;

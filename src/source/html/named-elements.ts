@@ -1,9 +1,9 @@
 import { parseExpressionAt } from "acorn";
 import type { Element, Root } from "hast";
+import { attribute, elementsOf, textOf } from "../../embedded/markup/tree.ts";
 import type { PageElement } from "../../packers/packer.ts";
 import { isName } from "../../text/syntax.ts";
 import { SLOT } from "./place-scripts.ts";
-import { attribute, elementsOf, textOf } from "./tree.ts";
 
 export const namesOf = (element: Element): string[] =>
   ["id", "name"].flatMap((key) => attribute(element, key) || []);

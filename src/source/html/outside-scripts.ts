@@ -1,8 +1,8 @@
 import type { Element, Root } from "hast";
+import { elementsOf, elementWith, type Placed, replace } from "../../embedded/markup/tree.ts";
 import { ImportMap, isImportMap } from "./import-map.ts";
 import type { PageFile } from "./page-file.ts";
 import { isOutside, kindOf } from "./scripts.ts";
-import { elementsOf, elementWith, type Placed, replace } from "./tree.ts";
 
 /**
  * The scripts that stay in the markup because they load outside code. The program is no module in the result, so one

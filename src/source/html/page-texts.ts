@@ -1,6 +1,6 @@
 import type { Root } from "hast";
+import { attribute, elementsOf, textOf } from "../../embedded/markup/tree.ts";
 import { kindOf } from "./scripts.ts";
-import { attribute, elementsOf, textOf } from "./tree.ts";
 
 /** All that a script could read out of the page, and then use as a name, as markup or as code. */
 export function textsIn(root: Root): string[] {

@@ -1,4 +1,5 @@
 import type { Element, Root, RootContent } from "hast";
+import { elementsOf, elementWith, type Placed, replace } from "../../embedded/markup/tree.ts";
 import { INPUT_EVENTS } from "../../js/analysis/host/corrections.ts";
 import { wordsOf } from "../../js/analysis/texts.ts";
 import type { Needs } from "../../packers/packer.ts";
@@ -13,7 +14,6 @@ import { asClassic } from "./lift.ts";
 import { type Gap, type Group, Merger, membersOf } from "./merge.ts";
 import type { PageFile } from "./page-file.ts";
 import { isDeferred, kindOf, type Script } from "./scripts.ts";
-import { elementsOf, elementWith, type Placed, replace } from "./tree.ts";
 
 /** What the element holds in which the program runs. No parsed text has half a surrogate pair. */
 export const SLOT = "\ud800";

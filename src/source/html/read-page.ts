@@ -1,5 +1,16 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
+import { dropPadding } from "../../embedded/markup/padding.ts";
+import { parseMarkup } from "../../embedded/markup/parse.ts";
+import {
+  attribute,
+  elementsOf,
+  elementWith,
+  type Placed,
+  replace,
+  textOf,
+} from "../../embedded/markup/tree.ts";
+import { shortestMarkup } from "../../embedded/markup/write.ts";
 import { type View, viewOf, withStyles } from "../../js/analysis/uses/page-view.ts";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
 import { PAUSE } from "../../packers/page/staging.ts";
@@ -12,19 +23,15 @@ import { attributeCodeOf } from "./element-assets.ts";
 import { FollowedPage } from "./followed.ts";
 import { isImportMap } from "./import-map.ts";
 import { takeMainHandler } from "./main-handler.ts";
-import { dropPadding } from "./minify.ts";
 import { namedElementsIn, namesOf } from "./named-elements.ts";
 import { outsideScripts } from "./outside-scripts.ts";
 import { PageFile } from "./page-file.ts";
 import { textsIn } from "./page-texts.ts";
-import { parseMarkup } from "./parse-markup.ts";
 import { placeScripts, SLOT, standIn } from "./place-scripts.ts";
 import { compileScripts, kindOf, liftScriptsFromSvg } from "./scripts.ts";
 import { otherSeatsIn, seatIn } from "./seats.ts";
 import { seesPlaces } from "./sees-places.ts";
 import { type Seen, Styles } from "./styles.ts";
-import { attribute, elementsOf, elementWith, type Placed, replace, textOf } from "./tree.ts";
-import { shortestMarkup } from "./write-markup.ts";
 
 /** What taking in an element needs to know. */
 interface Intake {

@@ -1,6 +1,7 @@
 import type { Plugin } from "esbuild";
 import type { Element, Nodes, Root } from "hast";
 import { resolve } from "pathe";
+import { attribute, elementsOf, type Placed, replace, textOf } from "../../embedded/markup/tree.ts";
 import { runsOf } from "../../js/analysis/uses/script-runs.ts";
 import { InputError } from "../../text/input-error.ts";
 import { type Extent, isInside } from "../../text/syntax.ts";
@@ -15,7 +16,6 @@ import { defineInHandlers } from "./defined-handlers.ts";
 import { ImportMap, isImportMap } from "./import-map.ts";
 import { asClassic } from "./lift.ts";
 import { isRemote, type PageFile, PUBLIC } from "./page-file.ts";
-import { attribute, elementsOf, type Placed, replace, textOf } from "./tree.ts";
 
 export interface Script extends Placed {
   compiled: Code;

@@ -1,12 +1,12 @@
 // The other places in a small page from which its program could start.
 import type { Element, Parents, Root } from "hast";
+import { elementsOf, elementWith, replace, textOf } from "../../embedded/markup/tree.ts";
+import { shortestMarkup } from "../../embedded/markup/write.ts";
 import { hidesItsSeat, type View } from "../../js/analysis/uses/page-view.ts";
 import type { Handler, Seat } from "../../packers/packer.ts";
 import { handlerScope } from "./handler-scope.ts";
 import { holdsProgram } from "./named-elements.ts";
 import { SLOT } from "./place-scripts.ts";
-import { elementsOf, elementWith, replace, textOf } from "./tree.ts";
-import { shortestMarkup } from "./write-markup.ts";
 
 /** In a longer page, a few bytes of tags aren't worth parsing it again and again. */
 const LONGEST_MARKUP = 1000;

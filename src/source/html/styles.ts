@@ -1,12 +1,12 @@
 import { type CSSToken, TokenType } from "@csstools/css-tokenizer";
 import { dirname } from "pathe";
+import { isFiller, type Part, partsOf, textOfTokens, tightened } from "../../embedded/css/parts.ts";
 import { toUtf8 } from "../../packers/bytes.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { InputError, ignoreInputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
 import { translate } from "../esbuild.ts";
 import type { Assets } from "./assets.ts";
-import { isFiller, type Part, partsOf, textOfTokens, tightened } from "./css-parts.ts";
 import type { PageFile } from "./page-file.ts";
 
 /** What scripts may read of a sheet: its text, the rules and values that a browser makes of it, or neither. */

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { parse, serialize } from "parse5";
 import { expect, test } from "vitest";
-import { parseMarkup } from "./parse-markup.ts";
-import { shortestMarkup } from "./write-markup.ts";
+import { parseMarkup } from "./parse.ts";
+import { shortestMarkup } from "./write.ts";
 
 function shortened(markup: string): string | undefined {
   const { root, doctype } = parseMarkup(markup);

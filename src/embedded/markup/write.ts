@@ -1,7 +1,7 @@
 // The shortest markup that parses to a given tree. A tag is left out only if the parser, asked again, gives that tree.
 import type { Element, Parents, Root } from "hast";
 import { attributeValue } from "../../packers/page/attribute.ts";
-import { attributeNameOf, parseMarkup } from "./parse-markup.ts";
+import { attributeNameOf, parseMarkup } from "./parse.ts";
 import { attribute, childrenOf } from "./tree.ts";
 
 const EMPTY =
