@@ -140,6 +140,17 @@ describe.each(BROWSER_NAMES)("in %s", (browser) => {
     await expectLogs((await built(GAME, js13k, "deflate-zip")).source, [GAME_LOG]);
   });
 
+  test("a png whose image comes before its page's events loads it again", async () => {
+    const { result } = await built(GAME, intro, "png");
+    const [[path, file]] = Object.entries(result.files);
+    const text = Buffer.from(file.bytes).toString("latin1");
+    // Of the same length, and true only at the first load.
+    const [asked, forced] = ["!performance.timing.domContentLoadedEventEnd", "!this.again&&(this.again=1)"];
+    expect(text).toContain(asked);
+    const bytes = Buffer.from(text.replace(asked, forced.padEnd(asked.length - 1, "+0") + 0), "latin1");
+    await expectLogs({ ...result, files: { [path]: { ...file, bytes } } }, [GAME_LOG]);
+  });
+
   test.each(WAYS)("$id keeps a page's order, events, names, styles and assets", async ({ target, id }) => {
     await expectLogs((await built(GAME, target, id)).result, [GAME_LOG]);
   });

@@ -18,6 +18,8 @@ const BOOTSTRAP_AT = 33;
 /** The widest image that every browser draws. */
 const WIDEST = 16000;
 const TAG_OPEN = 60;
+/** An image can load just before its page fires `DOMContentLoaded`, which the new document would get too. It then loads again. */
+const UNLESS_TOO_EARLY = "if(!performance.timing.domContentLoadedEventEnd)src+=0;else";
 
 /** Draws each pixel at the canvas's corner and reads it. Writing the page then wipes the PNG's text away. */
 function bootstrapOf(job: PackJob, size: number, width: number, ascii: boolean): string {
@@ -28,7 +30,8 @@ function bootstrapOf(job: PackJob, size: number, width: number, ascii: boolean):
   const loop = `for(${text}=${offset}='';${size}+${offset};${append})drawImage(this,${place})`;
   // In a handler, `write` and `close` are the document's.
   const write = `write(${ascii ? text : `decodeURIComponent(escape(${text}))`})`;
-  const code = `with(C.getContext\`2d\`)${loop};${closesItself(job) ? write : `close(${write})`}`;
+  const decode = `with(C.getContext\`2d\`)${loop};${closesItself(job) ? write : `close(${write})`}`;
+  const code = job.needs.loadEvents ? `${UNLESS_TOO_EARLY}{${decode}}` : decode;
   // The image and the packed bytes are the canvas's fallback content, which isn't shown.
   return `${charsetTag(job)}<canvas id=C><img src=# onload=${names ? code : `"var ${text},${offset};${code}"`}>`;
 }

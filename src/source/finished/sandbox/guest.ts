@@ -122,6 +122,7 @@ if (root) {
     write: members.write,
     close: members.close,
     event: only("an event", {}),
+    performance: only("performance", { timing: only("its timing", { domContentLoadedEventEnd: 1 }) }),
     self: globalThis,
     window: globalThis,
     location: only("the location", { href: "#", [Symbol.toPrimitive]: () => "#" }),
