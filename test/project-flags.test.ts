@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { readInputs } from "../src/compile/inputs.ts";
 import { referenceSite } from "../src/compile/reference.ts";
-import { type BuildOptions, build, nodePlatform } from "../src/index.ts";
+import { type BuildOptions, build, nodePlatform, verify } from "../src/index.ts";
 import { splitExternal } from "../src/source/outside.ts";
 import { openSession, type Session } from "../src/verify/session.ts";
 import { folderWith } from "./support/folder.ts";
@@ -43,12 +43,29 @@ describe("--define", () => {
   test.each<[string, Record<string, string>, Flags?]>([
     ["a script", { "main.js": code }],
     ["a contest's script", { "main.js": code }, { target: "js1k", packer: "plain" }],
+    [
+      "a dweet that ends its own function",
+      { "main.js": `t||run()};{run=_=>{${code}}` },
+      { target: "dwitter", packer: "plain" },
+    ],
     ["a module's imports", { "main.js": 'import "./part.js"', "part.js": `${code};export{}` }],
     ["a page's scripts", { "index.html": "<script src=a.js></script>", "a.js": code }],
     ["a page's modules", { "index.html": `<script type=module>${code}</script>` }],
     ["a handler", { "index.html": `<body onload='${code}'>` }],
   ])("reaches %s", async (_, files, flags) => {
     expect(await expectLogs(files, { define, ...flags }, ["kiln", "1"])).not.toContain("DEBUG");
+  });
+
+  test("gives `verify` the source that was built", async () => {
+    const options = optionsFor({ "main.js": "console.log(LEVEL)" }, { define: { LEVEL: "2" } });
+    const { out } = await build(options, {}, platform);
+    const differs = async (LEVEL: string): Promise<boolean> => {
+      const flags = { target: "js13k", browsers: ["chromium" as const], verifyTime: 2, define: { LEVEL } };
+      return (
+        (await verify({ entry: options.entry, built: out, ...flags }, platform)).difference !== undefined
+      );
+    };
+    expect([await differs("2"), await differs("3")]).toEqual([false, true]);
   });
 
   test("is merged with the config's, name by name", async () => {

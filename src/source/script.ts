@@ -1,7 +1,7 @@
 import type { Bundler } from "../platform/platform.ts";
-import { FRAME_END, FRAME_HEAD, type Source, type Translated } from "../program/program.ts";
+import type { Source, Translated } from "../program/program.ts";
 import { applyEdits } from "../text/edit.ts";
-import { InputError, ignoreInputError } from "../text/input-error.ts";
+import { InputError } from "../text/input-error.ts";
 import { refuseHopelessNesting } from "../text/nesting.ts";
 import {
   declaredNames,
@@ -15,6 +15,7 @@ import {
 } from "../text/syntax.ts";
 import { positionIn, type TextFile } from "../text/text-file.ts";
 import { type Bundle, bundle } from "./bundle.ts";
+import { readClosedFrame } from "./closed-frame.ts";
 import { refuseDeclaredEnums } from "./declared-enums.ts";
 import { type Constants, withDefined } from "./define.ts";
 import { extensionOf, LOADERS } from "./esbuild.ts";
@@ -68,7 +69,8 @@ export async function readScript(
   const isModule = /^\.m[jt]s$/.test(extension) || options?.moduleDetection?.toLowerCase() === "force";
   const known = kind ?? (isModule ? "module" : undefined);
 
-  const closed = !typed && !known && context.host.runs === "frame" ? closedFrameOf(entry) : undefined;
+  const closed =
+    !typed && !known && context.host.runs === "frame" ? await readClosedFrame(entry, context) : undefined;
   if (closed) return closed;
   const alone = typed ? await stripTypes(entry, options, context) : parsePlain(entry, known);
   if (alone) refuseStrayWords(alone, context.host);
@@ -109,20 +111,6 @@ function refuseStrayWords({ tree, locate }: Parsed, { runs }: KitHost): void {
     ? "A dweet is the body of a plain function, so it can't await."
     : "'return' outside of function";
   throw new InputError(message, locate(stray.start));
-}
-
-/** A dweet that is no function's body, but is a script inside the site's braces, as one with `};{` is. */
-function closedFrameOf(entry: TextFile): Translated | undefined {
-  const locate = (offset: number) =>
-    positionIn(entry, Math.min(Math.max(offset - FRAME_HEAD.length, 0), entry.text.length));
-  try {
-    const { code, tree } = parseAs(FRAME_HEAD + entry.text + FRAME_END, ["script"], locate);
-    const returns = outsideFunctions(tree).some(({ type }) => type === "ReturnStatement");
-    if (tree.body.length === 1 || returns) return undefined;
-    return { code, kind: "script", hot: [], locate, closesFrame: true };
-  } catch (error) {
-    return ignoreInputError(error);
-  }
 }
 
 function parsePlain(entry: TextFile, kind: Source["kind"] | undefined): Parsed {
