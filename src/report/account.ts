@@ -26,8 +26,9 @@ export interface Account {
 /** `source` has the values that the result has. */
 export function accountOf(source: Source, { scripts, thrown }: Verdict): Account {
   const position = thrown?.place && positionOf(source, thrown.place);
+  const reach = reachOf(source, scripts);
   return {
-    reach: reachOf(source, scripts),
+    reach: reach && thrown ? { ...reach, isUpperBound: true } : reach,
     thrown: thrown && {
       message: thrown.message,
       frame: thrown.frame,

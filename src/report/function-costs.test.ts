@@ -1,24 +1,28 @@
 import { expect, test } from "vitest";
-import { positionIn } from "../text/text-file.ts";
+import { compile } from "../../test/support/compile.ts";
 import { functionCosts } from "./function-costs.ts";
+import { heatMap } from "./heat-map.ts";
+import { dearestLines } from "./heat-queries.ts";
 
-test("each cost goes to the innermost function that it came from", () => {
-  const code = "t\nooiioo\nuu";
-  const costs = functionCosts(
-    {
-      origins: Int32Array.of(0, 2, 4, -1, 7),
-      functions: [
-        { name: "outer", start: 2, end: 8 },
-        { name: "", start: 4, end: 6 },
-        { name: "unused", start: 9, end: 11 },
-      ],
-      packed: { file: new Uint8Array(), costs: Float64Array.of(1, 2, 4, 8, 0.5), overhead: 0 },
-    },
-    { code, locate: (offset) => positionIn({ path: "/a.js", text: code }, offset) },
-  );
-  expect(costs).toEqual([
-    { name: "(anonymous)", file: "/a.js", line: 2, cost: 12 },
-    { name: "outer", file: "/a.js", line: 2, cost: 2.5 },
-    { name: "", cost: 1 },
+const SOURCE = `function outer(words) {
+  setInterval(() => {
+    console.log("the dearest line of all, by a long way");
+  });
+  alert(words);
+}
+onclick = outer;
+onkeyup = outer;`;
+
+test("the summary and the heat map give a function one cost, and lines are ranked", async () => {
+  const { source, optimised } = await compile({ "main.js": SOURCE }, { packer: "plain" });
+  const costs = functionCosts(optimised, source);
+  const map = heatMap(source, optimised);
+  expect(costs.map(({ name, line }) => [name, line]).slice(0, 2)).toEqual([
+    ["(anonymous)", 2],
+    ["outer", 1],
   ]);
+  for (const { name, cost } of map.functions)
+    expect(costs).toContainEqual(expect.objectContaining({ name, cost }));
+  expect(costs.reduce((sum, { cost }) => sum + cost, map.decoder)).toBeCloseTo(optimised.packed.file.length);
+  expect(dearestLines(map)[0]).toMatchObject({ line: 3, text: expect.stringMatching(/^console/) });
 });

@@ -1,8 +1,7 @@
-import type { Optimised } from "../program/optimised.ts";
-import type { Source } from "../program/program.ts";
+import { heatMap } from "./heat-map.ts";
 
 export interface FunctionCost {
-  /** Empty for the code outside all functions. */
+  /** Empty for a file's code outside all functions. */
   name: string;
   file?: string;
   line?: number;
@@ -10,34 +9,16 @@ export interface FunctionCost {
   cost: number;
 }
 
-/** For each offset of the code, 1 + the index of the innermost function, or 0. */
-export function functionOwners(functions: Optimised["functions"], length: number): Int32Array {
-  const owners = new Int32Array(length + 1);
-  for (const [index, { start, end }] of functions.entries()) owners.fill(index + 1, start, end);
-  return owners;
-}
-
-/** Dearest first. With the packer's overhead they add up to the file's size. */
+/** The heat map's rows, dearest first. With the packer's overhead they add up to the file's size. */
 export function functionCosts(
-  { origins, functions, packed }: Pick<Optimised, "origins" | "functions" | "packed">,
-  source: Pick<Source, "code" | "locate">,
+  optimised: Parameters<typeof heatMap>[1],
+  source: Parameters<typeof heatMap>[0],
 ): FunctionCost[] {
-  const owners = functionOwners(functions, source.code.length);
-  const totals = new Float64Array(functions.length + 1);
-  let owner = 0;
-  for (const [index, cost] of packed.costs.entries()) {
-    // Punctuation has no origin, and goes with what precedes it.
-    if (origins[index] >= 0) owner = owners[origins[index]] ?? 0;
-    totals[owner] += cost;
-  }
-
-  return Array.from(totals)
-    .flatMap((cost, index): FunctionCost[] => {
-      if (cost === 0) return [];
-      if (index === 0) return [{ name: "", cost }];
-      const { name, start } = functions[index - 1];
-      const position = source.locate(start);
-      return [{ name: name || "(anonymous)", file: position?.file, line: position?.line, cost }];
-    })
+  const { functions, files, generated } = heatMap(source, optimised);
+  return [
+    ...functions.map(({ name, file, line, cost }) => ({ name, file: files[file].path, line, cost })),
+    { name: "(generated code)", cost: generated },
+  ]
+    .filter(({ cost }) => cost !== 0)
     .sort((first, second) => second.cost - first.cost);
 }

@@ -1,7 +1,6 @@
 import type { Optimised } from "../program/optimised.ts";
 import { positionIn } from "../text/text-file.ts";
 import { Attribution, type LexedFile, type Located, type Traced } from "./attribution.ts";
-import { functionOwners } from "./function-costs.ts";
 import { totalCost } from "./heat-queries.ts";
 import type { HeatFile, HeatFunction, HeatMap, HeatPhrase, HeatPiece } from "./heat-types.ts";
 
@@ -58,6 +57,13 @@ export function heatMap(
     pieces,
     phrases: phrasesIn(text, packed.phrases ?? []),
   };
+}
+
+/** For each offset of the code, 1 + the index of the innermost function, or 0. */
+function functionOwners(functions: Optimised["functions"], length: number): Int32Array {
+  const owners = new Int32Array(length + 1);
+  for (const [index, { start, end }] of functions.entries()) owners.fill(index + 1, start, end);
+  return owners;
 }
 
 /** `places` leads from the index of a lexed token to that of its entry in `tokens`. */

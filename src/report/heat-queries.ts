@@ -1,4 +1,5 @@
 // What a view asks of a heat map.
+import { positionIn } from "../text/text-file.ts";
 import type { HeatFile, HeatMap, HeatPiece, HeatToken, Span } from "./heat-types.ts";
 
 /** The index of the last of these ordered spans that starts at or before the offset, or -1. */
@@ -37,6 +38,29 @@ export function originOf(
   const piece = pieces[indexAt(pieces, offset)];
   const file = files[piece?.file];
   return file && { file, token: file.tokens[piece.token] };
+}
+
+export interface LineCost {
+  file: HeatFile;
+  line: number;
+  text: string;
+  cost: number;
+}
+
+/** Every line that costs anything, dearest first. */
+export function dearestLines({ files }: HeatMap): LineCost[] {
+  return files
+    .flatMap((file) => {
+      const lines = new Map<number, LineCost>();
+      for (const { start, cost } of file.tokens) {
+        const { line, lineText } = positionIn(file, start);
+        const row = lines.get(line) ?? { file, line, text: lineText.trim(), cost: 0 };
+        row.cost += cost;
+        lines.set(line, row);
+      }
+      return [...lines.values()];
+    })
+    .sort((first, second) => second.cost - first.cost);
 }
 
 /** The least cost of each level of heat after the first. The scale is fixed, so that colours hold still under edits. */

@@ -29,6 +29,8 @@ export interface Reach extends Share {
   packages?: Share;
   /** The largest stretches, largest first. */
   unreached: Unreached[];
+  /** The source threw. The browser counts the code after an error as run, so less may have. */
+  isUpperBound?: boolean;
 }
 
 const MOST_PARTS = 10;

@@ -5,6 +5,15 @@ import type { Reach, Share } from "./reach.ts";
 /** An error within the first two seconds has most likely kept the program from starting. */
 const EARLY_FRAMES = 120;
 
+const throwsEarly = ({ thrown }: Account): boolean => thrown !== undefined && thrown.frame <= EARLY_FRAMES;
+
+const isMostlyUnreached = ({ reach }: Account): boolean =>
+  reach !== undefined && 2 * reach.reached < reach.tokens;
+
+/** Whether finding no difference means something. */
+export const isConvincing = (account: Account): boolean =>
+  !throwsEarly(account) && !isMostlyUnreached(account);
+
 /** The first says "Verified" only if that means something. `nameOf` shortens a file's path. */
 export function verdictSentences(
   browsers: string[],
@@ -14,10 +23,10 @@ export function verdictSentences(
   const names = browsers.join(" and ");
   const error = thrown && errorOf(thrown, nameOf);
   const sofar = `As far as it ran, the result is the same in ${names}.`;
-  if (thrown && thrown.frame <= EARLY_FRAMES)
+  if (throwsEarly({ thrown }))
     return [`The source throws as it starts, so little may have been checked: ${error}`, sofar];
   const later = thrown ? [`The source throws by frame ${thrown.frame}, as does the result: ${error}`] : [];
-  if (reach && 2 * reach.reached < reach.tokens)
+  if (reach && isMostlyUnreached({ reach }))
     return [`Only ${shareOf(reach)} of the source ran, so most of it was not checked.`, sofar, ...later];
   return [`Verified in ${names}.`, ...later];
 }
@@ -27,6 +36,10 @@ function errorOf({ message, file, line }: SourceThrow, nameOf: (file: string) =>
 }
 
 export function reachSentence(reach: Reach): string {
+  if (reach.isUpperBound)
+    return reach.reached === reach.tokens
+      ? "After that error, it is not known how much of the source ran."
+      : `The replay ran at most ${shareOf(reach)} of the source.`;
   const packages = reach.packages ? `, and ${shareOf(reach.packages)} of its packages' code` : "";
   return `The replay ran ${shareOf(reach)} of the source${packages}.`;
 }

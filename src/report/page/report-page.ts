@@ -3,11 +3,11 @@ import { h } from "hastscript";
 import { basename } from "pathe";
 import { kitFileName } from "../../program/kit-paths.ts";
 import { heatMap } from "../heat-map.ts";
-import { totalCost } from "../heat-queries.ts";
+import { dearestLines, totalCost } from "../heat-queries.ts";
 import type { HeatMap } from "../heat-types.ts";
 import type { Built } from "../result.ts";
 import { changesSection } from "./changes-section.ts";
-import { sharedFolder, shownPath } from "./code-view.ts";
+import { lineLink, sharedFolder, shownPath } from "./code-view.ts";
 import { amount, documentOf } from "./document.ts";
 import { heatSection } from "./heat-section.ts";
 import { REPORT_SCRIPT, REPORT_STYLE } from "./report-assets.ts";
@@ -20,6 +20,7 @@ interface ReportFacts extends Built {
 }
 
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const LINES = { shown: 12, characters: 48 };
 const FILE_COLOURS = ["#ea580c", "#f5a524", "#d6457f", "#8b6cf0", "#2b9fb8"];
 
 /** All about one build, as one page that loads nothing. */
@@ -39,6 +40,7 @@ export function reportPage(built: Built): string {
           h("div", [
             barTable("Size by stage", stages, String),
             barTable("Cost by function", functionRows(facts), amount),
+            barTable("The dearest lines", lineRows(facts), amount),
             obstaclesSection(facts),
             changesSection(built, map, folder),
           ]),
@@ -131,6 +133,15 @@ function functionRows({ map, folder }: ReportFacts): Row[] {
     { label: ["generated code"], cost: map.generated },
     { label: ["decoder and container"], cost: map.decoder },
   ].filter(({ cost }) => cost > 0.05);
+}
+
+function lineRows({ map, folder }: ReportFacts): Row[] {
+  return dearestLines(map)
+    .slice(0, LINES.shown)
+    .map(({ file, line, text, cost }) => {
+      const start = text.length > LINES.characters ? `${text.slice(0, LINES.characters)}…` : text;
+      return { label: [lineLink(map, folder, file.path, line), " ", h("code", start)], cost };
+    });
 }
 
 function barTable(title: string, rows: Row[], format: (cost: number) => string): Element {
