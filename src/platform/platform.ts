@@ -28,6 +28,8 @@ export interface Files {
   list(folder: string): Promise<FolderEntry[]>;
   /** Leaves the old file or the new one, whole. Makes missing folders. */
   write(path: string, contents: Uint8Array | string): Promise<void>;
+  /** Removes a file, or a link and not what it leads to. */
+  remove(path: string): Promise<void>;
   /** Runs `work`, which reads a file and writes it back, while no other process does so. */
   inTurn(path: string, work: () => Promise<void>): Promise<void>;
   /** Throws if `write` would, so that no search is spent first. */

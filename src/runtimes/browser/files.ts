@@ -35,6 +35,7 @@ export function memoryFiles(
       stored.set(path, bytes);
       onWrite?.(path, bytes);
     },
+    remove: async (path) => void stored.delete(path),
     inTurn: (_path, work) => work(),
     async checkWritable(path) {
       if (isFolder(path)) throw new InputError(`Can't write ${path}: it is a folder.`);

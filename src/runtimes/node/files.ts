@@ -1,4 +1,4 @@
-import { access, constants, readdir, readFile, realpath, stat } from "node:fs/promises";
+import { access, constants, readdir, readFile, realpath, stat, unlink } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { getHeapStatistics } from "node:v8";
 import { basename, dirname, join, normalize } from "pathe";
@@ -38,6 +38,8 @@ export const nodeFiles: Files = {
   },
 
   write: (path, contents) => writeWhole(path, contents).catch(cannot("write", path)),
+
+  remove: (path) => whenFree(() => unlink(path)).catch(cannot("remove", path)),
 
   inTurn: (path, work) => inTurn(path, work).catch(cannot("write", path)),
 

@@ -8,7 +8,7 @@ import { MAX_UNPACKED, tooLarge } from "./limits.ts";
 const MAX_ENTRIES = 1000;
 
 /** What macOS and Windows add to a folder by themselves. */
-const LITTER = /(^|\/)(__MACOSX\/|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)/i;
+export const LITTER = /(^|\/)(__MACOSX\/|\._[^/]*$|(\.DS_Store|Thumbs\.db|desktop\.ini)$)/i;
 
 const METHODS: Record<number, string | undefined> = {
   12: "bzip2",
@@ -28,13 +28,18 @@ export interface Archive {
 }
 
 export async function readArchive(path: string, bytes: Uint8Array): Promise<Archive> {
-  const { files, hasBackslash } = await readFiles(path, bytes).catch((error: Error) => {
+  const { files, hasBackslash } = await unzip(path, bytes);
+  const page = pageAmong([...files.keys()], path);
+  return { files, page, isTidy: page === "index.html" && !hasBackslash };
+}
+
+/** The files of any zip, whether or not it holds a page. */
+export function unzip(path: string, bytes: Uint8Array): ReturnType<typeof readFiles> {
+  return readFiles(path, bytes).catch((error: Error) => {
     throw error instanceof InputError
       ? error
       : new InputError(`${path} is damaged, or is no zip: ${error.message}.`);
   });
-  const page = pageAmong([...files.keys()], path);
-  return { files, page, isTidy: page === "index.html" && !hasBackslash };
 }
 
 async function readFiles(
@@ -74,7 +79,7 @@ async function readFiles(
 }
 
 /** The `index.html` nearest to the root, or else the only page there. */
-function pageAmong(names: string[], path: string): string {
+export function pageAmong(names: string[], path: string): string {
   const pages = names.filter((name) => /\.html?$/i.test(name));
   const indexes = pages.filter((name) => /^index\.html?$/.test(foldCase(basename(name))));
   const depthOf = (name: string): number => name.split("/").length;

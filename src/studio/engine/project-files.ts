@@ -1,5 +1,5 @@
 import { strFromU8 } from "fflate";
-import { dirname, isAbsolute, relative, resolve } from "pathe";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "pathe";
 import type { Files } from "../../platform/platform.ts";
 import { MAX_SOURCE_BYTES } from "../../source/reader.ts";
 import { InputError } from "../../text/input-error.ts";
@@ -33,6 +33,7 @@ export class ProjectFiles {
       read: async (path) => files.read(await this.readable(path)),
       list: async (folder) => files.list(await this.readable(folder)),
       write: async (path, contents) => files.write(await this.writable(path), contents),
+      remove: async (path) => files.remove(join(await this.writable(dirname(path)), basename(path))),
       inTurn: async (path, work) => files.inTurn(await this.writable(path), work),
       checkWritable: async (path) => files.checkWritable(await this.writable(path)),
     };
