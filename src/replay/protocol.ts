@@ -3,6 +3,13 @@
 /** The one property of `window` that the harness adds. It is hidden, and no identifier can spell it. */
 export const HARNESS_KEY = "bytekiln replay";
 
+/** Starts a line of the browser's own console that holds an `Alarm` as JSON. */
+export const ALARM_MARK = `${HARNESS_KEY}: `;
+
+export type Alarm = { kind: "error"; message: string } | { kind: "wants WebGPU" };
+
+export const NO_WEBGPU = "The demo needs WebGPU, which this browser does not have.";
+
 export const VIEWPORT = { width: 800, height: 600 };
 
 /** The JS1024 shim holds an entry with sound back until this is pressed. */
@@ -41,7 +48,7 @@ export interface Mixdown {
   samples: string;
 }
 
-/** How much of its pixels one WebGL program draws, so that a heavy one fits in the time. */
+/** How much of its pixels one WebGL program or WebGPU pipeline draws, so that a heavy one fits in the time. */
 export interface Gauge {
   /** How many trial draws it took to tell. They leave their mark, so every replay repeats them. */
   trials: number;
@@ -57,9 +64,13 @@ export interface Setup {
   soundFrom?: number;
   /** What `localStorage` starts with. */
   storage?: [key: string, value: string][];
+  /** The page is known to ask for WebGPU. */
+  webgpu?: boolean;
+  /** Only another browser has WebGPU, so a page that asks for it is stopped with an alarm. */
+  isWebgpuElsewhere?: boolean;
   /** Notes the calls of each frame, and draws only the frames that it is asked to. */
   tracing?: {
-    /** Real milliseconds that one WebGL draw may take in a frame that is looked at. */
+    /** Real milliseconds that one shader's draw may take in a frame that is looked at. */
     longestDraw: number;
     /** Those of an earlier replay, for the programs in the order of their first use. */
     gauges?: (Gauge | null)[];
@@ -68,7 +79,7 @@ export interface Setup {
 
 /** The frames that are drawn and pictured. */
 export interface Painting {
-  /** Left out, it is all of them in a page that draws with WebGL, whose shaders no call shows, and otherwise none. */
+  /** Left out, it is all of them in a page that draws with WebGL or WebGPU, whose shaders no call shows, and otherwise none. */
   frames?: number[];
   /** Real milliseconds that each of them may take on average. Frames are passed over to keep to it. */
   allowance?: number;
@@ -91,7 +102,7 @@ export interface Harness {
   /** `startTurns` timers belong to a bootstrap, and so run before the clock starts. */
   begin(startTurns: number, cues: Cue[]): Promise<Start>;
   play(stretch: Stretch): Promise<Progress>;
-  /** A WebGL picture is kept pixel by pixel if `inFull`, and otherwise as the means of small squares. */
+  /** A shaded picture is kept pixel by pixel if `inFull`, and otherwise as the means of small squares. */
   look(inFull: boolean): Moment;
   offers(): Offers;
   finish(): Promise<Ending>;
@@ -108,11 +119,15 @@ export interface Start {
   startTime: number;
 }
 
+export type ShadingApi = "WebGL" | "WebGPU";
+
 export interface Picture {
   hash: string;
   /** `unreadable` is a canvas that an image from disk has tainted. */
   content: "drawn" | "blank" | "unreadable";
-  /** Of WebGL, as base64 of RGBA, since it is compared with a tolerance. */
+  /** What has shaded it, if anything. */
+  api?: ShadingApi;
+  /** Of a shaded picture, as base64 of RGBA, since it is compared with a tolerance. */
   pixels?: string;
 }
 
@@ -206,8 +221,10 @@ export const SAMPLE_SCALE = 8192;
 export interface Ending {
   tracks: Track[];
   gauges: (Gauge | null)[];
-  /** The program asked for WebGL, and the browser had none. */
-  lacksWebgl?: boolean;
+  /** As the setup had it in the end. */
+  webgpu?: boolean;
+  /** The program asked for this, and the browser had none. */
+  lacks?: ShadingApi;
   storage: [key: string, value: string][];
 }
 
@@ -220,7 +237,7 @@ export interface Look {
 }
 
 /** All that decides how one visit of a page goes, so that another page can be led the same way. */
-export interface Course extends Pick<Setup, "storage" | "soundSeconds" | "soundFrom"> {
+export interface Course extends Pick<Setup, "storage" | "soundSeconds" | "soundFrom" | "webgpu"> {
   cues: Cue[];
   frames: number;
   looks: Look[];
@@ -229,7 +246,7 @@ export interface Course extends Pick<Setup, "storage" | "soundSeconds" | "soundF
 }
 
 /** One visit of a page. */
-export interface Replay extends Journal, Start, Omit<Ending, "gauges"> {
+export interface Replay extends Journal, Start, Omit<Ending, "gauges" | "webgpu"> {
   course: Course;
   /** As its site has. */
   hasBootstrap?: boolean;

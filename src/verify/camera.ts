@@ -109,6 +109,8 @@ function shoot(
 ): Promise<{ sound?: Mixdown; notices: string[] }> {
   const { moments, size, leap = false, input = ["click"], listen, onPicture, onProgress } = take;
   const end = Math.max(moments.at(-1) ?? 0, listen?.[1] ?? 0);
+  /** A visit that moves to another browser begins again, and these pictures have been given already. */
+  let taken = 0;
   return session.visit(
     site,
     { size, patience, setup: { soundSeconds: listen?.[1] } },
@@ -124,9 +126,11 @@ function shoot(
 
       const devtools = await page.createCDPSession();
       await ask("begin", 0, compileInput(input).cues);
-      for (const seconds of moments) {
+      for (const [index, seconds] of moments.entries()) {
         await playTo(seconds);
+        if (index < taken) continue;
         onPicture?.(await takePicture(devtools, take));
+        taken++;
       }
       await playTo(end);
       const sound = listen && (await ask("mixDown", ...listen));

@@ -1,6 +1,6 @@
 import type { Site } from "../platform/site.ts";
 import type { BrowserName, Difference, Pictures, Thrown, Timing, Verdict } from "../platform/verdict.ts";
-import { FULL_FRAMES, type Replay } from "../replay/protocol.ts";
+import { FULL_FRAMES, type Replay, type ShadingApi } from "../replay/protocol.ts";
 import { secondsAt, showsSomething } from "./compare.ts";
 import { cutAt } from "./doubts.ts";
 import { type Finding, Judge, ResultFailure, SlowResult } from "./judge.ts";
@@ -26,6 +26,11 @@ interface Passed {
   unseen: number;
   notices: string[];
 }
+
+const LACKS: Record<ShadingApi, string> = {
+  WebGL: "the demo needs WebGL, which the browser does not have here. On Linux, install Xvfb and Mesa",
+  WebGPU: "the demo needs WebGPU, which the browser does not have here",
+};
 
 /** Compares results with their sources in one browser. */
 export class Checker {
@@ -61,10 +66,7 @@ export class Checker {
     const { visits } = reference.tour;
     if (visits[0].moments.some(({ facts }) => facts.some(({ text }) => text === "<iframe>")))
       return unknown("the page has an iframe, which a replay can't see into. Check the result by eye");
-    if (visits[0].lacksWebgl)
-      return unknown(
-        "the demo needs WebGL, which the browser does not have here. On Linux, install Xvfb and Mesa",
-      );
+    if (visits[0].lacks) return unknown(LACKS[visits[0].lacks]);
     const judge = new Judge(this.rig, source, result);
     const passed: Passed = { replays: [], unseen: 0, notices: [] };
     for (const visit of visits) {

@@ -5,7 +5,7 @@ import { deviation } from "./deviation.ts";
 import { quote } from "./quote.ts";
 
 /** Of 255. A rearranged shader may round differently. */
-const WEBGL_TOLERANCE = 2;
+const SHADER_TOLERANCE = 2;
 
 export function comparePictures(source?: Picture, result?: Picture): string | undefined {
   // Screenshots stand in for these.
@@ -15,10 +15,10 @@ export function comparePictures(source?: Picture, result?: Picture): string | un
   const { most } = deviation(
     Buffer.from(source.pixels, "base64"),
     Buffer.from(result.pixels, "base64"),
-    WEBGL_TOLERANCE,
+    SHADER_TOLERANCE,
   );
-  return most > WEBGL_TOLERANCE
-    ? `a WebGL canvas has pixels that are off by up to ${most} of 255`
+  return most > SHADER_TOLERANCE
+    ? `a ${source.api} canvas has pixels that are off by up to ${most} of 255`
     : undefined;
 }
 
@@ -26,7 +26,7 @@ export function compareScreenshots(source: Moment, result: Moment): string | und
   if (!source.screenshot || !result.screenshot || Buffer.compare(source.screenshot, result.screenshot) === 0)
     return undefined;
   const [expected, actual] = [decode(source.screenshot), decode(result.screenshot)];
-  const { first } = deviation(expected.data, actual.data, WEBGL_TOLERANCE);
+  const { first } = deviation(expected.data, actual.data, SHADER_TOLERANCE);
   if (first < 0) return undefined;
   const pixel = Math.floor(first / expected.channels);
   return `the window looks different, first at x = ${pixel % expected.width}, y = ${Math.floor(pixel / expected.width)}`;

@@ -22,7 +22,7 @@ const LEADING_FRAMES = 20;
 /** Of sound, from the first doubt on. A tune may be scheduled long before it is heard. */
 const CLOSELY_HEARD_SECONDS = 60;
 
-/** A picture of WebGL counts only if it is compared pixel by pixel, unless `roughly`. */
+/** A shaded picture counts only if it is compared pixel by pixel, unless `roughly`. */
 export function findDoubts(source: Replay, result: Replay, roughly = false): Doubts {
   const { painted, looks, gauges = [], soundFrom, soundSeconds = 0 } = source.course;
   const differing = (kind: number): number[] =>

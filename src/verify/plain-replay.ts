@@ -4,7 +4,7 @@ import { FULL_FRAMES, type Replay, type Setup } from "../replay/protocol.ts";
 import { Recorder } from "./recorder.ts";
 import type { Session } from "./session.ts";
 
-export interface PlainOptions extends Pick<Setup, "soundSeconds" | "tracing"> {
+export interface PlainOptions extends Pick<Setup, "soundSeconds" | "tracing" | "webgpu"> {
   frames?: number;
   /** Real milliseconds after which a slow program gets no more frames. */
   budget?: number;
@@ -40,7 +40,7 @@ export function playPlainly(
     screenshot = false,
   } = options;
   const { cues } = compileInput(input);
-  const setup = { soundSeconds, tracing: options.tracing };
+  const setup = { soundSeconds, tracing: options.tracing, webgpu: options.webgpu };
   return session.visit(site, { patience, setup }, async (visit) => {
     const recorder = await Recorder.begin(visit, setup, options.startTurns);
     const deadline = performance.now() + (budget ?? Number.POSITIVE_INFINITY);

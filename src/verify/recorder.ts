@@ -3,7 +3,7 @@ import type { Course, Cue, Look, Offers, Painting, Replay, Setup } from "../repl
 import type { Visit } from "./visit.ts";
 
 /** Any other kind is named by a class of the program, which a build may rename. */
-const ENGINE_ERROR = /^(Eval|Range|Reference|Syntax|Type|URI)Error\b/;
+const ENGINE_ERROR = /^(Eval|Range|Reference|Syntax|Type|URI|GPUValidation)Error\b/;
 
 /** Longer than a picture of an animation stays. */
 const DWELLING_MILLISECONDS = 2000;
@@ -76,8 +76,8 @@ export class Recorder {
 
   async finish(): Promise<Replay> {
     const { replay, visit, frameTimes } = this;
-    const { gauges, ...ending } = await visit.ask("finish");
-    replay.course.gauges = gauges;
+    const { gauges, webgpu, ...ending } = await visit.ask("finish");
+    Object.assign(replay.course, { gauges, webgpu });
     this.noteErrors();
     // One frame pays for compiling the shaders and the script, which in a short replay would outweigh the rest.
     const times =

@@ -57,8 +57,8 @@ export class References {
       return served.get(path);
     };
     const made = { tour: await this.tour(source, { ...source, beside }), served };
-    // The user has been told how to get WebGL, and may have by the next time.
-    if (cacheFolder && !made.tour.visits[0].lacksWebgl) await storeReplay(cacheFolder, key, made);
+    // The user has been told what the browser lacks, and may have mended that by the next time.
+    if (cacheFolder && !made.tour.visits[0].lacks) await storeReplay(cacheFolder, key, made);
     return { ...made, isFromDisk: false };
   }
 

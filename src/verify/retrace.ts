@@ -23,14 +23,20 @@ export interface RetraceOptions {
   hasSeenEnough?(replay: Replay): boolean;
 }
 
-/** Of the time allowed, what one WebGL draw may take. */
+/** Of the time allowed, what one shader's draw may take. */
 const DRAW_SHARE = 1 / 100;
 
 export function setupFor(
   { seconds }: Rig,
-  { storage, soundSeconds, soundFrom, gauges }: Partial<Course>,
+  { storage, soundSeconds, soundFrom, gauges, webgpu }: Partial<Course>,
 ): Setup {
-  return { storage, soundSeconds, soundFrom, tracing: { longestDraw: 1000 * seconds * DRAW_SHARE, gauges } };
+  return {
+    storage,
+    soundSeconds,
+    soundFrom,
+    webgpu,
+    tracing: { longestDraw: 1000 * seconds * DRAW_SHARE, gauges },
+  };
 }
 
 export function retrace(rig: Rig, site: Site, course: Course, options: RetraceOptions = {}): Promise<Replay> {

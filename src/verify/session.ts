@@ -3,12 +3,13 @@ import type { BrowserName } from "../platform/verdict.ts";
 import { type LaunchedBrowser, launchBrowser } from "./browsers/launch.ts";
 import { type PlainOptions, type PlainReplay, playPlainly } from "./plain-replay.ts";
 import { openSiteServer } from "./site-server.ts";
-import { PageFailure, type Visit, type VisitOptions, visitIn } from "./visit.ts";
+import { PageFailure, type Visit, type VisitOptions, visitIn, WantsWebgpu } from "./visit.ts";
 
 /** One browser, kept open for many pages. Each is fresh and has fresh storage, and they take turns. */
 export interface Session {
   /** Every frame is drawn and timed, and the page is looked at in the last. */
   replay(site: Site, options?: PlainOptions): Promise<PlainReplay>;
+  /** `use` is called a second time, with a fresh page, if the first asks for WebGPU unannounced. */
   visit<Result>(site: Site, options: VisitOptions, use: (visit: Visit) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
@@ -23,8 +24,8 @@ export const PATIENCE = 60;
 /** The browser starts with the first replay, and again after one that hung. */
 export async function openSession(name: BrowserName, signal?: AbortSignal): Promise<Session> {
   const server = await openSiteServer();
-  /** By whether pages from disk may read files, which Chromium is told when it starts. */
-  const browsers = new Map<boolean, LaunchedBrowser>();
+  /** By what Chromium has to be told when it starts: whether pages from disk may read files, and whether to have WebGPU. */
+  const browsers = new Map<string, LaunchedBrowser>();
   const closer = new AbortController();
   const ended = signal ? AbortSignal.any([signal, closer.signal]) : closer.signal;
   let queue: Promise<unknown> = Promise.resolve();
@@ -35,12 +36,18 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
     use: (visit: Visit) => Promise<Result>,
   ): Promise<Result> {
     const fileAccess = name === "chromium" && site.via === "disk-with-access";
+    // WebGPU needs a compositor that would slow every other page down, so it has a browser of its own.
+    const webgpu = name === "chromium" && Boolean(options.setup?.webgpu);
+    const setup = { ...options.setup, isWebgpuElsewhere: name === "chromium" && !webgpu };
+    const kind = `${fileAccess} ${webgpu}`;
     const launched =
-      browsers.get(fileAccess) ??
-      (await launchBrowser(name, { proxyPort: server.port, fileAccess, signal: ended }).catch((error) => {
-        throw new BrowserFailure(String(error.message).split("\n")[0]);
-      }));
-    browsers.set(fileAccess, launched);
+      browsers.get(kind) ??
+      (await launchBrowser(name, { proxyPort: server.port, fileAccess, webgpu, signal: ended }).catch(
+        (error) => {
+          throw new BrowserFailure(String(error.message).split("\n")[0]);
+        },
+      ));
+    browsers.set(kind, launched);
     let timer: NodeJS.Timeout | undefined;
     let giveUp: (failure: PageFailure) => void;
     const hung = new Promise<never>((_resolve, reject) => {
@@ -57,15 +64,16 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
     expectAnswersWithin(options.patience ?? PATIENCE);
     try {
       const address = server.publish(site, launched.folder);
-      const trip = { site, address, expectAnswersWithin, onAnswer: () => timer?.refresh() };
+      const trip = { site, address, setup, expectAnswersWithin, onAnswer: () => timer?.refresh() };
       return await Promise.race([visitIn(name, launched.browser, { ...options, ...trip }, use), hung]);
     } catch (error) {
-      browsers.delete(fileAccess);
+      browsers.delete(kind);
       await launched.close();
-      throw error;
+      if (!(error instanceof WantsWebgpu)) throw error;
     } finally {
       clearTimeout(timer);
     }
+    return visitNow(site, { ...options, setup: { ...setup, webgpu: true } }, use);
   }
 
   const visit: Session["visit"] = (site, options, use) => {

@@ -43,7 +43,8 @@ export class Starts {
     // A shader that is too slow to draw whole stays cut down, and its frames are not timed.
     const tracing =
       partialDrawing(tour.visits).length > 0 ? setupFor(this.rig, tour.visits[0].course).tracing : undefined;
-    const shared = { input, screenshot, tracing, soundSeconds: 0, patience: this.rig.patience };
+    const { webgpu } = tour.visits[0].course;
+    const shared = { input, screenshot, tracing, webgpu, soundSeconds: 0, patience: this.rig.patience };
     if (!this.ofSources.has(tour))
       this.ofSources.set(tour, this.play(source, { ...shared, frames: Math.min(frames, most), budget }));
     const served = await this.ofSources.get(tour);

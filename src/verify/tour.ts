@@ -28,7 +28,7 @@ export interface TourOptions {
 /** Of the time allowed. The result takes as long again, and starting the browser and timing both take the rest. */
 const TOUR_SHARE = 0.33;
 
-/** Of a tour's time, what pictures of WebGL may take: in the first ten seconds, and in as many frames after them. */
+/** Of a tour's time, what pictures of shaders may take: in the first ten seconds, and in as many frames after them. */
 const OPENING_PAINT_SHARE = 0.4;
 const LATER_PAINT_SHARE = 0.02;
 
@@ -91,7 +91,7 @@ class Guide {
       const before = this.gained;
       // A player who comes back, and then a new one, in turn.
       const storage = visits.length % 2 === 1 ? visits[visits.length - 1].storage : [];
-      const visit = await this.visit({ storage, soundSeconds: 0 });
+      const visit = await this.visit({ storage, soundSeconds: 0, webgpu: visits[0].course.webgpu });
       if (this.gained > before) visits.push(visit);
       barren = this.gained > before ? 0 : barren + 1;
     }
@@ -105,6 +105,7 @@ class Guide {
   private async visit(start: Partial<Course>): Promise<Replay> {
     const { rig, site, coverage } = this;
     const setup = setupFor(rig, start);
+    const isFirst = this.deadline === undefined;
     let explored: Course | undefined;
     try {
       const options = {
@@ -114,8 +115,8 @@ class Guide {
       } satisfies Parameters<Rig["session"]["visit"]>[1];
       return await rig.session.visit(site, options, async (visit) => {
         const recorder = await Recorder.begin(visit, setup);
-        const isFirst = this.deadline === undefined;
-        this.deadline ??= performance.now() + tourTime(rig);
+        // A visit that moves to another browser begins again.
+        if (isFirst || this.deadline === undefined) this.deadline = performance.now() + tourTime(rig);
         await recorder.play({ to: 0, cues: [], look: { inFull: isFirst, hasScreenshot: false } });
         if (isFirst) await this.open(recorder, this.deadline);
         if (this.options.frames === undefined) {

@@ -4,7 +4,7 @@ import type { Browser, Page } from "puppeteer-core";
 import type { Size } from "../platform/film.ts";
 import type { Site } from "../platform/site.ts";
 import type { BrowserName } from "../platform/verdict.ts";
-import { HARNESS_KEY, type Harness, type Setup } from "../replay/protocol.ts";
+import { ALARM_MARK, type Alarm, HARNESS_KEY, type Harness, type Setup } from "../replay/protocol.ts";
 import { harnessScript } from "./generated/harness.ts";
 import { serveCopies } from "./outside.ts";
 
@@ -48,6 +48,11 @@ export class PageFailure extends Error {
   override readonly name = "PageFailure";
 }
 
+/** The page has asked for WebGPU in a browser that was not started for it. */
+export class WantsWebgpu extends Error {
+  override readonly name = "WantsWebgpu";
+}
+
 const MOST_TOLD = 3;
 
 /** Real milliseconds that a screenshot waits for files. */
@@ -63,11 +68,17 @@ export async function visitIn<Result>(
   const { site, address, size, setup = {}, harness = true } = trip;
   const context = await browser.createBrowserContext();
   const page = await context.newPage();
-  const crashed = new Promise<never>((_resolve, reject) => {
+  const errors: string[] = [];
+  const stopped = new Promise<never>((_resolve, reject) => {
     page.once("error", () => reject(new PageFailure("crashed its page")));
+    page.on("console", (line) => {
+      if (!line.text().startsWith(ALARM_MARK)) return;
+      const alarm: Alarm = JSON.parse(line.text().slice(ALARM_MARK.length));
+      if (alarm.kind === "error") errors.push(alarm.message);
+      else reject(new WantsWebgpu());
+    });
   });
   // Heard from outside, since a page is not told of errors in a script from disk or in `.then(eval)`.
-  const errors: string[] = [];
   page.on("pageerror", (error) => {
     const message = String(error)
       .split("\n")[0]
@@ -139,7 +150,7 @@ export async function visitIn<Result>(
       expectAnswersWithin: trip.expectAnswersWithin,
     });
   }
-  const result = await Promise.race([play(), crashed]);
+  const result = await Promise.race([play(), stopped]);
   // A browser that fails at this fails the next visit too, and is replaced then.
   await context.close().catch(() => {});
   return result;

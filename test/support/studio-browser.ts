@@ -8,9 +8,9 @@ export interface StudioBrowser {
   close(): Promise<void>;
 }
 
-export async function openBrowser(): Promise<StudioBrowser> {
+export async function openBrowser(webgpu = false): Promise<StudioBrowser> {
   const proxy = await openSiteServer();
-  const { browser, close } = await launchBrowser("chromium", { proxyPort: proxy.port });
+  const { browser, close } = await launchBrowser("chromium", { proxyPort: proxy.port, webgpu });
   return {
     contextFor: (address, downloadPath) =>
       browser.createBrowserContext({

@@ -1,6 +1,6 @@
 // Runs in a demo's sandboxed frame. It writes the demo's page over its own, and plays a frame when it is told to.
 import { createBirpc } from "birpc";
-import { FRAMES_PER_SECOND, START_BUTTON } from "../../replay/protocol.ts";
+import { FRAMES_PER_SECOND, NO_WEBGPU, START_BUTTON } from "../../replay/protocol.ts";
 import { holdAnimations, installAnimations, playAnimations } from "../../verify/harness/animations.ts";
 import { installChance } from "../../verify/harness/chance.ts";
 import { advanceTo, clock, installClock } from "../../verify/harness/clock.ts";
@@ -8,18 +8,21 @@ import { watchMedia } from "../../verify/harness/media.ts";
 import { watchPage } from "../../verify/harness/page-facts.ts";
 import { keepListeners, listen } from "../../verify/harness/patch.ts";
 import { installTracking, settle, trackImage } from "../../verify/harness/pending.ts";
-import { installPictures } from "../../verify/harness/pictures.ts";
+import { installPictures, lacking, refresh } from "../../verify/harness/pictures.ts";
 import { realNow } from "../../verify/harness/real-time.ts";
+import { finishWebgpu, installWebgpu } from "../../verify/harness/webgpu.ts";
 import { portChannel } from "../port-channel.ts";
 import { drawing, finishShading, installDrawing } from "./drawing.ts";
 import { guardLoops, reportErrors } from "./faults.ts";
 import { giveInput, reportInput } from "./input.ts";
-import type { FrameCalls, FrameEvents, Setup } from "./protocol.ts";
+import type { Fault, FrameCalls, FrameEvents, Setup } from "./protocol.ts";
 import { hostSite } from "./site.ts";
 import { installSpeakers, readScope, sound, tuneSpeakers } from "./speakers.ts";
 import { follow, installTwins, tuneTwins } from "./twins.ts";
 
 const press = (button: Element | null): unknown => button?.dispatchEvent(new MouseEvent("click"));
+
+const unplaced = (message: string): Fault => ({ message, place: undefined, isEndless: false });
 
 async function load({ site, heardFrom, takesInput, patience }: Setup, app: FrameEvents): Promise<void> {
   sound.heardFrom = heardFrom / FRAMES_PER_SECOND;
@@ -33,7 +36,9 @@ async function load({ site, heardFrom, takesInput, patience }: Setup, app: Frame
   installSpeakers();
   installTwins();
   guardLoops(patience, app.onFault);
-  reportErrors(app.onFault);
+  // What a demo throws for want of WebGPU is no fault of its code.
+  reportErrors((fault) => app.onFault(lacking() === "WebGPU" ? unplaced(NO_WEBGPU) : fault));
+  installWebgpu({ onError: (message) => app.onFault(unplaced(message)) });
   reportInput(takesInput, app.onInput);
   const page = hostSite(site);
   watchPage((element) => {
@@ -51,6 +56,7 @@ async function load({ site, heardFrom, takesInput, patience }: Setup, app: Frame
   while (await settle());
   press(document.querySelector(START_BUTTON));
   holdAnimations();
+  await finishWebgpu();
 }
 
 async function picture(): Promise<Uint8Array> {
@@ -58,6 +64,7 @@ async function picture(): Promise<Uint8Array> {
   const [canvas] = [...document.querySelectorAll("canvas")].sort(
     (first, second) => area(second) - area(first),
   );
+  if (canvas) refresh(canvas);
   const blob = canvas && (await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve)));
   if (!blob) throw new Error("The demo has no canvas to take a picture of.");
   return new Uint8Array(await blob.arrayBuffer());
@@ -78,6 +85,7 @@ function serve(port: MessagePort): void {
       await advanceTo((frame * 1000) / FRAMES_PER_SECOND);
       const before = realNow();
       finishShading();
+      await finishWebgpu();
       clock.busy += realNow() - before;
       await playAnimations();
       tune();

@@ -27,6 +27,8 @@ export interface LaunchSettings {
   proxyPort: number;
   /** Lets a page from disk read files, in Chromium. */
   fileAccess?: boolean;
+  /** Gives Chromium WebGPU. */
+  webgpu?: boolean;
   /** Ends the browser, even one that is still starting. */
   signal?: AbortSignal;
 }
@@ -61,7 +63,7 @@ async function startWithBestRenderer(
   path: string,
   settings: LaunchSettings,
 ): Promise<LaunchedBrowser> {
-  const software = softwareRenderer(name);
+  const software = softwareRenderer(name, settings.webgpu);
   if (software && !withoutSoftwareRenderer.has(path)) {
     const launched = await start(name, path, settings, software);
     if (launched.renderer) return launched;
@@ -168,7 +170,7 @@ async function startDisplay(
 }
 
 function chromiumOptions(
-  { proxyPort, fileAccess }: LaunchSettings,
+  { proxyPort, fileAccess, webgpu }: LaunchSettings,
   { args = [] }: RendererSettings,
 ): LaunchOptions {
   return {
@@ -187,7 +189,8 @@ function chromiumOptions(
       "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
       // A canvas that moves between the GPU and the CPU as it is read draws different pixels.
       "--disable-accelerated-2d-canvas",
-      "--disable-gpu-compositing",
+      // A WebGPU canvas stays empty without the GPU's compositor.
+      webgpu ? "--enable-unsafe-webgpu" : "--disable-gpu-compositing",
       // Each of these makes a screenshot depend on which frames the browser happened to paint before.
       "--disable-partial-raster",
       "--disable-checker-imaging",

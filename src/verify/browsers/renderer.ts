@@ -13,8 +13,17 @@ export interface RendererSettings {
 /** Names Mesa's EGL to libglvnd, which would otherwise prefer that of a GPU's maker. */
 const MESA_EGL = "/usr/share/glvnd/egl_vendor.d/50_mesa.json";
 
-/** Has WebGL drawn on the processor, so that no verdict depends on a GPU. Undefined where the browser has no such renderer. */
-export function softwareRenderer(name: BrowserName): RendererSettings | undefined {
+/** A WebGPU canvas shows only if the compositor is on SwiftShader's Vulkan too. */
+const ALL_ON_SWIFTSHADER = [
+  "--use-webgpu-adapter=swiftshader",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
+];
+
+/** Has shaders run on the processor, so that no verdict depends on a GPU. Undefined where the browser has no such renderer. */
+export function softwareRenderer(name: BrowserName, webgpu = false): RendererSettings | undefined {
+  if (webgpu) return process.platform === "linux" ? { args: ALL_ON_SWIFTSHADER } : undefined;
   // The flags of Chromium's docs/gpu/swiftshader.md that use it for WebGL alone.
   if (name === "chromium") return { args: ["--use-gl=angle", "--use-angle=swiftshader-webgl"] };
   if (process.platform === "win32") return { preferences: { "webgl.angle.force-warp": true } };

@@ -3,10 +3,12 @@ import {
   type Cue,
   HARNESS_KEY,
   type Harness,
+  NO_WEBGPU,
   type Setup,
   START_BUTTON,
   type Start,
 } from "../../replay/protocol.ts";
+import { alarms, webgpuAlarms } from "./alarms.ts";
 import { hideCaret, holdAnimations, holdSvgAnimations, installAnimations } from "./animations.ts";
 import { traceAudio } from "./audio-calls.ts";
 import { traceCanvases } from "./canvas-calls.ts";
@@ -14,6 +16,7 @@ import { installChance } from "./chance.ts";
 import { clock, hasLoneTurn, installClock, runLoneTurn } from "./clock.ts";
 import { fillStorage, installEffects, storedValues } from "./effects.ts";
 import { installGamepad } from "./gamepad.ts";
+import { gauges } from "./gauges.ts";
 import { muteRealInput, setCues } from "./input.ts";
 import { installConsole, journal, notices } from "./journal.ts";
 import { installMedia, watchMedia } from "./media.ts";
@@ -23,11 +26,13 @@ import { tracePage, watchPageChanges } from "./page-changes.ts";
 import { readFacts, watchPage } from "./page-facts.ts";
 import { keepListeners, wasReopened } from "./patch.ts";
 import { installTracking, settle, trackImage } from "./pending.ts";
-import { installPictures, lacksWebgl } from "./pictures.ts";
+import { installPictures, lacking } from "./pictures.ts";
 import { endFrame, play, roll } from "./player.ts";
 import { realNow, sleep } from "./real-time.ts";
 import { installWebAudio, keepSound, renderTracks } from "./web-audio.ts";
-import { gauges, traceWebgl } from "./webgl-calls.ts";
+import { traceWebgl } from "./webgl-calls.ts";
+import { expectWebgpu, finishWebgpu, installWebgpu } from "./webgpu.ts";
+import { traceWebgpu } from "./webgpu-calls.ts";
 import { installWorkers } from "./workers.ts";
 
 /** Real milliseconds of calm that end the start, for work that can't be tracked, such as `import()`. */
@@ -36,14 +41,19 @@ const CALM = 25;
 const { load: loadFont } = FontFace.prototype;
 const openedAt = realNow();
 let isTracing = false;
+let hasWebgpu = false;
 
 function prepare(setup: Setup): void {
   if (setup.soundSeconds !== undefined) keepSound(setup.soundSeconds, setup.soundFrom);
   fillStorage(setup);
+  hasWebgpu = Boolean(setup.webgpu);
+  if (hasWebgpu) expectWebgpu();
+  alarms.isWebgpuElsewhere = Boolean(setup.isWebgpuElsewhere);
   if (!setup.tracing) return;
   isTracing = true;
   traceCanvases();
   traceWebgl(setup.tracing);
+  traceWebgpu(setup.tracing);
   traceAudio();
   tracePage();
   watchListeners();
@@ -69,6 +79,7 @@ async function begin(startTurns: number, cues: Cue[]): Promise<Start> {
     mayBeUnpacking: hasLoneTurn() && journal.utterances.length === 0,
   };
   holdAnimations();
+  await finishWebgpu();
   await endFrame(isTracing);
   if (isTracing) watchPageChanges();
   return start;
@@ -87,7 +98,8 @@ const harness: Harness = {
   async finish() {
     const ending = {
       gauges,
-      lacksWebgl: lacksWebgl(),
+      webgpu: hasWebgpu,
+      lacks: lacking(),
       storage: storedValues(),
       tracks: await renderTracks(),
     };
@@ -97,7 +109,7 @@ const harness: Harness = {
   },
   roll,
   mixDown,
-  notices: () => [...notices],
+  notices: () => [...notices, ...(lacking() === "WebGPU" ? [NO_WEBGPU] : [])],
 };
 
 if (window === window.top) {
@@ -110,6 +122,7 @@ if (window === window.top) {
   installEffects();
   installGamepad();
   installPictures();
+  installWebgpu(webgpuAlarms);
   installWebAudio();
   installMedia();
   muteRealInput();

@@ -19,6 +19,12 @@ export function track<T>(work: Promise<T>): Promise<T> {
   return work.then((value) => value);
 }
 
+/** For work that is sure to end, and so is never given up. */
+export function trackSure<T>(work: Promise<T>): Promise<T> {
+  sureCount++;
+  return track(work.finally(() => sureCount--));
+}
+
 export function trackUntil(target: EventTarget, ...types: string[]): void {
   track(
     new Promise((resolve) => {
@@ -71,9 +77,7 @@ export function installTracking(): void {
     for (const name of names) {
       wrapMethod(owner, name, (_self, args, original) => {
         const work = original(...args) as Promise<unknown>;
-        if (!SURE.includes(name)) return track(work);
-        sureCount++;
-        return track(work.finally(() => sureCount--));
+        return SURE.includes(name) ? trackSure(work) : track(work);
       });
     }
   }

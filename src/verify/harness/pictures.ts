@@ -1,8 +1,10 @@
-import type { Picture } from "../../replay/protocol.ts";
+import type { Ending, Picture } from "../../replay/protocol.ts";
 import { clock } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
 import { membersOf, wrapMethod } from "./patch.ts";
 import { untraced } from "./trace.ts";
+import { lacksWebgpu } from "./webgpu.ts";
+import { present } from "./webgpu-canvas.ts";
 
 export type Gl = WebGLRenderingContext;
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
@@ -16,7 +18,7 @@ interface GlState {
 
 export const DRAW_METHODS = /^(clear$|clearBuffer|draw(Arrays|Elements|Range)|blitFramebuffer)/;
 
-/** The side of the squares whose means stand for a WebGL picture. Their sums just fit in 16 bits. */
+/** The side of the squares whose means stand for a shaded picture. Their sums just fit in 16 bits. */
 const SQUARE = 16;
 
 const OPAQUE_BLACK = 0xff << 24;
@@ -26,9 +28,11 @@ const glStates = new WeakMap<object, GlState>();
 
 const webglAnswers = new Set<boolean>();
 
-/** The program has asked for WebGL, and never got it. */
-export function lacksWebgl(): boolean {
-  return webglAnswers.size > 0 && !webglAnswers.has(true);
+/** What the program has asked for and never got. One that falls back on WebGL can do without WebGPU. */
+export function lacking(): Ending["lacks"] {
+  if (webglAnswers.has(true)) return undefined;
+  if (lacksWebgpu()) return "WebGPU";
+  return webglAnswers.size > 0 ? "WebGL" : undefined;
 }
 
 /** `onCanvas` is told of each that gets a context. */
@@ -114,6 +118,11 @@ export function readScreen(gl: Gl, width: number, height: number): Uint8Array {
   return bytes;
 }
 
+/** Makes a canvas readable by the browser's own means, for the rest of this task. */
+export function refresh(canvas: Canvas): void {
+  present(contexts.get(canvas) ?? canvas);
+}
+
 /** Undefined for an image that is tainted, empty or too large to read. */
 export function pixelsOf(image: Canvas | HTMLImageElement | ImageBitmap): Uint8ClampedArray | undefined {
   const [width, height] =
@@ -122,32 +131,47 @@ export function pixelsOf(image: Canvas | HTMLImageElement | ImageBitmap): Uint8C
   return untraced(() => {
     const own = contexts.get(image as Canvas);
     if (own && "getImageData" in own) return readPixels(own as Context, width, height);
+    refresh(image as Canvas);
     const copy = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
     copy?.drawImage(image, 0, 0);
     return copy ? readPixels(copy, width, height) : undefined;
   });
 }
 
-/** Unless `inFull`, a WebGL picture keeps only the means of its squares. */
+/** Unless `inFull`, a shaded picture keeps only the means of its squares. */
 export function takePicture(canvas: Canvas, inFull: boolean): Picture {
   const context = contexts.get(canvas);
   // One that a worker draws on shows what it last got round to sending. The worker pictures it instead.
   if (!context || canvas.width * canvas.height === 0) return { hash: "", content: "blank" };
-  const gl = glStates.has(context) ? (context as Gl) : undefined;
-  const bytes = gl && !inFull ? meansOf(gl) : pixelsOf(canvas);
+  const api = glStates.has(context) ? "WebGL" : "getCurrentTexture" in context ? "WebGPU" : undefined;
+  const bytes = api && !inFull ? meansOf(canvas, context) : pixelsOf(canvas);
   if (!bytes) return { hash: "", content: "unreadable" };
   const words = new Int32Array(bytes.buffer);
   // Black is all that a shader which failed to compile leaves.
-  const isBlank = words.every((word) => word === 0 || (gl && word === OPAQUE_BLACK));
+  const isBlank = words.every((word) => word === 0 || (api && word === OPAQUE_BLACK));
   // A build may ask for a 2D context only once it draws.
-  if (isBlank && !gl) return { hash: "", content: "blank" };
-  if (gl && inFull) premultiply(bytes);
-  return { hash: hashWords(words), content: isBlank ? "blank" : "drawn", pixels: gl && toBase64(bytes) };
+  if (isBlank && !api) return { hash: "", content: "blank" };
+  if (api && inFull) premultiply(bytes);
+  return {
+    hash: hashWords(words),
+    content: isBlank ? "blank" : "drawn",
+    api,
+    pixels: api && toBase64(bytes),
+  };
 }
 
-function meansOf(gl: Gl): Uint8ClampedArray {
-  const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
-  const words = new Int32Array(readScreen(gl, width, height).buffer);
+function meansOf(canvas: Canvas, context: object): Uint8ClampedArray | undefined {
+  if (glStates.has(context)) {
+    const { drawingBufferWidth: width, drawingBufferHeight: height } = context as Gl;
+    return meansOfSquares(readScreen(context as Gl, width, height), width, height);
+  }
+  const bytes = pixelsOf(canvas);
+  if (bytes) premultiply(bytes);
+  return bytes && meansOfSquares(bytes, canvas.width, canvas.height);
+}
+
+function meansOfSquares({ buffer }: ArrayBufferView, width: number, height: number): Uint8ClampedArray {
+  const words = new Int32Array(buffer);
   const means = new Uint8ClampedArray(4 * Math.ceil(width / SQUARE) * Math.ceil(height / SQUARE));
   let at = 0;
   for (let top = 0; top < height; top += SQUARE) {

@@ -11,6 +11,7 @@ import { playAnimations } from "./animations.ts";
 import { advanceTo, clock } from "./clock.ts";
 import { spotting } from "./drawn-spots.ts";
 import { noteState } from "./effects.ts";
+import { shading } from "./gauges.ts";
 import { input, nextCue, playInput, setCues } from "./input.ts";
 import { takeJournal } from "./journal.ts";
 import { hearMedia } from "./media.ts";
@@ -18,7 +19,7 @@ import { notePageChanges } from "./page-changes.ts";
 import { finishDrawing, takePicture } from "./pictures.ts";
 import { realNow } from "./real-time.ts";
 import { frame, takeTrace } from "./trace.ts";
-import { webgl } from "./webgl-calls.ts";
+import { finishWebgpu } from "./webgpu.ts";
 import { playWorkers } from "./workers.ts";
 
 /** Real milliseconds after which the page reports back, to show that it is alive. */
@@ -38,6 +39,9 @@ async function playFrame(): Promise<void> {
   await playWorkers(time);
   await advanceTo(time, true);
   await playAnimations();
+  const before = realNow();
+  await finishWebgpu();
+  clock.busy += realNow() - before;
 }
 
 /** Keeps what the frame has done. */
@@ -59,8 +63,8 @@ async function playTimed(): Promise<void> {
 async function playTraced({ allowance }: Painting, isWanted: boolean, isLooked: boolean): Promise<void> {
   if (isWanted) credit += allowance ?? 0;
   // A shader that shows only for a moment must not be passed over.
-  const isOwed = webgl.hasUnseenProgram && isWanted;
-  webgl.hasUnseenProgram = false;
+  const isOwed = shading.hasUnseenProgram && isWanted;
+  shading.hasUnseenProgram = false;
   frame.isLooked = isLooked;
   frame.isPainted = isLooked || isOwed || (isWanted && (allowance === undefined || credit > 0));
   const before = realNow();
@@ -88,7 +92,7 @@ export async function play(
     if (isTracing)
       await playTraced(
         painting,
-        wanted?.has(clock.frame) ?? webgl.hasDrawn,
+        wanted?.has(clock.frame) ?? shading.hasDrawn,
         clock.frame === to && Boolean(endsInLook),
       );
     else await playTimed();

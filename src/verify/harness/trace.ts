@@ -55,6 +55,14 @@ export function mixBytes(hash: number, { buffer, byteOffset, byteLength }: Array
 /** The hashes of the browser's objects, such as a gradient's or a canvas's, which follow the calls on them. */
 export const digests = new WeakMap<object, number>();
 
+let made = 0;
+
+/** A buffer, a texture or the like is known by when it was made. */
+export function labelled(result: unknown): unknown {
+  if (typeof result === "object" && result !== null) digests.set(result, ++made);
+  return result;
+}
+
 /** Gives the hash of an object that has none in `digests`, if it is of a kind that it knows. */
 export const digesters: ((value: object) => number | undefined)[] = [];
 

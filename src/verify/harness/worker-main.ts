@@ -1,11 +1,13 @@
 // Runs in a worker before its own code, and gives it the page's virtual clock.
 import { HARNESS_KEY } from "../../replay/protocol.ts";
+import { alarms, webgpuAlarms } from "./alarms.ts";
 import { installChance } from "./chance.ts";
 import { advanceTo, clock, installClock } from "./clock.ts";
 import { installConsole, journal, record, takeJournal } from "./journal.ts";
 import { addEventListener, wrapMethod } from "./patch.ts";
 import { installTracking, settle } from "./pending.ts";
 import { type Canvas, installPictures, takePicture } from "./pictures.ts";
+import { finishWebgpu, installWebgpu } from "./webgpu.ts";
 import { type StartWorker, type Tick, unwrapped, wrapped } from "./worker-protocol.ts";
 
 const postMessage = window.postMessage.bind(window) as (message: unknown) => void;
@@ -17,6 +19,7 @@ async function play({ frame, time }: Tick): Promise<void> {
   await settle();
   clock.frame = frame;
   await advanceTo(time, true);
+  await finishWebgpu();
   for (const [canvas, last] of pictures) {
     const { hash } = takePicture(canvas, false);
     if (hash !== last) record(journal.effects, "a worker's canvas", [hash]);
@@ -36,13 +39,15 @@ function resolveAgainst(base: string): void {
   );
 }
 
-const start: StartWorker = ({ seed, now, frame, address }) => {
+const start: StartWorker = ({ seed, now, frame, address, isWebgpuElsewhere }) => {
   Object.assign(clock, { now, frame });
   installTracking();
   installClock();
   installChance(seed);
   installConsole();
   installPictures((canvas) => pictures.set(canvas, ""));
+  alarms.isWebgpuElsewhere = isWebgpuElsewhere;
+  installWebgpu(webgpuAlarms);
   resolveAgainst(address);
   addEventListener.call(window, "message", (event) => {
     const tick = unwrapped<Tick>(event as MessageEvent);

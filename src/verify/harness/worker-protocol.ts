@@ -2,7 +2,13 @@
 import { HARNESS_KEY, type Journal } from "../../replay/protocol.ts";
 
 /** The function that a worker's harness leaves at `HARNESS_KEY`, to be called before the worker's own code. */
-export type StartWorker = (start: { seed: number; now: number; frame: number; address: string }) => void;
+export type StartWorker = (start: {
+  seed: number;
+  now: number;
+  frame: number;
+  address: string;
+  isWebgpuElsewhere: boolean;
+}) => void;
 
 /** Asks for a frame to be played. */
 export interface Tick {

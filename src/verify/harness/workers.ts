@@ -3,6 +3,7 @@
 
 import { HARNESS_KEY } from "../../replay/protocol.ts";
 import { workerScript, workletScript } from "../generated/scopes.ts";
+import { alarms } from "./alarms.ts";
 import { clock, runTask } from "./clock.ts";
 import { journal, notices } from "./journal.ts";
 import { addEventListener, wrapConstructor, wrapMethod } from "./patch.ts";
@@ -40,6 +41,7 @@ function starterFor(address: string, isModule: boolean): string {
     now: clock.now,
     frame: clock.frame,
     address,
+    ...alarms,
   };
   const harness = `${workerScript};globalThis["${HARNESS_KEY}"](${JSON.stringify(start)});`;
   return scriptAddress(
