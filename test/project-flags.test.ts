@@ -137,6 +137,12 @@ describe("outside code", () => {
     expect(text).not.toMatch(/privateName|count\+=/);
   });
 
+  test("that can't be loaded keeps its module from running, and no other script", async () => {
+    const page = `<script>console.log("script")</script>
+      <script type=module>import { add } from "${HOSTED}"; console.log("module"); add(1)</script>`;
+    await expectLogs({ "index.html": page }, {}, ["script"]);
+  });
+
   test.each([
     `<script src="${OTHER}"></script>`,
     `<script type=module>import "${OTHER}"</script>`,

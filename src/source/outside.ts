@@ -67,13 +67,22 @@ export class Outside {
     this.allowed.push(address);
   }
 
+  /** The outside modules that this code uses, or that any does. */
+  importedBy(code?: string): { address: string; name: string }[] {
+    return [...this.imported].flatMap(([address, name]) =>
+      code?.includes(name) === false ? [] : { address, name },
+    );
+  }
+
   /** A module that hands the others their imports, or the statements that do so within `code`. */
   imports(code?: string): string {
-    const used = [...this.imported].filter(([, name]) => code?.includes(name) ?? true);
+    const used = this.importedBy(code);
     const importing = (address: string, name: string): string =>
       `import*as ${name} from${JSON.stringify(address)};`;
-    if (code !== undefined) return used.map(([address, name]) => `\n;${importing(address, name)}`).join("");
-    return used.map(([address, name]) => `${importing(address, `m${name}`)}self.${name}=m${name}`).join(";");
+    if (code !== undefined) return used.map(({ address, name }) => `\n;${importing(address, name)}`).join("");
+    return used
+      .map(({ address, name }) => `${importing(address, `m${name}`)}self.${name}=m${name}`)
+      .join(";");
   }
 
   /** A bundle without its imports. It takes each name from the module's namespace as it is used, so bindings stay live. */

@@ -11,7 +11,7 @@ import { type Home, isUntouched, type Written, type WrittenScript } from "../ori
 import { refusalOf } from "../outside.ts";
 import { readScript, type SourceContext } from "../script.ts";
 import type { Assets } from "./assets.ts";
-import { asScript, type Code, sliceOf } from "./code.ts";
+import { asScript, type Code, sliceOf, stitch } from "./code.ts";
 import { defineInHandlers } from "./defined-handlers.ts";
 import { ImportMap, isImportMap } from "./import-map.ts";
 import { asClassic } from "./lift.ts";
@@ -168,6 +168,12 @@ async function readModules(modules: Module[], map: ImportMap, page: PageFile): P
   return { ...compiled, homes, alone: apart };
 }
 
+/** A module doesn't run at all if one of its imports can't be loaded. */
+function ifImported(module: Code, page: PageFile): Code {
+  const [first] = page.context.outside.importedBy(module.code);
+  return first ? stitch(module.kind, [`if(self.${first.name}){`, module, "\n}"]) : module;
+}
+
 /** Beside the author's page, a translation imports its outside modules itself. */
 function withImports(script: WrittenScript, page: PageFile): WrittenScript {
   const imports = page.context.outside.imports(script.code);
@@ -273,7 +279,8 @@ export async function compileScripts(elements: Placed[], page: PageFile, assets:
       return readModules(opened, new ImportMap(maps, page), page);
     });
     const locate: Code["locate"] = (offset) => page.inPage(read.locate(offset));
-    const compiled = asScript({ code: read.code, kind: read.kind, hot: read.hot, locate }, written.length);
+    const own = asScript({ code: read.code, kind: read.kind, hot: read.hot, locate }, written.length);
+    const compiled = kind === "module" ? ifImported(own, page) : own;
     written.push(withImports(read, page));
     scripts.push({ ...placed, deferred, compiled });
   }
