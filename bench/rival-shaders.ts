@@ -4,7 +4,7 @@ import { openShaderMinifier } from "./rivals.ts";
 
 /** The program with its shaders as Shader Minifier leaves them, since Terser doesn't look inside strings. */
 export async function withMinifiedShaders<Given extends Program>(program: Given): Promise<Given> {
-  const texts = program.shaders?.map(({ text }) => text) ?? [];
+  const texts = program.embedded?.map(({ text }) => text) ?? [];
   if (!texts.length) return program;
   const minify = await openShaderMinifier();
   const { nodes } = parseAs(program.code, [program.kind], () => undefined);

@@ -1,9 +1,7 @@
-import { shaderCompiler } from "../embedded/glsl/program/shader-compiler.ts";
-import { withShaderSubject } from "../embedded/glsl/program/with-shaders.ts";
-import { shaderRewriteNames } from "../embedded/glsl/rewrites/index.ts";
+import { LANGUAGES } from "../embedded/index.ts";
+import { withEmbedded } from "../embedded/with-embedded.ts";
 import { rewriteNames } from "../js/rewrites/index.ts";
 import { readScript } from "../js/script.ts";
-import { ScriptSubject } from "../js/subject.ts";
 import type { Compiler } from "../program/compiler.ts";
 import type { Host } from "../program/host.ts";
 import { TOLERANCES } from "../program/marks.ts";
@@ -12,10 +10,16 @@ import type { Program } from "../program/program.ts";
 import { BentWriter } from "../tolerances/bent-writer.ts";
 import { forCompiling } from "../tolerances/edit.ts";
 
-export const allRewriteNames: string[] = [...rewriteNames, ...shaderRewriteNames, TOLERANCES];
+export const allRewriteNames: string[] = [
+  ...rewriteNames,
+  ...LANGUAGES.flatMap((language) => language.rewriteNames),
+  TOLERANCES,
+];
 
 /** What the `minified` stage goes without. It has short names. */
-export const BEYOND_MINIFYING = allRewriteNames.filter((name) => name !== "glsl-names");
+export const BEYOND_MINIFYING = allRewriteNames.filter(
+  (name) => !LANGUAGES.some(({ minifying }) => minifying.includes(name)),
+);
 
 export function compilerFor(program: Program, host: Host, settings: RewriteSettings): Compiler {
   const { marks = [] } = program;
@@ -42,13 +46,9 @@ export function compilerFor(program: Program, host: Host, settings: RewriteSetti
 }
 
 function exactCompiler(program: Program, host: Host, settings: RewriteSettings): Compiler {
-  if (program.isShader) return shaderCompiler(program, settings);
-  const script = readScript(program, host, settings);
-  const plain: Compiler = {
-    functions: script.functions,
-    asGiven: script.asGiven,
-    open: (decisions, disable = settings.disable) =>
-      new ScriptSubject({ ...script, settings: { ...settings, disable } }, decisions),
-  };
-  return program.shaders?.length ? withShaderSubject(plain, script.uses, program, host, settings) : plain;
+  const alone =
+    program.isAlone && LANGUAGES.find(({ name }) => name === program.embedded?.[0].language)?.alone;
+  if (alone) return alone(program, settings);
+  const compile = (inner: Program, its: Host): Compiler => exactCompiler(inner, its, settings);
+  return withEmbedded(readScript(program, host, settings), { program, host, settings, compile });
 }

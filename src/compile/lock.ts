@@ -190,7 +190,7 @@ function format(builds: Builds): string {
   return `${text.replace(/\[\n[-+\d.e,\s]*\]/g, (numbers) => numbers.replace(/\s/g, ""))}\n`;
 }
 
-export async function digest({ code, hot, page, shaders, marks = [] }: Program): Promise<string> {
+export async function digest({ code, hot, page, embedded, marks = [] }: Program): Promise<string> {
   const assets = Object.values(page?.assets ?? {}).map(({ length }) => length);
   const text = JSON.stringify([
     code,
@@ -198,7 +198,7 @@ export async function digest({ code, hot, page, shaders, marks = [] }: Program):
     page?.markup,
     page?.markupAfter,
     assets,
-    shaders?.map(({ text }) => text),
+    embedded?.map(({ text }) => text),
     ...marks.filter(({ kind }) => kind !== "fit"),
   ]);
   const hash = new DataView(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));

@@ -26,12 +26,12 @@ export function nothingToBuild({ entry, target }: Project): InputError {
 }
 
 export function refuseEmptyResult(project: Project, source: Source, { text }: Optimised): void {
-  if (!source.page && !source.isShader && isEmpty(text)) throw nothingToBuild(project);
+  if (!source.page && !source.isAlone && isEmpty(text)) throw nothingToBuild(project);
 }
 
 /** Refuses a script that uses p5's globals and waits for p5 to call it, in a host that has no p5. */
 export function refuseStraySketch({ entry, target, options }: Project, source: Source): void {
-  if (target.library || source.page || source.isShader || options.shim || options.keep?.length) return;
+  if (target.library || source.page || source.isAlone || options.shim || options.keep?.length) return;
   const { root } = parse(source.code, source.kind);
   resolve(root, source.kind);
   const [read, written, undeclared] = [new Set<string>(), new Set<string>(), new Set<string>()];

@@ -2,7 +2,7 @@ import { uniqueKeys } from "../search/unique-keys.ts";
 
 /** A number of the program's code that may be given another value. */
 export interface Bendable {
-  /** Its extent in the code. In a shader, these count as `EmbeddedShader.at` says. */
+  /** Its extent in the code. In a shader, these count as `EmbeddedText.at` says. */
   at: number;
   end: number;
   value: number;

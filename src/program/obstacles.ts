@@ -2,8 +2,19 @@
 export interface Cause {
   /** An offset in the program's code, or -1 for code that is not the program's. */
   at: number;
-  how: "escapes" | "computed" | "listed" | "named" | "global" | "exported" | "inspected" | "code" | "tangled";
-  /** The built-in that was called there. */
+  how:
+    | "escapes"
+    | "computed"
+    | "listed"
+    | "named"
+    | "global"
+    | "exported"
+    | "inspected"
+    | "code"
+    | "tangled"
+    | "read"
+    | "unparsed";
+  /** The built-in that was called there. For `unparsed`, what is wrong with the text, to follow "has a string that". */
   by?: string;
 }
 
@@ -14,4 +25,6 @@ export interface Kept {
   names: string[];
   /** The offsets of functions and classes. */
   functions: number[];
+  /** The strings of one embedded language. */
+  texts?: { language: string; texts: string[] };
 }

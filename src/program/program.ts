@@ -19,10 +19,10 @@ export interface Program {
   page?: Page;
   /** The base64 of the PNGs in `code` and `page` that are only ever shown. */
   pictures?: string[];
-  /** The string literals of `code` that are shaders, to be minified with it. */
-  shaders?: EmbeddedShader[];
-  /** `code` is not JavaScript at all, but the one shader in `shaders`. */
-  isShader?: boolean;
+  /** The string literals of `code` whose language the author has told, by a file's extension or a tag. */
+  embedded?: EmbeddedText[];
+  /** `code` is not JavaScript at all, but the one text in `embedded`. */
+  isAlone?: boolean;
   /** The entry is a dweet that ends its own function. `code` has it between `FRAME_HEAD` and `FRAME_END`. */
   closesFrame?: boolean;
   /** The numbers of `code` and its shaders that may be given other values. */
@@ -52,10 +52,12 @@ export interface OriginalScript extends Pick<Source, "code" | "kind" | "locate">
   asWritten?: TextFile[];
 }
 
-export interface EmbeddedShader {
+export interface EmbeddedText {
+  /** The `name` of its `Language`. */
+  language: string;
   /** Names it in decisions. */
   label: string;
-  /** Checked GLSL, with its includes written out. */
+  /** Checked, and with its includes written out. */
   text: string;
   /** The offset in `code` before its first character. */
   at: number;

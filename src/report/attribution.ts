@@ -5,7 +5,7 @@ import type { Span } from "./heat-types.ts";
 import { closes, ownPunctuation } from "./own-punctuation.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 
-export type Located = Pick<Source, "code" | "shaders" | "texts" | "locate">;
+export type Located = Pick<Source, "code" | "embedded" | "texts" | "locate">;
 
 export interface LexedFile extends TextFile {
   tokens: Token[];
@@ -88,8 +88,8 @@ export class Attribution {
 
   /** The bundler's map has no place for an operator or a parenthesis, and gives a token shortly before it. */
   private onPunctuator(origin: number, mapped: Written): Written {
-    const { code, shaders = [] } = this.source;
-    if (shaders.some(({ at, text }) => at < origin && origin <= at + text.length)) return mapped;
+    const { code, embedded = [] } = this.source;
+    if (embedded.some(({ at, text }) => at < origin && origin <= at + text.length)) return mapped;
     const wanted = /^[)\s]*([-+*/%&|^<>=!?(])/.exec(code.slice(origin, origin + MAP_REACH))?.[1];
     const { file, index } = mapped;
     const ahead = file.tokens

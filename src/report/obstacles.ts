@@ -1,3 +1,4 @@
+import { escapeText, QUOTES } from "../js/print/literals.ts";
 import type { Cause } from "../program/obstacles.ts";
 import type { Optimised } from "../program/optimised.ts";
 import type { Source } from "../program/program.ts";
@@ -23,17 +24,20 @@ const LEAST_COST = 3;
 const NAMES_SHOWN = 3;
 
 function calleeOf(name: string): string {
-  const [owner, key] = name.split(".");
+  const [owner, key = name] = name.split(".");
   if (key === "@new") return `new ${owner.replace("typeof ", "")}`;
   if (key.startsWith("@")) return owner;
   return /^(?:Object|Reflect|JSON|Promise|Array|console)$/.test(owner) ? name : key;
 }
 
-function deedOf({ how, by }: Cause): string {
+function deedOf({ how, by }: Cause, isOfText: boolean): string {
+  if (how === "unparsed") return `has a string that ${by}`;
   const callee = by && calleeOf(by);
   switch (how) {
     case "escapes":
-      return `gives an object to ${callee ?? "code that the optimiser can't follow"}`;
+      return `gives ${isOfText ? "a string" : "an object"} to ${callee ?? "code that the optimiser can't follow"}`;
+    case "read":
+      return callee ? `has ${callee} read a string` : "looks into a string or compares it";
     case "computed":
       return "uses a computed key";
     case "listed":
@@ -62,6 +66,11 @@ function listOf(names: string[], functions: number): string {
     functions > 0 && `${functions} ${functions === 1 ? "function" : "functions"} as written`,
   ];
   return parts.filter(Boolean).join(" and ");
+}
+
+/** Where a string stands in the printed program, in whichever quotes. */
+function indexOfText(program: string, text: string): number {
+  return Math.max(...QUOTES.map((quote) => program.indexOf(escapeText(text, quote))));
 }
 
 /** Dearest first. Each is priced by what its names and functions cost in the packed file. */
@@ -103,11 +112,32 @@ export function obstaclesOf(
         file,
         line,
         column,
-        message: `${deedOf(cause)}, which keeps ${listOf(names, costs.length)}`,
+        message: `${deedOf(cause, false)}, which keeps ${listOf(names, costs.length)}`,
         names,
         cost,
       },
     ];
   });
+  const costOfText = (given: string): number => {
+    // A text of one line has most likely been minified already.
+    const start = given.includes("\n") ? indexOfText(text, given) : -1;
+    return start < 0 ? 0 : MINIFYING_SAVES * costOf(start, start + given.length);
+  };
+  for (const { cause, texts } of kept) {
+    const position = texts && source.locate(cause.at);
+    const costs = texts?.texts.map(costOfText).filter((cost) => cost > 0) ?? [];
+    const cost = Math.round(costs.reduce((sum, part) => sum + part, 0));
+    if (!position || cost < LEAST_COST) continue;
+    const { file, line, column } = position;
+    const what = `${costs.length} ${costs.length === 1 ? "string" : "strings"} of ${texts.language}`;
+    obstacles.push({
+      file,
+      line,
+      column,
+      message: `${deedOf(cause, true)}, which keeps ${what} as written`,
+      names: [],
+      cost,
+    });
+  }
   return obstacles.sort((first, second) => second.cost - first.cost);
 }

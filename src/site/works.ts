@@ -63,7 +63,7 @@ export async function buildWork(folder: string, platform: Platform, verify: bool
     result,
     file: optimised.packed.file,
     map: heatMap(source, optimised),
-    hasShaders: source.shaders !== undefined && source.shaders.length > 0,
+    hasShaders: source.embedded !== undefined && source.embedded.length > 0,
     site: (findTarget(result.target) as Target).hostFile(optimised.packed.file),
     picture: read("picture.webp"),
     companion: await companionOf(join(folder, "companion/index.html"), platform),

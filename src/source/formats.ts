@@ -1,4 +1,5 @@
 import type { Translated } from "../program/program.ts";
+import { TEXT_IMPORTERS } from "./embedded.ts";
 import type { SourceContext } from "./script.ts";
 import { importShader, readShaderEntry } from "./shaders/entry.ts";
 
@@ -24,6 +25,7 @@ export const IMPORTERS: Record<
   string,
   ((path: string, context: SourceContext) => Promise<string>) | undefined
 > = {
+  ...TEXT_IMPORTERS,
   ".glsl": importShader,
   ".frag": importShader,
   ".vert": importShader,

@@ -7,6 +7,7 @@ import type { TextFile } from "../text/text-file.ts";
 import { withCallsResolved } from "../tolerances/calls.ts";
 import { withShaderMarks } from "../tolerances/shader-marks.ts";
 import type { Constants } from "./define.ts";
+import { withDeclared } from "./embedded.ts";
 import { extensionOf } from "./esbuild.ts";
 import { ENTRY_READERS, readPage } from "./formats.ts";
 import { Assets } from "./html/assets.ts";
@@ -19,7 +20,6 @@ import { Outside } from "./outside.ts";
 import { Reader } from "./reader.ts";
 import { readScript } from "./script.ts";
 import { ServedFolder } from "./served-folder.ts";
-import { withShaders } from "./shaders/embedded.ts";
 
 export interface LoadOptions {
   keep?: string[];
@@ -130,7 +130,7 @@ export async function loadSource(
   const served = new ServedFolder(folder, await files.realPath(project ?? folder), files);
   source.original = written && (await originalOf(written, { path, folder, spans, served, reader }));
   return {
-    ...withShaderMarks(withShaders(await withCallsResolved(source, used, evaluate), reader, host, keep)),
+    ...withShaderMarks(withDeclared(await withCallsResolved(source, used, evaluate), reader, host, keep)),
     outside: [...outside.used],
     files: [...reader.paths],
     texts: () => [...reader.texts.values()],

@@ -24,7 +24,7 @@ import type { KitHost } from "./kit.ts";
 import type { Outside } from "./outside.ts";
 import { withOwnNames } from "./own-names.ts";
 import type { Reader } from "./reader.ts";
-import { replaceTags } from "./shaders/embedded.ts";
+import { replaceTags } from "./shaders/tags.ts";
 import { withStrictModules } from "./strict-modules.ts";
 import { tidy } from "./tidy.ts";
 import type { CompilerOptions } from "./tsconfig.ts";

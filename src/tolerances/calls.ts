@@ -23,7 +23,7 @@ export async function withCallsResolved<Read extends Located>(
   keep: string[],
   evaluate: Platform["evaluate"],
 ): Promise<Read> {
-  if (source.isShader || !DIRECTIVE.test(source.code)) return source;
+  if (source.isAlone || !DIRECTIVE.test(source.code)) return source;
   const outline = new Outline(source);
   const all = outline.parsed.nodes.flatMap((node) => {
     const kind = node.type === "CallExpression" && kindOf(node.callee, outline);

@@ -2,7 +2,7 @@ import { tokenise } from "../embedded/glsl/front/tokens.ts";
 import { Outline } from "../js/syntax/outline.ts";
 import { kitFileName } from "../program/kit-paths.ts";
 import { type Mark, tidied, withUniqueKeys } from "../program/marks.ts";
-import type { EmbeddedShader, Located } from "../program/program.ts";
+import type { EmbeddedText, Located } from "../program/program.ts";
 import { shaderKey, shaderNumber } from "./shader-marks.ts";
 
 /** The share of itself by which a nudge may move a constant, unless it makes it 0. */
@@ -12,7 +12,7 @@ export const WIDEST_REACH = 0.5;
 export function withConstants<Read extends Located>(source: Read): Read {
   const marks = (source.marks ?? []).filter(({ kind }) => kind !== "fit");
   const marked = new Set(marks.flatMap(({ numbers }) => numbers.map(({ at }) => at)));
-  const found = [...(source.isShader ? [] : inScript(source)), ...(source.shaders ?? []).flatMap(inShader)];
+  const found = [...(source.isAlone ? [] : inScript(source)), ...(source.embedded ?? []).flatMap(inShader)];
   const own = found.filter(
     ({ numbers: [{ at, value }] }) => value > 0 && !marked.has(at) && isWritten(source, at, value),
   );
@@ -52,7 +52,7 @@ function inScript(source: Located): Mark[] {
     .sort((one, other) => one.numbers[0].at - other.numbers[0].at);
 }
 
-function inShader(shader: EmbeddedShader): Mark[] {
+function inShader(shader: EmbeddedText): Mark[] {
   let isDirective = false;
   return tokenise(shader.text).flatMap((token, index, tokens): Mark[] => {
     if (token.startsLine) isDirective = token.text === "#" && tokens[index + 1]?.text !== "define";

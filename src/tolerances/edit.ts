@@ -1,6 +1,6 @@
 import { floatText } from "../embedded/glsl/numbers.ts";
 import type { Bendable, Values } from "../program/marks.ts";
-import type { EmbeddedShader, Program, Source } from "../program/program.ts";
+import type { EmbeddedText, Program, Source } from "../program/program.ts";
 import { type Edit, editedText, locateThrough, movedBy } from "../text/edit.ts";
 import { parseAs, plainText } from "../text/syntax.ts";
 import { quoted, spellNumber } from "./literals.ts";
@@ -37,7 +37,7 @@ export function textOf({ isFloat }: Pick<Bendable, "isFloat">, value: number): s
   return isFloat ? floatText(Math.fround(value)) : spellNumber(value);
 }
 
-export function isInShader({ at, text }: EmbeddedShader, offset: number): boolean {
+export function isInShader({ at, text }: EmbeddedText, offset: number): boolean {
   return at < offset && offset <= at + text.length;
 }
 
@@ -51,7 +51,7 @@ function editsOf({ marks = [] }: Program, values: Values): Edit[] {
 /** The program for the compilers, which put the values in as they parse, so that every site keeps its name. */
 export function forCompiling(program: Program, values: Values): Program {
   const edits = editsOf(program, values);
-  const shaders = program.shaders?.map((shader) => {
+  const embedded = program.embedded?.map((shader) => {
     const own = edits.filter(({ start }) => isInShader(shader, start));
     return {
       ...shader,
@@ -59,8 +59,8 @@ export function forCompiling(program: Program, values: Values): Program {
     };
   });
   const isScripts = ([at]: [string, number]): boolean =>
-    !shaders?.some((shader) => isInShader(shader, Number(at)));
-  return { ...program, shaders, values: Object.fromEntries(Object.entries(values).filter(isScripts)) };
+    !embedded?.some((shader) => isInShader(shader, Number(at)));
+  return { ...program, embedded, values: Object.fromEntries(Object.entries(values).filter(isScripts)) };
 }
 
 /** The source with the chosen values written into its text: what a result has to behave like. */
@@ -68,18 +68,18 @@ export function withValues<Read extends Program>(program: Read, values: Values):
   // Spaces keep a number apart from a word before it and a dot after it.
   const edits = editsOf(program, values).map((edit) => ({ ...edit, text: ` ${edit.text} ` }));
   if (edits.length === 0) return program;
-  const { shaders = [], code, kind } = program;
-  const texts = shaders.map(({ text, at }) => editedPart(text, at + 1, edits));
-  const plain = { marks: undefined, shaders: undefined };
-  if (program.isShader)
-    return { ...program, code: texts[0], marks: undefined, shaders: [{ ...shaders[0], text: texts[0] }] };
-  const nodes = shaders.length > 0 ? parseAs(code, [kind], () => undefined).nodes : [];
+  const { embedded = [], code, kind } = program;
+  const texts = embedded.map(({ text, at }) => editedPart(text, at + 1, edits));
+  const plain = { marks: undefined, embedded: undefined };
+  if (program.isAlone)
+    return { ...program, code: texts[0], marks: undefined, embedded: [{ ...embedded[0], text: texts[0] }] };
+  const nodes = embedded.length > 0 ? parseAs(code, [kind], () => undefined).nodes : [];
   const literals = nodes.flatMap((node) => {
-    const index = shaders.findIndex(
+    const index = embedded.findIndex(
       ({ text }) => node.type !== "TemplateElement" && text === plainText(node),
     );
     return index < 0 ? [] : [{ start: node.start, end: node.end, text: quoted(texts[index]) }];
   });
-  const own = edits.filter(({ start }) => !shaders.some((shader) => isInShader(shader, start)));
+  const own = edits.filter(({ start }) => !embedded.some((shader) => isInShader(shader, start)));
   return { ...edited(program, [...own, ...literals]), ...plain };
 }

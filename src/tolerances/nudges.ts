@@ -113,8 +113,8 @@ export function measureNudges(
 }
 
 /** Going by the operators beside it. Only in a shader does a factor of 0 take its whole product along. */
-function droppingValues({ at, end, value }: Bendable, { code, shaders = [] }: Program): number[] {
-  const shader = shaders.find((one) => isInShader(one, at));
+function droppingValues({ at, end, value }: Bendable, { code, embedded = [] }: Program): number[] {
+  const shader = embedded.find((one) => isInShader(one, at));
   const [text, shift] = shader ? [shader.text, shader.at + 1] : [code, 0];
   const before = text
     .slice(0, at - shift)

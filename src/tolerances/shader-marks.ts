@@ -1,12 +1,12 @@
 import { integerValue, type Token, tokenise } from "../embedded/glsl/front/tokens.ts";
 import { around, type Bendable, type Mark, withUniqueKeys } from "../program/marks.ts";
-import type { EmbeddedShader, Located } from "../program/program.ts";
+import type { EmbeddedText, Located } from "../program/program.ts";
 import { InputError } from "../text/input-error.ts";
 
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
 /** A shader's number, which may move by this share of itself. */
-export function shaderNumber({ at, text }: Token, shader: EmbeddedShader, share: number): Bendable {
+export function shaderNumber({ at, text }: Token, shader: EmbeddedText, share: number): Bendable {
   const whole = integerValue(text);
   const value = whole ?? Number.parseFloat(text);
   const start = shader.at + 1 + at;
@@ -25,7 +25,7 @@ export function isFloat({ kind, text }: Token): boolean {
 }
 
 /** What a lock calls a shader's number: by the first names on its line. */
-export function shaderKey(kind: Mark["kind"], token: Token, { label, text }: EmbeddedShader): string {
+export function shaderKey(kind: Mark["kind"], token: Token, { label, text }: EmbeddedText): string {
   const line = text.slice(text.lastIndexOf("\n", token.at) + 1, token.at);
   return `${kind} ${label} ${
     line
@@ -37,7 +37,7 @@ export function shaderKey(kind: Mark["kind"], token: Token, { label, text }: Emb
 
 /** Adds a mark for each number that an `@about` comment names: the one before a block comment, or the floats of a line. */
 export function withShaderMarks<Read extends Located>(source: Read): Read {
-  const marks = (source.shaders ?? []).flatMap((shader) => {
+  const marks = (source.embedded ?? []).flatMap((shader) => {
     const comments = [...shader.text.matchAll(COMMENT)].filter(([comment]) => /^\W*@about\b/.test(comment));
     const tokens = comments.length > 0 ? tokenise(shader.text) : [];
     const shares = new Map<Token, number>();

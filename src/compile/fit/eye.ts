@@ -32,7 +32,7 @@ export class Eye {
     this.target = target;
     this.base = base;
     this.input = input;
-    this.shoot = program.shaders?.length ? SHADER_LOOK : LOOK;
+    this.shoot = program.embedded?.length ? SHADER_LOOK : LOOK;
   }
 
   /** Takes the frames to compare with. False if they differ from run to run, so that nothing can be measured. */

@@ -97,7 +97,7 @@ class Exposer {
     do {
       this.noteLostGlobals();
       this.changed = false;
-      flow = analyseFlow(root, surroundings, true);
+      flow = analyseFlow(root, surroundings, { followsTexts: true });
       this.applyFlow(flow);
     } while (this.changed);
     return { ...this.result, flow };

@@ -15,6 +15,7 @@ import { hostOf } from "./solver/hosts.ts";
 import { Solver } from "./solver/solver.ts";
 import { activate } from "./solver/statements.ts";
 import { survey } from "./solver/survey.ts";
+import type { Tracer } from "./solver/tracer.ts";
 import type { Surroundings } from "./surroundings.ts";
 import * as V from "./value.ts";
 
@@ -24,17 +25,32 @@ export type Flow = Pick<
   "findings" | "world" | "sources" | "things" | "hosts" | "additions" | "strangers" | "survey" | "isOwnKey"
 >;
 
+interface FlowOptions {
+  /** Has it tell which literals may be in each string. */
+  followsTexts?: boolean;
+  tracer?: Tracer;
+  /** Copies of the page's handlers, to leave the facts on. */
+  handlers?: T.FunctionNode[];
+}
+
 /**
  * Follows every value through the whole program, without regard to order (0-CFA, after Olin Shivers),
  * and only into code that can run. Each expression that can run is left with what it `holds` and its `act`,
- * and each function with its `usage`. The root's `act` is what the page's handlers do. With `followsTexts` it can tell which literals may be in each string.
+ * and each function with its `usage`. The root's `act` is what the page's handlers do.
  */
-export function analyseFlow(root: T.FunctionNode, surroundings: Surroundings, followsTexts = false): Flow {
+export function analyseFlow(
+  root: T.FunctionNode,
+  surroundings: Surroundings,
+  options: FlowOptions = {},
+): Flow {
+  const {
+    followsTexts = false,
+    tracer,
+    handlers = surroundings.handlers.map((handler) => clone(handler)),
+  } = options;
   const solver = new Solver(root, {
-    survey: survey(
-      root,
-      surroundings.handlers.map((handler) => clone(handler)),
-    ),
+    survey: survey(root, handlers),
+    tracer,
     surroundings,
     models: MODELS,
     followsTexts,

@@ -34,12 +34,24 @@ export interface Value {
   readonly min: number;
   readonly max: number;
   readonly texts: Texts;
+  /** A bit for each place that may have made the string, where a `Tracer` follows them. */
+  readonly makers: bigint;
 }
+
+/** Stands for every maker of strings that isn't followed. */
+export const UNSEEN_MAKER = 1n;
 
 const NO_THINGS: readonly Thing[] = [];
 
-function value(kinds: number, things: readonly Thing[], min: number, max: number, texts = NO_TEXTS): Value {
-  return { kinds, things, min, max, texts };
+function value(
+  kinds: number,
+  things: readonly Thing[],
+  min: number,
+  max: number,
+  texts = NO_TEXTS,
+  makers = kinds & STRING ? UNSEEN_MAKER : 0n,
+): Value {
+  return { kinds, things, min, max, texts, makers };
 }
 
 export function ofKinds(kinds: number): Value {
@@ -139,7 +151,11 @@ export function join(first: Value, second: Value): Value {
   const max = Math.max(first.max, second.max);
   const texts = joinTexts(first.texts, second.texts);
   const isSame = kinds === first.kinds && things === first.things && min === first.min && max === first.max;
-  return isSame && texts === first.texts ? first : value(kinds, things, min, max, texts);
+  const addsNoMaker = second.makers === first.makers || second.makers === 0n;
+  const makers = addsNoMaker ? first.makers : first.makers | second.makers;
+  return isSame && texts === first.texts && makers === first.makers
+    ? first
+    : value(kinds, things, min, max, texts, makers);
 }
 
 const LADDER = [0, 1, 256, 65536, COUNTER_LIMIT, Infinity];
@@ -149,22 +165,27 @@ export function widen(before: Value, after: Value): Value {
   const rung = (bound: number): number => LADDER.find((step) => step >= bound) ?? Infinity;
   const min = after.min < before.min ? 0 - rung(-after.min) : after.min;
   const max = after.max > before.max ? rung(after.max) : after.max;
-  return value(after.kinds, after.things, min, max, after.texts);
+  return value(after.kinds, after.things, min, max, after.texts, after.makers);
 }
 
 export function withRange(from: Value, min: number, max: number): Value {
-  return value(from.kinds, from.things, min, max, from.texts);
+  return value(from.kinds, from.things, min, max, from.texts, from.makers);
 }
 
 export function without(from: Value, kinds: number): Value {
   if ((from.kinds & kinds) === 0) return from;
   const keepsNumbers = (from.kinds & ~kinds & NUMBER) !== 0;
   const [min, max] = keepsNumbers ? [from.min, from.max] : [Infinity, -Infinity];
-  return value(from.kinds & ~kinds, from.things, min, max, kinds & STRING ? NO_TEXTS : from.texts);
+  if (kinds & STRING) return value(from.kinds & ~kinds, from.things, min, max);
+  return value(from.kinds & ~kinds, from.things, min, max, from.texts, from.makers);
 }
 
 export function withThings(from: Value, things: readonly Thing[]): Value {
-  return value(from.kinds, things, from.min, from.max, from.texts);
+  return value(from.kinds, things, from.min, from.max, from.texts, from.makers);
+}
+
+export function withMakers(from: Value, makers: bigint): Value {
+  return value(from.kinds, from.things, from.min, from.max, from.texts, makers);
 }
 
 export function withTexts(from: Value, texts: Texts): Value {

@@ -85,9 +85,8 @@ function analyseWith(
   const host = hostFor(program, given, guesses);
   const { root, functions } = parse(code, kind);
   const isModule = kind === "module";
-  // A dweet's `t` is a parameter, a module is strict, and shaders are found by their places in the code.
-  const keepsStrings =
-    given.runs === "frame" || isModule || program.shaders?.length || settings.disable.includes(TIMER_STRINGS);
+  // A dweet's `t` is a parameter, and a module is strict.
+  const keepsStrings = given.runs === "frame" || isModule || settings.disable.includes(TIMER_STRINGS);
   const timers = keepsStrings ? [] : openTimerStrings(root, guesses.keptStrings);
   const sites = new Sites(root, code, functions);
   if (program.values) putValues(root, program.values);

@@ -4,6 +4,9 @@ import { escapePattern, escapeText, isIdentifier, numberSpellings, quoteText } f
 import type { Output } from "./output.ts";
 import { isArithmetic, LEVEL, levelOf, MIRRORED, OPERATOR_LEVELS, shown } from "./precedence.ts";
 
+/** Of the runs of characters that need an escape only when they are together, as `</script` does. */
+const LONGEST_ESCAPED = 8;
+
 /** What an expression may not start with where it stands. */
 type Start = "anything" | "statement" | "arrow body";
 
@@ -181,7 +184,9 @@ export abstract class ExpressionPrinter {
     if (typeof value === "number") this.number(value, node.written);
     else if (typeof value === "string") {
       const text = node.symbol?.printed ?? node.live?.text() ?? value;
-      this.token(quoteText(text, node.written ?? '"', templateAllowed));
+      const literal = quoteText(text, node.written ?? '"', templateAllowed);
+      this.token(literal);
+      this.traceLive(node, literal);
     } else if (typeof value === "boolean") {
       this.token("!");
       this.token(value ? "0" : "1");
@@ -189,6 +194,12 @@ export abstract class ExpressionPrinter {
       if (value < 0) this.token("-");
       this.token(`${value < 0 ? -value : value}n`);
     } else this.token(value === null ? "null" : "void 0");
+  }
+
+  /** `literal` is the node's text as it was just printed, with a quote at each end. */
+  private traceLive({ live }: T.Literal, literal: string, end = this.out.length): void {
+    const origins = this.out.origins && live?.origins?.();
+    if (origins) this.out.traceLiteral(literal, origins, end);
   }
 
   private number(value: number, written: string | undefined): void {
@@ -299,12 +310,32 @@ export abstract class ExpressionPrinter {
     this.token("`");
     node.texts.forEach((text, index) => {
       this.out.raw(node.tag ? text : escapeText(text, "`"));
-      if (index === node.parts.length) return;
+      if (index === node.parts.length || this.standsInTemplate(node, index)) return;
       this.out.raw("${");
       this.enclosed(node.parts[index], LEVEL.sequence);
       this.out.raw("}");
     });
     this.out.raw("`");
+  }
+
+  /** Prints a part that is a live text as a stretch of the template, unless it needs escapes that its neighbours decide. */
+  private standsInTemplate({ tag, parts, texts }: T.Template, index: number): boolean {
+    const part = parts[index];
+    if (tag || part.type !== "Literal" || !part.live) return false;
+    const text = escapeText(part.live.text(), "`");
+    const [before, after] = [
+      this.out.textFrom(Math.max(this.out.length - LONGEST_ESCAPED, 0)),
+      texts[index + 1],
+    ];
+    const joins = (left: string, right: string): boolean => {
+      const [end, start] = [left.slice(-LONGEST_ESCAPED), right.slice(0, LONGEST_ESCAPED)];
+      return escapeText(end + start, "`") === escapeText(end, "`") + escapeText(start, "`");
+    };
+    if (/\\0$/.test(before) || !joins(before, text + after) || !joins(before + part.live.text(), after))
+      return false;
+    this.out.raw(text);
+    this.traceLive(part, `"${text}"`, this.out.length + 1);
+    return true;
   }
 
   private items<Item extends T.Node>(items: Item[], print: (item: Item) => void): void {

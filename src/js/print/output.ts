@@ -70,9 +70,9 @@ export class Output {
     if (this.origins) for (let count = text.length; count > 0; count--) this.origins.push(this.at);
   }
 
-  /** Gives the string literal that was just printed the origins of the code that it spells. */
-  traceLiteral(literal: string, origins: Int32Array): void {
-    const start = this.length - literal.length + 1;
+  /** Gives the string literal that ends here the origins of the code that it spells. */
+  traceLiteral(literal: string, origins: Int32Array, end = this.length): void {
+    const start = end - literal.length + 1;
     const characters = [...literal.slice(1, -1).matchAll(/\\(?:u.{4}|x..|.)|./gs)];
     for (const [index, { 0: spelling, index: offset }] of characters.entries()) {
       this.origins?.fill(origins[index], start + offset, start + offset + spelling.length);

@@ -43,6 +43,8 @@ export type Primitive = string | number | bigint | boolean | null | undefined;
 /** Text that another compiler owns and may change between prints, such as a shader. */
 export interface LiveText {
   text(): string;
+  /** For each character of `text()`, the offset in the program's code that it came from, or -1. */
+  origins?(): Int32Array;
 }
 
 export interface Literal extends Evaluated {

@@ -163,6 +163,13 @@ export function walk(root: Node, visit: (node: Node) => unknown): void {
   step(root);
 }
 
+/** Parents before children, in the same order for a tree and its clone. */
+export function nodesOf(root: Node): Node[] {
+  const nodes: Node[] = [];
+  walk(root, (node) => nodes.push(node));
+  return nodes;
+}
+
 /** Like `walk`, but stays out of the functions inside `root`. */
 export function walkOwn(root: Node, visit: (node: Node) => void): void {
   walk(root, (node) => {

@@ -9,14 +9,15 @@ import {
   type Needs,
   VERTEX_SHADERS,
 } from "../../embedded/glsl/program/bootstrap.ts";
+import { glsl } from "../../embedded/glsl/program/language.ts";
 import { ownUniforms, takesDerivatives, wrapper } from "../../embedded/glsl/program/wrap.ts";
 import type { Version } from "../../embedded/glsl/tree.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
 import { withMacros } from "../define.ts";
 import type { SourceContext } from "../script.ts";
-import { embed } from "./embedded.ts";
 import { includerFor, readShaderFile } from "./includes.ts";
+import { embed } from "./tags.ts";
 
 const SHADER_TARGET = "js1024-shader";
 
@@ -92,13 +93,13 @@ export async function readShaderEntry(path: string, context: SourceContext): Pro
     const parsed = parseHosted(given, [JS1024_HOST], { include });
     refuse300(parsed, target);
     const { flat } = parsed;
-    const shaders = [{ label: basename(path), text: flat.text, at: -1 }];
+    const embedded = [{ language: glsl.name, label: basename(path), text: flat.text, at: -1 }];
     return {
       code: flat.text,
       kind: "script",
       hot: [],
-      shaders,
-      isShader: true,
+      embedded,
+      isAlone: true,
       locate: (offset) => flat.locate(offset),
     };
   }

@@ -21,7 +21,7 @@ const FUNCTION_HEAD_LINES = 2;
 
 /** The source in its host page, made so that it can't hang and its errors lead back to the author's lines. */
 export function previewOf(source: Source, target: Target): Runnable {
-  if (source.isShader) return { site: target.hostSource(source), locate: () => undefined };
+  if (source.isAlone) return { site: target.hostSource(source), locate: () => undefined };
   const guarded = guardLoops(parseAs(source.code, [source.kind], source.locate));
   // On a line of its own, so that its columns don't depend on what the host puts before it.
   const code = `\n${guarded.code}\n//# sourceURL=${SOURCE_NAME}\n`;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { type ShaderNames, shaderNamesOf } from "../../../js/analysis/uses/shader-names.ts";
 import { usesIn } from "../../../js/script.ts";
 import { parseShader } from "../front/parse.ts";
 import { interfaceNames } from "./interface-names.ts";
+import { type ShaderNames, shaderNamesOf } from "./shader-names.ts";
 
 const TEXTS = [
   "attribute vec4 corner; varying vec2 place; void main() { place = corner.xy; gl_Position = corner; }",

@@ -1,7 +1,7 @@
 // Which of the names that shaders share with a script can change.
 
-import type { ShaderNames } from "../../../js/analysis/uses/shader-names.ts";
 import type { Shader } from "../tree.ts";
+import type { ShaderNames } from "./shader-names.ts";
 
 export interface InterfaceNames {
   /** Those that can change in the shaders and in the script together. */

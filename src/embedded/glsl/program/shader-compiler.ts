@@ -28,9 +28,9 @@ class LoneShader extends ShaderSubject {
 }
 
 /** For a program that is one shader, which the contest's page completes and draws. */
-export function shaderCompiler({ code, shaders }: Program, settings: RewriteSettings): Compiler {
+export function shaderCompiler({ code, embedded }: Program, settings: RewriteSettings): Compiler {
   const read = (): Shader =>
-    parseShader({ name: "", text: code, numbers: shaders?.[0].numbers }, { host: JS1024_HOST }).shader;
+    parseShader({ name: "", text: code, numbers: embedded?.[0].numbers }, { host: JS1024_HOST }).shader;
   return {
     functions: functionsOf(read(), 0),
     asGiven: { text: code, needs: NO_NEEDS, offset: 0, length: code.length },

@@ -30,6 +30,7 @@ export function primitiveTypesOf({ kinds }: Value): string[] {
 
 export function get(solver: Solver, object: Value, key: Key): Value {
   let result = V.NOTHING;
+  if (typeof key !== "string" || key === "length" || key === INDEX) solver.tracer?.look(solver, object);
   if (object.kinds & V.NULLISH) solver.mayThrow(V.isOnly(object, V.NULLISH));
   if (object.kinds & V.FOREIGN) result = getOfForeign(solver, key);
   else if (object.kinds & ~V.NULLISH) result = getOfPrimitive(solver, object, key);

@@ -29,6 +29,7 @@ export function assignment(solver: Solver, node: T.Assign): Value {
   }
   const before = readTarget(solver, target as T.Store | T.Member);
   if (isLogical(operator)) {
+    if (operator !== "??") solver.tracer?.test(before);
     return logical(operator, before, () => {
       const value = evaluate(solver, node.value);
       assign(solver, target, value, true);

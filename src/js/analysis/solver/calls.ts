@@ -12,7 +12,7 @@ import { letEscape } from "./escape.ts";
 import { callForeign } from "./foreign.ts";
 import { define, lineage, makeThing, thingAt } from "./heap.ts";
 import { byChance } from "./host-access.ts";
-import { ANY_CLASS, ANY_PROTOTYPE, BY_CHANCE } from "./hosts.ts";
+import { ANY_CLASS, ANY_PROTOTYPE, BY_CHANCE, isPlaceholder } from "./hosts.ts";
 import { keysAt } from "./members.ts";
 import { getOwn } from "./own-access.ts";
 import { resolve } from "./promises.ts";
@@ -66,6 +66,7 @@ export function callHost(
   used: boolean,
   isNew: boolean,
 ): Value {
+  if (isPlaceholder(thing)) solver.tracer?.look(solver, V.join(self, argumentsFrom(args, 0)), "escapes");
   if (thing.type === ANY_CLASS || thing.type === ANY_PROTOTYPE) return V.NOTHING;
   if (thing.type === BY_CHANCE) {
     solver.changeWorld();
@@ -86,7 +87,8 @@ export function callHost(
     return isNew ? V.objectsOf(result) : result;
   }
   solver.callees.push(member.name);
-  const result = (solver.models[member.name] ?? bySignature)(solver, { member, self, args, used });
+  let result = (solver.models[member.name] ?? bySignature)(solver, { member, self, args, used });
+  result = solver.tracer?.call(solver, member, self, args, result) ?? result;
   solver.callees.pop();
   return result;
 }

@@ -21,6 +21,9 @@ const HINT = listOf(V.ofKinds(V.STRING | V.UNDEFINED));
 /** Turns a value into a primitive, as an operator or a host's method does. Gives the literals that may be in that. */
 export function coerce(solver: Solver, value: Value, seen?: Set<Thing>): bigint {
   let { sources } = value.texts;
+  // An element of a list is no operand of whatever makes a string of the list.
+  if (seen) solver.tracer?.look(solver, value);
+  else solver.tracer?.coerce(solver, value);
   if (value.kinds & (V.SYMBOL | V.BIGINT)) solver.mayThrow();
   if (!V.mayBeObject(value)) return sources;
   const isUnseen = ({ escaped, kind, type }: Thing): boolean =>
@@ -34,7 +37,9 @@ export function coerce(solver: Solver, value: Value, seen?: Set<Thing>): bigint 
     solver.mayThrow();
     for (const field of implicitMethods(solver, thing, COERCION_KEYS)) {
       const method = V.callablesOf(readField(solver, field, thing.value));
-      sources |= call(solver, method, thing.value, HINT, true).texts.sources;
+      const result = call(solver, method, thing.value, HINT, true);
+      solver.tracer?.look(solver, result);
+      sources |= result.texts.sources;
     }
     // One that is no function hides the built-in, and so counts too.
     for (const key of COERCION_KEYS) Object.assign(thing.fields.get(key) ?? {}, { isRead: true });

@@ -15,7 +15,9 @@ import type { Solver } from "./solver.ts";
 
 export const COERCION_KEYS = ["valueOf", "toString", "join", SYMBOL_KEY, ANY_KEY];
 
-export function letEscape(solver: Solver, { kinds, things, texts }: Value): void {
+export function letEscape(solver: Solver, value: Value): void {
+  const { kinds, things, texts } = value;
+  solver.tracer?.look(solver, value, "escapes");
   if (kinds & V.SYMBOL && !(kinds & V.FOREIGN)) solver.raise("losesSymbols");
   solver.sources.escape(texts.sources);
   for (const thing of things) {

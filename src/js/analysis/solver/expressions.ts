@@ -27,6 +27,7 @@ const MOST_THINGS_WHEN_SPENT = 4;
 /** `used` is false where the result is dropped. */
 export function evaluate(solver: Solver, node: T.Expression, used = true): Value {
   let value = compute(solver, node, used);
+  value = solver.tracer?.tap(solver, node, value) ?? value;
   const { things } = value;
   if (solver.spend(1 + things.length) && things.length > MOST_THINGS_WHEN_SPENT) {
     const [kept, lost] = [true, false].map((keeps) =>
@@ -43,9 +44,12 @@ export function evaluate(solver: Solver, node: T.Expression, used = true): Value
 
 function compute(solver: Solver, node: T.Expression, used: boolean): Value {
   switch (node.type) {
-    case "Literal":
+    case "Literal": {
       if (node.live) return V.ANY_STRING;
-      return typeof node.value === "string" ? solver.sources.literal(node.value) : V.ofConstant(node.value);
+      if (typeof node.value !== "string") return V.ofConstant(node.value);
+      const value = solver.sources.literal(node.value);
+      return solver.tracer?.make(node, "literal", [], value) ?? value;
+    }
     case "Name":
       if (node.binding.free || node.binding.shared) solver.begin(node);
       return readVariable(solver, node.binding);
@@ -181,6 +185,9 @@ function unary(solver: Solver, node: T.Unary): Value {
 
 export function operate(solver: Solver, operator: T.BinaryOperator, left: Value, right: Value): Value {
   const result = binaryValue(operator, left, right);
+  // Whether a string is equal to what is no string doesn't depend on its text.
+  if (left.kinds & right.kinds & V.STRING && operator !== "+")
+    solver.tracer?.look(solver, V.join(left, right));
   if (operator === "in") has(solver, right, left);
   else if (operator === "instanceof") testInstance(solver, left, right);
   else if (operator !== "===" && operator !== "!==") {
@@ -192,7 +199,8 @@ export function operate(solver: Solver, operator: T.BinaryOperator, left: Value,
     if (operator !== "+") return result;
     const joinsText = [left, right].some((side) => V.isOnly(V.without(side, V.NULLISH), V.STRING));
     for (const operand of [left, right]) inspect(solver, operand, joinsText);
-    return result.kinds & V.STRING ? V.withTexts(result, withSources(result.texts, sources)) : result;
+    const sum = result.kinds & V.STRING ? V.withTexts(result, withSources(result.texts, sources)) : result;
+    return solver.tracer?.make(solver.site, "sum", [left, right], sum) ?? sum;
   }
   return result;
 }
@@ -222,7 +230,8 @@ function template(solver: Solver, node: T.Template, used: boolean): Value {
     (before, part, index) => concatenated(concatenated(before, textOf(solver, part)), texts[index + 1].texts),
     texts[0].texts,
   );
-  return V.ofTexts(joined);
+  const result = V.ofTexts(joined);
+  return solver.tracer?.make(node, "template", parts, result) ?? result;
 }
 
 /** The array that a tag is given. The node has the raw texts, which are the cooked ones too unless they have escapes. */

@@ -42,7 +42,8 @@ export function cellHere(solver: Solver, role: string): Cell {
 export function tupleAt(solver: Solver, node: Node, items: Value[], role = "array"): Thing {
   const tuple = thingAt(solver, node, "array", role);
   const length = tuple.field("length").cell;
-  if (V.isNothing(length.value) && items.length <= MOST_PLACES) tuple.places = items.map(() => new Cell());
+  if (V.isNothing(length.value) && (items.length <= MOST_PLACES || solver.tracer))
+    tuple.places = items.map(() => new Cell());
   length.add(V.ofConstant(items.length));
   items.forEach((item, index) => {
     tuple.field(INDEX).cell.add(item);

@@ -199,6 +199,8 @@ export function setOfHost(
   isNamed = true,
 ): void {
   const { type } = thing;
+  // Only the window's properties are followed as variables are.
+  if (type !== "window") solver.tracer?.look(solver, value, "escapes");
   if (type === BY_CHANCE || type === ANY_CLASS) return;
   solver.act.writes |= WORLD;
   solver.mayThrow();

@@ -71,6 +71,7 @@ export function step(solver: Solver, iterator: Thing): Value {
 /** What a loop or a spread takes out of a value. */
 export function iterate(solver: Solver, value: Value): Value {
   probe(value);
+  solver.tracer?.look(solver, value);
   if (value.kinds & ~V.STRING) solver.mayThrow();
   const isUnknown = value.kinds & V.FOREIGN || (value.kinds & V.STRING && solver.world.patchesBuiltIns);
   const characters = value.kinds & V.STRING ? V.ofTexts(madeOf(value.texts.sources)) : V.NOTHING;

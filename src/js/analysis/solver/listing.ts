@@ -34,6 +34,7 @@ function presentFields(solver: Solver, thing: Thing, withHidden = false): [strin
 
 /** The keys that a listing may give. They can't be renamed or dropped. */
 export function keysListed(solver: Solver, object: Value, listing: Listing): Value {
+  solver.tracer?.look(solver, object);
   let result = object.kinds & V.STRING ? V.ofTexts(listing === "own" ? NUMERALS : madeOf(0n)) : V.NOTHING;
   const types = [object.kinds & V.STRING && "string", object.kinds & V.NUMERIC && "number"];
   const holders = new Set<Thing>();
@@ -93,6 +94,7 @@ function keysOfHost(solver: Solver, thing: Thing): Value {
 
 /** Hands each of an object's own enumerable properties to `take`. Their names may change, as long as all of a name do. */
 export function eachProperty(solver: Solver, object: Value, take: (key: Key, value: Value) => void): void {
+  solver.tracer?.look(solver, object);
   if (object.kinds & V.FOREIGN) {
     solver.touchForeign();
     take(ANY_TEXT, V.UNKNOWN);
@@ -151,7 +153,9 @@ export function readDeeply(solver: Solver, value: Value, callsToJson: boolean): 
   let sources = 0n;
   const seen = new Set<Thing>();
   const waiting = [value];
-  for (const { kinds, things, texts } of waiting) {
+  for (const part of waiting) {
+    const { kinds, things, texts } = part;
+    solver.tracer?.look(solver, part);
     sources |= texts.sources;
     if (kinds & V.FOREIGN) solver.foreignCall();
     for (const thing of things) {

@@ -10,6 +10,7 @@ import type { Arguments } from "./arguments.ts";
 import { Findings, type Sink } from "./findings.ts";
 import { Sources } from "./sources.ts";
 import type { Survey } from "./survey.ts";
+import type { Tracer } from "./tracer.ts";
 
 /** One call of a built-in. */
 export interface Invocation {
@@ -58,6 +59,7 @@ export class Solver {
   readonly models: Models;
   readonly findings = new Findings();
   readonly sources: Sources;
+  readonly tracer: Tracer | undefined;
   readonly world: World = {
     accessTraps: false,
     coercionTraps: false,
@@ -120,7 +122,7 @@ export class Solver {
 
   constructor(
     root: FunctionNode,
-    given: Pick<Solver, "survey" | "surroundings" | "models"> & {
+    given: Pick<Solver, "survey" | "surroundings" | "models" | "tracer"> & {
       followsTexts: boolean;
       activate(solver: Solver, code: Activation): void;
     },
@@ -129,6 +131,7 @@ export class Solver {
     this.survey = given.survey;
     this.surroundings = given.surroundings;
     this.models = given.models;
+    this.tracer = given.tracer;
     this.activate = (code) => given.activate(this, code);
     this.sources = new Sources(given.followsTexts, (text) => this.isOwnKey(text));
     this.stepsLeft = LEAST_STEPS + STEPS_PER_NODE * given.survey.size;

@@ -81,11 +81,7 @@ function statement(solver: Solver, node: T.Statement): boolean {
       statement(solver, node.body);
       return true;
     case "Switch":
-      evaluate(solver, node.subject);
-      for (const { test, body } of node.cases) {
-        if (test) evaluate(solver, test);
-        block(solver, body);
-      }
+      switchStatement(solver, node);
       return true;
     case "Try":
       tryStatement(solver, node);
@@ -104,6 +100,16 @@ function declaration(solver: Solver, { kind, target, value }: T.Declare): void {
   const initial = value ? evaluate(solver, value) : V.ANY_UNDEFINED;
   if (kind.endsWith("using")) letEscape(solver, initial);
   assign(solver, target, initial);
+}
+
+function switchStatement(solver: Solver, node: T.Switch): void {
+  const subject = evaluate(solver, node.subject);
+  for (const { test, body } of node.cases) {
+    const label = test ? evaluate(solver, test) : V.NOTHING;
+    solver.site = node;
+    solver.tracer?.look(solver, V.join(subject, label));
+    block(solver, body);
+  }
 }
 
 function forLoop(solver: Solver, node: T.For): void {

@@ -21,6 +21,7 @@ export interface Use {
   value?: V.Value;
   /** Present where that assignment reads it too, as `+=` does. */
   update?: string;
+  assignment?: T.Assign;
 }
 
 /** Code that can't run has no facts. */
@@ -53,6 +54,7 @@ export const calleeOf = (call: T.Call | T.Template): T.Expression | undefined =>
 
 /** Reads the facts at once, so it has to be made before the tree is rewritten or analysed again. */
 export class MemberUses {
+  readonly root: T.FunctionNode;
   readonly flow: Flow;
   readonly surroundings: Surroundings;
   /** Every node that can run and has a value, parents first. */
@@ -62,6 +64,7 @@ export class MemberUses {
   readonly all: Use[] = [];
 
   constructor(root: T.FunctionNode, flow: Flow, surroundings: Surroundings) {
+    this.root = root;
     this.flow = flow;
     this.surroundings = surroundings;
     for (const code of [root, ...flow.survey.handlers]) {
@@ -113,12 +116,12 @@ export class MemberUses {
     } else if (node.type === "Call") this.noteReflection(node);
   }
 
-  private roleOf(node: T.Node): Pick<Use, "call" | "value" | "update"> {
+  private roleOf(node: T.Node): Pick<Use, "call" | "value" | "update" | "assignment"> {
     const parent = this.parents.get(node);
     if (parent?.type === "Call" || parent?.type === "Template")
       return calleeOf(parent) === node ? { call: parent } : {};
     if (parent?.type === "Assign" && parent.target === node)
-      return { value: heldBy(parent), update: parent.operator || undefined };
+      return { value: heldBy(parent), update: parent.operator || undefined, assignment: parent };
     return node.type === "Member" && node.use === "write" ? { value: V.UNKNOWN } : {};
   }
 

@@ -67,33 +67,35 @@ export function edits(node: T.Node, carries: Carries, { parents }: MemberUses): 
   }
 }
 
-/** Whether all that becomes of the node's value is a message in the console. */
-export function isOnlyReported(node: T.Node, uses: MemberUses): boolean {
+/** Whether all that becomes of the node's value is a message in the console, or with `mayBeCaught` that of an error. */
+export function isOnlyReported(node: T.Node, uses: MemberUses, mayBeCaught = false): boolean {
   const parent = uses.parents.get(node);
   switch (parent?.type) {
     case "Exit":
-      return parent.word === "throw" ? !uses.flow.findings.handlesErrors : isResultReported(parent, uses);
+      return parent.word === "throw"
+        ? mayBeCaught || !uses.flow.findings.handlesErrors
+        : isResultReported(parent, uses, mayBeCaught);
     case "Binary":
     case "Logical":
     case "Conditional":
     case "Member":
-      return isOnlyReported(parent, uses);
+      return isOnlyReported(parent, uses, mayBeCaught);
     case "Template":
     case "Call":
-      return logs(parent) || (passesOn(parent) && isOnlyReported(parent, uses));
+      return logs(parent) || (passesOn(parent) && isOnlyReported(parent, uses, mayBeCaught));
     default:
       return false;
   }
 }
 
 /** Follows a callback that is one expression, as in `lines.map((line, at) => at + line)`. */
-function isResultReported(exit: T.Exit, uses: MemberUses): boolean {
+function isResultReported(exit: T.Exit, uses: MemberUses, mayBeCaught: boolean): boolean {
   const block = uses.parents.get(exit);
   const owner = block && uses.parents.get(block);
-  return owner?.type === "Function" && isOnlyReported(owner, uses);
+  return owner?.type === "Function" && isOnlyReported(owner, uses, mayBeCaught);
 }
 
-function logs(call: T.Call | T.Template): boolean {
+export function logs(call: T.Call | T.Template): boolean {
   const { kinds, things } = heldBy(calleeOf(call) ?? call);
   return kinds === 0 && things.length > 0 && things.every(({ member }) => member?.owner === "console");
 }

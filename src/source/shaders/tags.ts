@@ -1,25 +1,20 @@
 import type { TaggedTemplateExpression } from "acorn";
-import type { FlatText, ShaderFile } from "../../embedded/glsl/front/flat-text.ts";
+import type { ShaderFile } from "../../embedded/glsl/front/flat-text.ts";
 import { parseShader } from "../../embedded/glsl/front/parse.ts";
 import { explainUndeclared } from "../../embedded/glsl/hosts.ts";
-import { isEdited } from "../../js/analysis/uses/shader-texts.ts";
-import { usesIn } from "../../js/script.ts";
-import type { Host } from "../../program/host.ts";
-import type { Source, Translated } from "../../program/program.ts";
+import { glsl } from "../../embedded/glsl/program/language.ts";
 import { InputError } from "../../text/input-error.ts";
-import { isName, type Parsed, parseAs, plainText } from "../../text/syntax.ts";
+import { isName, type Parsed, parseAs } from "../../text/syntax.ts";
 import { offsetIn, positionIn, type TextFile } from "../../text/text-file.ts";
+import { declare } from "../embedded.ts";
 import type { Reader } from "../reader.ts";
 import { includerFor } from "./includes.ts";
-
-/** The shaders that each program has met, by their text. That is how their literals are found after bundling. */
-const met = new WeakMap<Reader, Map<string, { label: string; flat: FlatText }>>();
 
 /** Checks a shader, and gives the text that the script should hold for it. */
 export async function embed(file: ShaderFile, label: string, reader: Reader): Promise<string> {
   const include = await includerFor(file, reader);
   const { flat } = parseShader(file, { include, explainUndeclared });
-  met.set(reader, (met.get(reader) ?? new Map()).set(flat.text, { label, flat }));
+  declare({ language: glsl, label, text: flat.text, locate: (offset) => flat.locate(offset) }, reader);
   return flat.text;
 }
 
@@ -85,37 +80,4 @@ export async function replaceTags(
   return parseAs(code, [parsed.kind], (offset) =>
     parsed.locate(offset + (shifts.findLast(({ from }) => from <= offset)?.by ?? 0)),
   );
-}
-
-/**
- * Lists the program's shaders, less any whose text the script edits. The offset `at + 1 + n`
- * then stands for the shader's `n`th character, whatever escapes its literal has.
- */
-export function withShaders<Read extends Translated>(
-  source: Read,
-  reader: Reader,
-  host: Host,
-  keep: string[],
-): Read {
-  const known = met.get(reader);
-  if (!known) return source;
-  const { nodes } = parseAs(source.code, [source.kind], source.locate);
-  const uses = usesIn(source, host, keep);
-  const labels = new Map<string, number>();
-  const found = [...known]
-    .flatMap(([text, shader]) => {
-      const literal = nodes.find((node) => node.type !== "TemplateElement" && plainText(node) === text);
-      return literal && !isEdited(text, uses) ? { ...shader, text, at: literal.start } : [];
-    })
-    .sort((first, second) => first.at - second.at);
-  const shaders = found.map(({ label, text, at }) => {
-    const count = (labels.get(label) ?? 0) + 1;
-    labels.set(label, count);
-    return { label: count > 1 ? `${label}~${count}` : label, text, at };
-  });
-  const locate: Source["locate"] = (offset) => {
-    const shader = found.find(({ at, text }) => at < offset && offset <= at + text.length);
-    return shader ? shader.flat.locate(offset - shader.at - 1) : source.locate(offset);
-  };
-  return { ...source, shaders, locate };
 }

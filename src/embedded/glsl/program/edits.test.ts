@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { usesIn } from "../../script.ts";
-import { isEdited } from "./shader-texts.ts";
+import { isEdited } from "../../../js/analysis/uses/declared-texts.ts";
+import { usesIn } from "../../../js/script.ts";
 
 function isShaderEdited(code: string): boolean {
   const uses = usesIn(
     { code, kind: "script", hot: [] },
     { globals: { a: "canvas", g: "webgl" }, runs: "once" },
   );
-  return isEdited("shader", uses);
+  return isEdited("shader", uses, ["shaderSource"]);
 }
 
 test.each([

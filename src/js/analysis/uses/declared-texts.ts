@@ -1,4 +1,4 @@
-// Whether a script hands the text of a shader to WebGL as it is.
+// Whether a script hands a text to the browser as it is, even where the analysis loses sight of it.
 import type * as T from "../../syntax/tree.ts";
 import { isBrowsers } from "../host/interfaces.ts";
 import { OUTSIDE } from "../texts.ts";
@@ -6,27 +6,25 @@ import * as V from "../value.ts";
 import { argumentsIn, calleeOf, heldBy, type MemberUses, textsAt, type Use } from "./members.ts";
 import { builtInsOf, type Carries, carrierOf, edits, isOnlyReported, isUnknownText } from "./text-edits.ts";
 
-export function webGlUses(uses: MemberUses, keys: string[]): Use[] {
-  return ["WebGLRenderingContext", "WebGL2RenderingContext"].flatMap((type) => uses.of(type, keys));
-}
-
-/** Whether the script may look into the literals with this text, or make another text of them. */
-export function isEdited(text: string, uses: MemberUses): boolean {
+/** Whether the script may look into the literals with this text, or make another text of them. `methods` compile it. */
+export function isEdited(text: string, uses: MemberUses, methods: string[]): boolean {
   const anyEdits = (carries: Carries): boolean =>
     uses.nodes.some((node) => edits(node, carries, uses) && !isOnlyReported(node, uses));
   const carries = carrierOf(uses, text);
   if (anyEdits(carries)) return true;
 
   // Once it is out of sight, any unknown string may be this one.
-  const sinks = webGlUses(uses, ["shaderSource"]);
-  const given = sinks.map((sink) => textsAt(sink, 1));
+  const sinks = uses.of(undefined, methods);
+  const given = sinks.map((sink) =>
+    textsAt(sink, Math.max((sink.call ? argumentsIn(sink.call).length : 0) - 1, 0)),
+  );
   const arrives = given.some((texts) => carries(V.ofTexts(texts)));
   const takesUnknown = given.some(({ sources }) => sources & OUTSIDE);
   if ((arrives && !takesUnknown) || !getsLost(carries, sinks, uses)) return false;
   // What took it out of sight may have made another text of it.
   if (takesUnknown && !arrives) return true;
   const { anyName, words } = uses.surroundings;
-  return anyName || words.has("shaderSource") || anyEdits(isUnknownText);
+  return anyName || methods.some((method) => words.has(method)) || anyEdits(isUnknownText);
 }
 
 /** Whether it goes where the analysis can't follow, other than to be compiled or reported. */

@@ -1,11 +1,16 @@
 // The strings by which a script asks WebGL for its shaders' uniforms and attributes.
-import type * as T from "../../syntax/tree.ts";
-import { walk } from "../../syntax/walk.ts";
-import { OUTSIDE } from "../texts.ts";
-import * as V from "../value.ts";
-import { heldBy, type MemberUses, textsAt } from "./members.ts";
-import { webGlUses } from "./shader-texts.ts";
-import { type Carries, carrierOf } from "./text-edits.ts";
+
+import { OUTSIDE } from "../../../js/analysis/texts.ts";
+import { heldBy, type MemberUses, textsAt, type Use } from "../../../js/analysis/uses/members.ts";
+import { type Carries, carrierOf } from "../../../js/analysis/uses/text-edits.ts";
+import * as V from "../../../js/analysis/value.ts";
+import type * as T from "../../../js/syntax/tree.ts";
+import { walk } from "../../../js/syntax/walk.ts";
+
+export const CONTEXTS = ["WebGLRenderingContext", "WebGL2RenderingContext"];
+
+const webGlUses = (uses: MemberUses, keys: string[]): Use[] =>
+  CONTEXTS.flatMap((type) => uses.of(type, keys));
 
 /** The position of the name among the arguments of each method that takes one. */
 const LOOKUPS = { getUniformLocation: 1, getAttribLocation: 1, bindAttribLocation: 2 };

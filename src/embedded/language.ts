@@ -1,0 +1,76 @@
+// What a language inside a script's strings has to give, and what it is given. `index.ts` lists the languages.
+import type { Piece, Shape, Sink } from "../js/analysis/strings/shape.ts";
+import type { MemberUses } from "../js/analysis/uses/members.ts";
+import type * as T from "../js/syntax/tree.ts";
+import type { Compiler } from "../program/compiler.ts";
+import type { Host } from "../program/host.ts";
+import type { Cause } from "../program/obstacles.ts";
+import type { Optimised, RewriteSettings } from "../program/optimised.ts";
+import type { EmbeddedText, Program } from "../program/program.ts";
+import type { Decisions, Subject } from "../search/contract.ts";
+import type { TextFile } from "../text/text-file.ts";
+
+export interface Language {
+  /** As messages show it. */
+  name: string;
+  /** What `--disable` takes. */
+  rewriteNames: string[];
+  /** Those of them that plain minifying has too. */
+  minifying: string[];
+  /** Where the browser reads a string as this language, or as a name in it. */
+  sinks(uses: MemberUses): Sink[];
+  /** The browser's methods that take a whole text. Code that names one may edit a declared text that it can reach. */
+  compiledBy?: string[];
+  /** The browser's members that tell whether a text has failed to compile. A message that they guard may quote it. */
+  diagnostics?: string[];
+  /** Looks at the strings once. Undefined if it will change none. It refuses nothing: see `Found.leave`. */
+  read(found: Found): Embedding | undefined;
+  /** Files that a script may import, for their text as the default export. */
+  files?: {
+    /** In lower case, with the dot. */
+    extensions: string[];
+    /** Throws a located `InputError` for a fault. */
+    check(file: TextFile): void;
+  };
+  /** For a program that is one text of this language, and no script. */
+  alone?(program: Program, settings: RewriteSettings): Compiler;
+}
+
+export interface Found {
+  /** What may reach each of the language's sinks. A piece with no `obstacle` reaches no other language's. */
+  texts: { sink: Sink; shape: Shape }[];
+  /**
+   * Whole texts whose language the author has told, by a file's extension or a tag, and which the script doesn't edit.
+   * They may change even if they reach no sink that can be seen. The same text may stand in several places.
+   */
+  declared: (EmbeddedText & { pieces: Piece[] })[];
+  program: Program;
+  host: Host;
+  settings: RewriteSettings;
+  uses: MemberUses;
+  /** The piece for any string literal, such as the key of a property. Only the caller knows whether a key may change. */
+  pieceOf(literal: T.Literal): Piece;
+  /** Has the build say why these stay as they are. For a piece with an `obstacle`, that is done already. */
+  leave(pieces: Piece[], cause: Cause): void;
+  /** The whole optimiser, for a program inside a string. */
+  compile(program: Program, host: Host): Compiler;
+}
+
+export interface Embedding {
+  /** For the report, with offsets in the program's code. */
+  functions?: Optimised["functions"];
+  /** `disable` has names of all languages, and with all of this one's the text should still lose its comments. */
+  open(decisions: Decisions, disable: string[]): Part;
+}
+
+/** The language's share of the one search. */
+export interface Part {
+  /** What stands in place of each piece that changes. A plain string is a constant to the script's rewrites. */
+  texts: Map<Piece, string | T.LiveText>;
+  /** Absent where there is nothing to choose. `print` only tells how much of the text is its own. */
+  subject?: Subject & {
+    /** Whether this is the key of one of its trials. Keys must differ from the script's and other languages'. */
+    asks(key: string): boolean;
+  };
+  rewritesUsed(): string[];
+}
