@@ -1,7 +1,7 @@
 import type { Bundler } from "../platform/platform.ts";
 import type { Source, Translated } from "../program/program.ts";
 import { applyEdits } from "../text/edit.ts";
-import { InputError } from "../text/input-error.ts";
+import { InputError, ignoreInputError } from "../text/input-error.ts";
 import { refuseHopelessNesting } from "../text/nesting.ts";
 import {
   declaredNames,
