@@ -134,6 +134,8 @@ export interface Picture {
 /** An element, an attribute, a text or the pixels of a canvas. */
 export interface Fact {
   text: string;
+  /** For an attribute with classes, ids or keyframes in it: the same, with what each name does in place of the name. */
+  meaning?: string;
   depth: number;
   /** It stood in the file's own markup and shows no text, so it may be a bootstrap's. */
   optional: boolean;

@@ -32,8 +32,19 @@ export function compareScreenshots(source: Moment, result: Moment): string | und
   return `the window looks different, first at x = ${pixel % expected.width}, y = ${Math.floor(pixel / expected.width)}`;
 }
 
+/** A build gives names of one or two characters, so any other word has to be the source's. */
+function isRenamed(expected: Fact, actual: Fact): boolean {
+  if (expected.meaning === undefined || expected.meaning !== actual.meaning) return false;
+  return (actual.text.match(/[\w-]{3,}/g) ?? []).every((word) => expected.text.includes(word));
+}
+
 function mismatch(expected?: Fact, actual?: Fact): string | undefined {
-  if (expected && expected.text === actual?.text && expected.depth === actual.depth)
+  if (
+    expected &&
+    actual &&
+    (expected.text === actual.text || isRenamed(expected, actual)) &&
+    expected.depth === actual.depth
+  )
     return comparePictures(expected.picture, actual.picture);
   const show = (own?: Fact, other?: Fact) => (own ? quote(own.text, other?.text) : "nothing");
   return `the source's page has ${show(expected, actual)} where the result's has ${show(actual, expected)}`;

@@ -5,6 +5,8 @@ export interface Part {
   tokens: CSSToken[];
   /** Empty at the end of the text. */
   end: "{" | "}" | ";" | "";
+  /** The offset of that. */
+  endsAt: number;
 }
 
 export const textOfTokens = (tokens: CSSToken[]): string => tokens.map(([, text]) => text).join("");
@@ -12,8 +14,25 @@ export const textOfTokens = (tokens: CSSToken[]): string => tokens.map(([, text]
 export const isFiller = ([type]: CSSToken): boolean =>
   type === TokenType.Whitespace || type === TokenType.Comment;
 
-const isCustom = (tokens: CSSToken[]): boolean =>
-  tokens.find((token) => !isFiller(token))?.[1].startsWith("--") ?? false;
+export const solidOf = (tokens: CSSToken[]): CSSToken[] => tokens.filter((token) => !isFiller(token));
+
+const isCustom = (tokens: CSSToken[]): boolean => solidOf(tokens)[0]?.[1].startsWith("--") ?? false;
+
+/** What a name, a string or an address means, with its escapes read. */
+export const meaningOf = (token: CSSToken): string =>
+  token[4] && "value" in token[4] ? String(token[4].value) : token[1];
+
+/** For each token, the functions and brackets that it stands in, in small letters and the innermost last. */
+export function nestingOf(tokens: CSSToken[]): string[][] {
+  let open: string[] = [];
+  return tokens.map((token) => {
+    const [type, text] = token;
+    if (/^[)\]}]$/.test(text)) open = open.slice(0, -1);
+    const around = open;
+    if (type === TokenType.Function || /^[([{]$/.test(text)) open = [...open, meaningOf(token).toLowerCase()];
+    return around;
+  });
+}
 
 /** `isWhole` is false if the text ends inside something, and so would swallow what follows it. */
 export function partsOf(css: string): { parts: Part[]; isWhole: boolean } {
@@ -30,7 +49,7 @@ export function partsOf(css: string): { parts: Part[]; isWhole: boolean } {
       type === TokenType.OpenCurly || type === TokenType.CloseCurly || type === TokenType.Semicolon;
     // A custom property's value may have braces of its own.
     if (isBreak && brackets === 0 && !(text === "{" && isCustom(tokens))) {
-      parts.push({ tokens, end: text as Part["end"] });
+      parts.push({ tokens, end: text as Part["end"], endsAt: token[2] });
       tokens = [];
       blocks += Number(text === "{") - Number(text === "}");
       isSound &&= blocks >= 0;
@@ -40,59 +59,20 @@ export function partsOf(css: string): { parts: Part[]; isWhole: boolean } {
     if (type === TokenType.Function || /^[([{]$/.test(text)) brackets++;
     else if (/^[)\]}]$/.test(text) && brackets > 0) brackets--;
   }
-  parts.push({ tokens, end: "" });
+  parts.push({ tokens, end: "", endsAt: css.length });
   return { parts, isWhole: isSound && blocks === 0 && tokens.every(isFiller) };
 }
 
-function trimmed(tokens: CSSToken[]): CSSToken[] {
-  const isSolid = (token: CSSToken): boolean => !isFiller(token);
-  return tokens.slice(Math.max(0, tokens.findIndex(isSolid)), tokens.findLastIndex(isSolid) + 1);
-}
-
-/** With one space, or none beside a comma, for each run of white space and comments. */
-function squeezed(tokens: CSSToken[]): string {
-  let text = "";
-  let gap = "";
-  let last: CSSToken | undefined;
-  for (const token of trimmed(tokens)) {
-    if (isFiller(token)) {
-      gap = gap === " " || token[0] === TokenType.Whitespace ? " " : "/**/";
-      continue;
-    }
-    text += (token[0] === TokenType.Comma || last?.[0] === TokenType.Comma ? "" : gap) + token[1];
-    [gap, last] = ["", token];
-  }
-  return text;
+/** A property in small letters, and the tokens after its colon. */
+export function declarationOf({ tokens, end }: Part): { property: string; value: CSSToken[] } | undefined {
+  const [name, colon] = solidOf(tokens);
+  if (end === "{" || name?.[0] !== TokenType.Ident || colon?.[0] !== TokenType.Colon) return undefined;
+  return { property: meaningOf(name).toLowerCase(), value: tokens.slice(tokens.indexOf(colon) + 1) };
 }
 
 /** Browsers keep the text of a custom property, and of a value that has one in it, and scripts can read it back. */
-const isKeptAsText = (tokens: CSSToken[]): boolean =>
-  isCustom(tokens) || tokens.some(([, text]) => /^(?:var|env|attr|if)\($/i.test(text));
-
-/** Gives the text to write for a declaration's value. */
-export type ValueWriter = (value: string, isKeptAsText: boolean) => string;
-
-function tightPart({ tokens, end }: Part, writeValue: ValueWriter): string {
-  const solid = trimmed(tokens);
-  // Some conditions are read back as they were written, and a bad string needs the line break that ends it.
-  if (tokens.some(([type]) => type === TokenType.BadString)) return textOfTokens(tokens);
-  if (solid[0]?.[0] === TokenType.AtKeyword) return textOfTokens(solid);
-  const colon = solid.findIndex(([type]) => type === TokenType.Colon);
-  if (end === "{" || colon < 0) return squeezed(solid);
-  const asText = isKeptAsText(solid);
-  const value = asText
-    ? textOfTokens(solid.slice(colon + 1)).trimStart() || " "
-    : squeezed(solid.slice(colon + 1));
-  return `${squeezed(solid.slice(0, colon))}:${writeValue(value, asText)}`;
-}
-
-/** A sheet or a `style` attribute without its comments and indentation. The browser makes the same rules of it. */
-export function tightened(css: string, writeValue: ValueWriter = (value) => value): string {
-  const { parts } = partsOf(css);
-  const texts = parts.map((part) => tightPart(part, writeValue));
-  const isLastOfBlock = (index: number): boolean =>
-    /^}?$/.test(parts[index + 1].end) && texts[index + 1] === "" && !texts[index].startsWith("@");
-  return parts
-    .map(({ end }, index) => texts[index] + (end === ";" && isLastOfBlock(index) ? "" : end))
-    .join("");
+export function isKeptAsText(property: string, value: CSSToken[]): boolean {
+  const substitutes = (token: CSSToken): boolean =>
+    token[0] === TokenType.Function && /^(?:var|env|attr|if|inherit|--.*)$/i.test(meaningOf(token));
+  return /^(?:--|initial-value$|result$)/.test(property) || value.some(substitutes);
 }

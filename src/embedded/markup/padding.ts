@@ -1,11 +1,8 @@
 // Drops the comments and white space that neither the eye nor the page's scripts can find.
 import type { Element, Parents, Root, RootContent, Text } from "hast";
-import type { View } from "../../js/analysis/uses/page-view.ts";
-import { childrenOf, textOf } from "./tree.ts";
+import type { View } from "../../program/view.ts";
+import { BLOCK, childrenOf, textOf } from "./tree.ts";
 
-/** Elements that start a line of their own, unless a style says otherwise. */
-const BLOCK =
-  /^(?:html|body|address|article|aside|blockquote|center|d[dlt]|details|dialog|dir|div|fieldset|figcaption|figure|footer|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|p|pre|section|summary|table|caption|col|colgroup|t(?:head|body|foot|[rdh]))$/;
 const UNSHOWN = /^(?:script|style|link|meta|base|title|template|noscript)$/;
 /** Their white space shows, is a value, or is no markup's. */
 const AS_WRITTEN =
@@ -50,7 +47,9 @@ class Spaces {
     const isDrawing = element.tagName === "svg" || (inSvg && element.tagName !== "foreignObject");
     const parent = childrenOf(element);
     const children: RootContent[] = parent.children;
-    const hasEdges = BLOCK.test(element.tagName) && !this.view.restyles && !this.view.inserts;
+    // In Firefox a marker inside the box starts the line.
+    const isBlock = BLOCK.test(element.tagName) && !/^(?:li|summary)$/.test(element.tagName);
+    const hasEdges = isBlock && !this.view.restyles && !this.view.inserts;
     const first = children.findIndex(mayBeOnLine);
     const last = children.findLastIndex(mayBeOnLine);
     /** A script may have put something on the line by the time that the parser goes on. */

@@ -1,5 +1,12 @@
 import type { Element, Nodes, Parents } from "hast";
 
+/** Elements that start a line of their own, unless a style says otherwise. */
+export const BLOCK =
+  /^(?:html|body|address|article|aside|blockquote|center|d[dlt]|details|dialog|dir|div|fieldset|figcaption|figure|footer|form|h[1-6r]|header|hgroup|legend|li|main|menu|nav|[ou]l|p|pre|section|summary|table|caption|col|colgroup|t(?:head|body|foot|[rdh]))$/;
+/** Those that have no content and no end tag. */
+export const EMPTY =
+  /^(?:area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
+
 export interface Placed {
   element: Element;
   parent: Parents;

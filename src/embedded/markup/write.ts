@@ -2,10 +2,8 @@
 import type { Element, Parents, Root } from "hast";
 import { attributeValue } from "../../packers/page/attribute.ts";
 import { attributeNameOf, parseMarkup } from "./parse.ts";
-import { attribute, childrenOf } from "./tree.ts";
+import { attribute, childrenOf, EMPTY } from "./tree.ts";
 
-const EMPTY =
-  /^(?:area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
 const RAW_TEXT = /^(?:script|style|xmp|iframe|noembed|noframes|noscript|plaintext)$/;
 /** The parser drops a line feed at the start of these. */
 const DROPS_LINE_FEED = /^(?:pre|textarea|listing)$/;

@@ -33,6 +33,8 @@ const ENTERS_FRAMES = /^(contentDocument|contentWindow|getSVGDocument)$/;
 const OF_AN_ORIGIN =
   /^(location|origin|indexedDB|caches|BroadcastChannel|storage|locks|crypto|importScripts|fetch|XMLHttpRequest|Worker)$/;
 
+const isSvgFile = (path: string): boolean => lookup(path) === "image/svg+xml";
+
 /** The files that a page loads. A zip holds them beside the page; any other target needs them inside it. */
 export class Assets {
   readonly files: Record<string, Uint8Array> = {};
@@ -161,7 +163,11 @@ export class Assets {
       throw new InputError(`${name} can't go inside the page, since ${obstacle}. ${advice}`);
     }
     this.inside.add(path);
-    return dataAddress(type, use === "shown" ? await this.pictures.inside(bytes, isSure) : bytes) + fragment;
+    if (use !== "shown") return dataAddress(type, bytes) + fragment;
+    const shown = isSvgFile(path)
+      ? this.pictures.drawing(bytes, isSure)
+      : await this.pictures.inside(bytes, isSure);
+    return dataAddress(type, shown) + fragment;
   }
 
   /** Whether a file can be an entry of the zip under its own name. */
@@ -252,7 +258,11 @@ export class Assets {
   /** As far as its uses are known. Each further use asks again. */
   private async entryOf(path: string): Promise<Uint8Array> {
     const bytes = await this.page.context.reader.bytes(path);
-    return this.read.has(path) ? bytes : this.pictures.entry(bytes, !this.unsure.has(path));
+    if (this.read.has(path)) return bytes;
+    const isOnlyShown = !this.unsure.has(path);
+    if (!isSvgFile(path)) return this.pictures.entry(bytes, isOnlyShown);
+    // In a frame it is a document, which code can look into.
+    return this.uses(ENTERS_FRAMES) ? bytes : this.pictures.drawing(bytes, isOnlyShown);
   }
 
   /** Why a `data:` URL would not do for this use of a file. */

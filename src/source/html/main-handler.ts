@@ -1,8 +1,8 @@
 // A page whose program is in an attribute, as in `<svg onload=…>`.
 import type { Element } from "hast";
 import type { Placed } from "../../embedded/markup/tree.ts";
-import type { View } from "../../js/analysis/uses/page-view.ts";
 import type { Handler } from "../../packers/packer.ts";
+import type { View } from "../../program/view.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
 import {
   declaredNames,

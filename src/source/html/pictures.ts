@@ -1,4 +1,5 @@
-// Makes a page's PNGs smaller, where nothing can tell.
+// Makes a page's PNGs and SVG files smaller, where nothing can tell.
+import { shortenedSvg } from "../../embedded/markup/drawings.ts";
 import { words as names } from "../../js/analysis/host/written.ts";
 import type { PageUses } from "../../js/analysis/uses/page-uses.ts";
 import { fromLatin1, toLatin1 } from "../../packers/bytes.ts";
@@ -43,6 +44,12 @@ export class Pictures {
   /** For a file beside the page. `isOnlyShown` says that its name is seen to go nowhere but to elements and styles. */
   async entry(file: Uint8Array, isOnlyShown: boolean): Promise<Uint8Array> {
     return isPng(file) && this.isUnread(REQUESTS, isOnlyShown) ? this.smaller(file) : file;
+  }
+
+  /** For a file of SVG that is used as an image and in no other way, beside the page or inside it. */
+  drawing(file: Uint8Array, isOnlyShown: boolean): Uint8Array {
+    const text = toLatin1(file);
+    return this.isUnread([...REQUESTS, ...DECODERS], isOnlyShown) ? fromLatin1(shortenedSvg(text)) : file;
   }
 
   /** For a file that becomes a `data:` URL. */

@@ -1,5 +1,6 @@
 import type { Element, Root } from "hast";
 import { join } from "pathe";
+import { respellDrawings } from "../../embedded/markup/drawings.ts";
 import { dropPadding } from "../../embedded/markup/padding.ts";
 import { parseMarkup } from "../../embedded/markup/parse.ts";
 import {
@@ -11,10 +12,11 @@ import {
   textOf,
 } from "../../embedded/markup/tree.ts";
 import { shortestMarkup } from "../../embedded/markup/write.ts";
-import { type View, viewOf, withStyles } from "../../js/analysis/uses/page-view.ts";
+import { viewOf, withStyles } from "../../js/analysis/uses/page-view.ts";
 import type { Needs, ReadPage } from "../../packers/packer.ts";
 import { PAUSE } from "../../packers/page/staging.ts";
 import type { Translated } from "../../program/program.ts";
+import { isAttributeRead, type View } from "../../program/view.ts";
 import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { SourceContext } from "../script.ts";
@@ -68,7 +70,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const styles = new Styles(page, assets);
   for (const placed of written)
     await page.at(placed.element, () => takeIn(placed, { page, assets, styles, view, head }));
-  const seesAttributes = view.styleAttributes || styles.texts.some((text) => /\[\s*style/i.test(text));
+  const seesAttributes = isAttributeRead(withStyles(view, styles.texts), "style");
   for (const { element } of written) {
     const { style } = element.properties;
     if (typeof style === "string")
@@ -97,7 +99,9 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
   const handlers = [...written.flatMap(({ element }) => handlersOf(element)), ...others];
   if (assets.zipped && !inHandler && scripts.length + handlers.length === 0) await refuseTemplate(page);
   const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element, view))];
-  dropPadding(root, html, head, body, withStyles(view, styles.hasOutsideSheets ? undefined : styleTexts));
+  const styledView = withStyles(view, styles.hasOutsideSheets ? undefined : styleTexts);
+  dropPadding(root, html, head, body, styledView);
+  respellDrawings(root, styledView);
   const seat = seatIn(markupOf(root, doctype, page.file), inHandler?.handler);
   const seats = otherSeatsIn(root, doctype, seat, view, ids);
   const needs = { deferred, encoding: encodingOf(root, view, styles), seats };

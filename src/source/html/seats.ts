@@ -2,8 +2,9 @@
 import type { Element, Parents, Root } from "hast";
 import { elementsOf, elementWith, replace, textOf } from "../../embedded/markup/tree.ts";
 import { shortestMarkup } from "../../embedded/markup/write.ts";
-import { hidesItsSeat, type View } from "../../js/analysis/uses/page-view.ts";
+import { hidesItsSeat } from "../../js/analysis/uses/page-view.ts";
 import type { Handler, Seat } from "../../packers/packer.ts";
+import type { View } from "../../program/view.ts";
 import { handlerScope } from "./handler-scope.ts";
 import { holdsProgram } from "./named-elements.ts";
 import { SLOT } from "./place-scripts.ts";

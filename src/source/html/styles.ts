@@ -1,6 +1,16 @@
 import { type CSSToken, TokenType } from "@csstools/css-tokenizer";
 import { dirname } from "pathe";
-import { isFiller, type Part, partsOf, textOfTokens, tightened } from "../../embedded/css/parts.ts";
+import { shortened } from "../../embedded/css/notes.ts";
+import {
+  declarationOf,
+  isFiller,
+  isKeptAsText,
+  type Part,
+  partsOf,
+  solidOf,
+  textOfTokens,
+} from "../../embedded/css/parts.ts";
+import { readDeclarations, readSheet } from "../../embedded/css/read.ts";
 import { toUtf8 } from "../../packers/bytes.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { InputError, ignoreInputError } from "../../text/input-error.ts";
@@ -24,8 +34,7 @@ function addressAt(token: CSSToken, before: CSSToken[]): string | undefined {
   return /^(?:url\(|@import)$/i.test(opener) || isCandidate ? token[4].value : undefined;
 }
 
-const solidOf = ({ tokens }: Part): CSSToken[] => tokens.filter((token) => !isFiller(token));
-const keywordOf = (part: Part): string => solidOf(part)[0]?.[1].toLowerCase() ?? "";
+const keywordOf = (part: Part): string => solidOf(part.tokens)[0]?.[1].toLowerCase() ?? "";
 
 /** Takes a page's style sheets in, with all that they load. */
 export class Styles {
@@ -73,7 +82,7 @@ export class Styles {
   /** The text for a `style` attribute. Scripts can always read its values back. */
   async inAttribute(declarations: string, isSeen: boolean): Promise<string> {
     const css = await this.resolved(this.page.inside(declarations, 0, "css"), "text", [], false);
-    return isSeen ? css : tightened(css);
+    return isSeen ? css : shortened(css, readDeclarations);
   }
 
   private async assetFor(address: string, from: string, isApart: boolean): Promise<string> {
@@ -88,12 +97,18 @@ export class Styles {
 
   private async shortened(css: string, seen: Seen): Promise<string> {
     if (seen === "text") return css;
-    if (seen === "rules" || !partsOf(css).isWhole) return tightened(css);
+    const tight = shortened(css, readSheet);
+    const { parts, isWhole } = partsOf(tight);
+    if (seen === "rules" || !isWhole) return tight;
     // esbuild would respell these in ways that show in the computed styles.
     const held: string[] = [];
-    const contents = tightened(css, (value, isKeptAsText) =>
-      isKeptAsText || /gradient\(/i.test(value) ? `var(--held-by-bytekiln-${held.push(value) - 1})` : value,
-    );
+    const holding = (part: Part): string => {
+      const { property = "", value = [] } = declarationOf(part) ?? {};
+      const [whole, text] = [textOfTokens(part.tokens), textOfTokens(value)];
+      if (!isKeptAsText(property, value) && !/gradient\(/i.test(text)) return whole;
+      return `${whole.slice(0, whole.length - text.length)}var(--held-by-bytekiln-${held.push(text) - 1})`;
+    };
+    const contents = parts.map((part) => holding(part) + part.end).join("");
     const { context, folder } = this.page;
     const options = {
       stdin: { contents, loader: "css" as const },
@@ -101,7 +116,7 @@ export class Styles {
       minifySyntax: true,
     };
     const minified = await translate(context.bundler, folder, new Map(), options).catch(ignoreInputError);
-    if (!minified) return tightened(css);
+    if (!minified) return tight;
     return minified.code
       .trimEnd()
       .replace(/var\(--held-by-bytekiln-(\d+)\)/g, (_, index) => held[Number(index)]);
@@ -136,7 +151,7 @@ export class Styles {
     }
     for (const [index, part] of parts.entries()) {
       // A browser drops a declaration that starts with anything else, such as one that `//` was to comment out.
-      const loads = solidOf(part)[0]?.[0] === TokenType.Ident && part.end !== "{";
+      const loads = solidOf(part.tokens)[0]?.[0] === TokenType.Ident && part.end !== "{";
       texts[index] ??= await this.rewritten(part, sheet, async (address, from) =>
         loads ? this.assetFor(address, from, isApart) : address,
       );
@@ -151,7 +166,7 @@ export class Styles {
     chain: string[],
     isApart: boolean,
   ): Promise<string | undefined> {
-    const [keyword, ...rest] = solidOf(part).filter(([, text]) => !/^(?:url\(|\))$/i.test(text));
+    const [keyword, ...rest] = solidOf(part.tokens).filter(([, text]) => !/^(?:url\(|\))$/i.test(text));
     const address = rest.length === 1 ? addressAt(rest[0], [keyword]) : undefined;
     const path = address && (await this.page.find(address, dirname(sheet.path)));
     if (!path) return undefined;

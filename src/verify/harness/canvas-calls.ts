@@ -5,6 +5,7 @@ import { noteShape, passSpots, spotting } from "./drawn-spots.ts";
 import { isOnItsWay, traceImages } from "./images.ts";
 import { membersOf, wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";
 import type { Canvas, Context } from "./pictures.ts";
+import { spelledPath } from "./spelling.ts";
 import {
   digesters,
   digests,
@@ -254,7 +255,7 @@ function traceParts(): void {
   }
   wrapConstructor<Path2D>("Path2D", (args, original) => {
     const path = original(...args);
-    digests.set(path, mixValues(0, args));
+    digests.set(path, mixValues(0, typeof args[0] === "string" ? [spelledPath(args[0])] : args));
     return path;
   });
 }

@@ -1,7 +1,9 @@
 // Traces what each frame changes in the page.
 import { hashFile } from "./files.ts";
-import { attributeOf, CARRIERS } from "./page-facts.ts";
+import { Meanings } from "./meanings.ts";
+import { CARRIERS, dataOf } from "./page-facts.ts";
 import { wrapAccessor, wrapMethod } from "./patch.ts";
+import { attributeOf, declaredBy, isIdle, styleOf } from "./spelling.ts";
 import { mix, mixText, mixValues, trace } from "./trace.ts";
 
 const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
@@ -35,8 +37,24 @@ function placeOf(node: Node | null): number {
   return place;
 }
 
+const meanings = new Meanings(false);
+
+/** With its addresses, which stand for their files. */
+function attributeText(element: Element, name: string): string {
+  const value = name === "src" ? element.getAttribute(name) : attributeOf(element, name);
+  const addresses = name === "style" ? (element as HTMLElement).style?.cssText.match(ADDRESS) : undefined;
+  return `${name}="${meanings.of(element, name, value ?? "")}" ${addresses?.join(" ") ?? ""}`;
+}
+
+/** Without what a build may spell in another way. */
 function markupOf(node: Node): string {
-  return node instanceof Element ? node.outerHTML : (node.nodeValue ?? "");
+  const sheet = [node, node.parentNode].find((own) => own instanceof HTMLStyleElement)?.sheet;
+  if (sheet) return declaredBy(sheet);
+  if (node instanceof Text) return dataOf(node).trim().replace(/\s+/g, " ");
+  if (!(node instanceof Element)) return "";
+  const names = node.getAttributeNames().filter((name) => !isIdle(node, name));
+  const attributes = names.map((name) => attributeText(node, name));
+  return `<${node.localName} ${attributes.join(" ")}>${[...node.childNodes].map(markupOf).join("")}</>`;
 }
 
 function changesIn({
@@ -50,13 +68,9 @@ function changesIn({
   const isSize = target instanceof HTMLCanvasElement && /^(width|height)$/.test(attributeName ?? "");
   if (!target.isConnected || isSize) return [];
   if (type === "characterData") return [[target, markupOf(target)]];
-  if (attributeName) {
-    const element = target as Element;
-    const namesFiles = attributeName === "src" || attributeName === "style";
-    const value = namesFiles ? element.getAttribute(attributeName) : attributeOf(element, attributeName);
-    return [[target, `${attributeName}="${value}"`]];
-  }
-  const isShown = ({ nodeName }: Node): boolean => nodeName !== "SCRIPT";
+  if (attributeName) return [[target, attributeText(target as Element, attributeName)]];
+  const isShown = (node: Node): boolean =>
+    node instanceof Element ? node.localName !== "script" : node instanceof Text && node.data.trim() !== "";
   const added = [...addedNodes].filter((node) => isShown(node) && node.parentNode === target);
   return [
     ...added.map((node): [Node, string] => [node, markupOf(node)]),
@@ -64,7 +78,7 @@ function changesIn({
       .filter(isShown)
       .map((node): [Node, string] => [
         target,
-        `without ${places.get(node)} ${node.nodeName} ${node.textContent}`,
+        `without ${places.get(node)} ${node.nodeName} ${node.textContent?.replace(/\s+/g, "")}`,
       ]),
   ];
 }
@@ -94,12 +108,20 @@ export function tracePage(): void {
     };
   // These change no node.
   const methods: [object, string[]][] = [
-    [CSSStyleSheet.prototype, ["insertRule", "deleteRule", "replaceSync"]],
+    [CSSStyleSheet.prototype, ["deleteRule"]],
     [Element.prototype, ["animate", "scroll", "scrollTo", "scrollBy", "scrollIntoView"]],
     [HTMLElement.prototype, ["focus", "blur"]],
     [window, ["scroll", "scrollTo", "scrollBy"]],
   ];
   for (const [owner, names] of methods) for (const name of names) wrapMethod(owner, name, noting(name));
+  for (const name of ["insertRule", "replaceSync"]) {
+    wrapMethod<CSSStyleSheet>(CSSStyleSheet.prototype, name, (sheet, args, original) => {
+      const index = original(...args);
+      const declared =
+        typeof index === "number" ? styleOf(sheet.cssRules[index])?.cssText : declaredBy(sheet);
+      return noting(name)(sheet, [declared], () => index);
+    });
+  }
   const settings: [object, string[]][] = [
     [HTMLInputElement.prototype, ["value", "checked"]],
     [HTMLTextAreaElement.prototype, ["value"]],

@@ -1,8 +1,10 @@
 import type { Fact } from "../../replay/protocol.ts";
 import { sheets } from "./canvas-calls.ts";
 import { steadyText } from "./encoding.ts";
+import { Meanings } from "./meanings.ts";
 import { getComputedStyle, listen, wasReopened } from "./patch.ts";
 import { takePicture } from "./pictures.ts";
+import { attributeOf, isIdle, withoutAddresses } from "./spelling.ts";
 
 /** They carry code or styles, which a build may rewrite, or say how to read the file. Their effects are compared. */
 export const CARRIERS = new Set(["script", "style", "link", "meta", "title"]);
@@ -17,9 +19,6 @@ const LOOKS = [
     " ",
   ),
 ];
-
-/** A build may move a file into the page. What the file holds shows in other ways. */
-const FILE_ATTRIBUTES = /^(src|srcset|poster|data|background|(xlink:)?href)$/;
 
 /** Reading styles is slow, so in a large page only the first elements have theirs read. */
 const MOST_LOOKS = 300;
@@ -69,10 +68,11 @@ export function readFacts(inFull: boolean): Fact[] {
     ? [{ text: `title ${document.title}`, depth: 0, optional: parsed.has(title) }]
     : [];
   let looks = 0;
+  const meanings = new Meanings(true);
 
   function visit(node: Node, depth: number): void {
     const born = parsed.get(node);
-    if (node instanceof Text && node.data.trim() !== "") {
+    if (node instanceof Text && dataOf(node).trim() !== "") {
       const isParsed = born !== undefined;
       facts.push({ text: `text ${textOf(node)}`, depth, optional: isParsed && !isShown(node), isParsed });
     }
@@ -84,9 +84,13 @@ export function readFacts(inFull: boolean): Fact[] {
     const isRoot = name === "html" || name === "head" || name === "body";
     const optional = isRoot || born !== undefined;
     if (!isRoot) facts.push({ text: `<${name}>`, depth, optional });
-    for (const attribute of attributesOf(node)) {
+    for (const [key, value] of pairsOf(node)) {
+      const attribute = attributeText(key, value);
       if (attribute.startsWith("onload=") && (name === "svg" || name === "body")) continue;
-      facts.push({ text: `<${name} ${attribute}>`, depth, optional: born?.includes(attribute) ?? false });
+      const meant = meanings.of(node, key, value);
+      const meaning = meant === value ? undefined : `<${name} ${attributeText(key, meant)}>`;
+      const isBorn = born?.includes(attribute) ?? false;
+      facts.push({ text: `<${name} ${attribute}>`, meaning, depth, optional: isBorn });
     }
     if (node instanceof HTMLCanvasElement) {
       facts.push({ text: "<canvas> pixels", depth, optional, picture: takePicture(node, inFull) });
@@ -116,10 +120,6 @@ function sheetFacts(): Fact[] {
   });
 }
 
-function withoutAddresses(text: string): string {
-  return text.replace(/\burl\((?!["']?#)(?:"(?:\\.|[^"\\])*"|'[^']*'|[^)]*)\)/g, "url()");
-}
-
 function looksOf(element: Element, box?: DOMRect): string {
   const style = getComputedStyle(element);
   const place = box ? [[box.x, box.y, box.width, box.height].map(Math.round).join()] : [];
@@ -134,13 +134,34 @@ function withAlphaAsDrawn(value: string): string {
   return value.replace(/(?<=^rgba\(.*, )[\d.]+(?=\)$)/, (alpha) => `${Math.round(Number(alpha) * 255)}/255`);
 }
 
-function textOf(text: Text): string {
-  const keepsSpaces = text.parentElement && getComputedStyle(text.parentElement).whiteSpace.startsWith("pre");
-  return steadyText(JSON.stringify(keepsSpaces ? text.data : text.data.trim().replace(/[ \t\n\r]+/g, " ")));
+/** Texts with only comments between them count as one, which is the first's. */
+export function dataOf(text: Text): string {
+  const beyondComments = (node: Node, side: "previousSibling" | "nextSibling"): Text | undefined => {
+    let other = node[side];
+    while (other instanceof Comment) other = other[side];
+    return other instanceof Text && other !== node[side] ? other : undefined;
+  };
+  if (beyondComments(text, "previousSibling")) return "";
+  let data = "";
+  for (let part: Text | undefined = text; part; part = beyondComments(part, "nextSibling")) data += part.data;
+  return data;
 }
 
+function textOf(text: Text): string {
+  const keepsSpaces = text.parentElement && getComputedStyle(text.parentElement).whiteSpace.startsWith("pre");
+  const data = dataOf(text);
+  return steadyText(JSON.stringify(keepsSpaces ? data : data.trim().replace(/[ \t\n\r]+/g, " ")));
+}
+
+const attributeText = (name: string, value: string): string => `${name}=${steadyText(JSON.stringify(value))}`;
+
 function attributesOf(element: Element): string[] {
-  const pairs = [...element.attributes].map(({ name }) => [name, attributeOf(element, name)]);
+  return pairsOf(element).map(([name, value]) => attributeText(name, value));
+}
+
+function pairsOf(element: Element): string[][] {
+  const names = element.getAttributeNames().filter((name) => !isIdle(element, name));
+  const pairs = names.map((name) => [name, attributeOf(element, name)]);
   if (
     element instanceof HTMLInputElement ||
     element instanceof HTMLTextAreaElement ||
@@ -148,27 +169,7 @@ function attributesOf(element: Element): string[] {
   )
     pairs.push([".value", element.value], [".checked", String(element.matches(":checked"))]);
   if (element === document.activeElement && element !== document.body) pairs.push([".focused", "true"]);
-  return pairs.map(([name, value]) => `${name}=${steadyText(JSON.stringify(value))}`).sort();
-}
-
-/** Without what a build may spell in another way. */
-export function attributeOf(element: Element, name: string): string {
-  if (name.startsWith("on")) return "(code)";
-  // The browser's spelling of a style, not the program's.
-  if (name === "style" && "style" in element)
-    return withoutAddresses((element.style as CSSStyleDeclaration).cssText)
-      .replace(/;$/, "")
-      .split("; ")
-      .sort()
-      .join("; ");
-  const value = element.getAttribute(name) ?? "(none)";
-  const namesFile = FILE_ATTRIBUTES.test(name) && !value.startsWith("#");
-  if (namesFile && (element.localName !== "a" || !/^https?:/.test(value))) return "(file)";
-  return value.toLowerCase() === name
-    ? ""
-    : withoutAddresses(value)
-        .replace(/[\s,]+/g, " ")
-        .trim();
+  return pairs.sort(([one], [other]) => (one < other ? -1 : 1));
 }
 
 function isShown(text: Text): boolean {

@@ -17,7 +17,8 @@ export class PageUses {
   readonly isOpaque: boolean = false;
   private readonly uses: MemberUses | undefined;
   private readonly hasBareNames: boolean;
-  private readonly strings: string[];
+  /** Those that the page is given, or their pieces. */
+  readonly strings: string[];
 
   /** `uses` is undefined for code that can't be read at all. */
   constructor(uses: MemberUses | undefined, { hasOutsideCode, hasBareNames = false }: Sightlines) {

@@ -6,13 +6,15 @@ import { viewOf } from "./page-view.ts";
 function seenBy(code: string): string {
   const { uses } = followScripts([{ code }], { ids: ["box"] }, { globals: {}, runs: "once" });
   const view = viewOf(new PageUses(uses, { hasOutsideCode: false }));
-  const seen = Object.entries(view).filter(([, value]) => value);
+  const seen = Object.entries(view).filter(([, value]) => value && String(value));
   if (seen.length === Object.keys(view).length) return "everything";
-  return seen.map(([name, value]) => (value === true ? name : value)).join(" ");
+  return seen
+    .map(([name, value]) => (value === true ? name : name === "attributes" ? `[${value}]` : value))
+    .join(" ");
 }
 
 const OF_ANY_KEY =
-  "nodes text styleAttributes handlerTexts reparses sheetTexts rules headElements appends inserts utf-8";
+  "nodes text [any] handlerTexts reparses sheetTexts rules headElements appends inserts utf-8";
 
 test.each([
   ['box.getContext("2d").fillText(grid[y][x], 0, 0); box.textContent = 1; box.style.display = "none"', ""],
@@ -27,10 +29,12 @@ test.each([
   ['log(document.querySelector("style").textContent)', "text sheetTexts headElements"],
   ["with (box) log(firstChild)", "nodes text"],
   ['setTimeout("log(box.firstChild)")', "nodes text"],
-  ["log(box.innerHTML)", "nodes text styleAttributes handlerTexts reparses"],
+  ["log(box.innerHTML)", "nodes text [any] handlerTexts reparses"],
   ['box.innerHTML += "<p>"', "reparses appends"],
-  ['const get = (name) => box.getAttribute(name); get("style")', "styleAttributes"],
-  ['const get = (name) => box.getAttribute(name); get("title"); log("style")', ""],
+  ['const get = (name) => box.getAttribute(name); get("style")', "[style]"],
+  ['const get = (name) => box.getAttribute(name); get("title"); log("style")', "[title]"],
+  ["box.getAttribute(location.hash)", "[any]"],
+  ['box.querySelector("path[fill=red]")', "[fill]"],
   ["const { sheet } = box", "rules"],
   ["box.style.whiteSpace = mode", "showsSpace"],
   ["Object.assign(box.style, { whiteSpace: mode })", "showsSpace"],

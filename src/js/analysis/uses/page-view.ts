@@ -1,43 +1,12 @@
 // What a page's scripts could tell about it. The names are the members by which the DOM, HTML and CSSOM
 // standards give each thing out.
 import type { Needs } from "../../../packers/packer.ts";
+import type { View } from "../../../program/view.ts";
 import { words as names } from "../host/written.ts";
 import { asTexts } from "../operators.ts";
 import { mayBe, type Texts } from "../texts.ts";
 import { textsAt, type Use } from "./members.ts";
 import { type PageUses, stringsGiven } from "./page-uses.ts";
-
-export interface View {
-  /** Text and comment nodes, one by one or as markup. */
-  nodes: boolean;
-  /** The text of an element, with its white space. */
-  text: boolean;
-  /** The text of a `style` attribute. */
-  styleAttributes: boolean;
-  /** The text of a handler's attribute. */
-  handlerTexts: boolean;
-  /** They may have markup parsed again, which runs the load handlers in it again. */
-  reparses: boolean;
-  /** The body, which a script in the head runs before. */
-  body: boolean;
-  /** The text of a `style` element, wherever it stands. */
-  sheetTexts: boolean;
-  /** A sheet's rules, or the values that come of them. */
-  rules: boolean;
-  /** Which elements are `meta`, `link` and `style`. */
-  headElements: boolean;
-  /** They may set `white-space`. */
-  showsSpace: boolean;
-  /** They may make a block inline, or give an element generated content. */
-  restyles: boolean;
-  /** They may put nodes at the end of an element. */
-  appends: boolean;
-  /** They may put nodes before those that are there. */
-  inserts: boolean;
-  /** Whether the document is still being parsed. */
-  parsing: boolean;
-  encoding: Needs["encoding"];
-}
 
 const NODES =
   names(`childNodes firstChild lastChild nextSibling previousSibling hasChildNodes assignedNodes isEqualNode
@@ -102,6 +71,19 @@ function encodingOf(uses: PageUses): Needs["encoding"] {
   return makesAddress ? "addresses" : undefined;
 }
 
+/** Those that a selector or `attr()` in one of these texts may look at. */
+function attributesIn(texts: readonly string[]): string[] {
+  const found = texts.flatMap((text) => [...text.matchAll(/(?:\[|attr\()\s*(?:[\w*]*\|(?!=))?([\w-]+)/gi)]);
+  return found.map(([, name]) => name.toLowerCase());
+}
+
+function attributesReadBy(uses: PageUses): View["attributes"] {
+  const asked = uses.of(ATTRIBUTES).flatMap(stringsGiven);
+  if (asked.some(({ exact }) => !exact)) return "any";
+  const names = asked.flatMap(({ exact = [] }) => exact.map((name) => name.toLowerCase()));
+  return [...new Set([...names, ...attributesIn(uses.strings)])];
+}
+
 export function viewOf(uses: PageUses): View {
   const looksUp = (pattern: RegExp): boolean => uses.passes(LOOKUPS, pattern, "Node");
   const readsOfNode = (keys: string[]): boolean => uses.reads(keys, "Node");
@@ -119,6 +101,11 @@ export function viewOf(uses: PageUses): View {
     looksUp(/\*|\b(?:html|head)\b|:root/i);
   const asksFor = (attribute: RegExp): boolean =>
     markup || readsOfNode(["attributes"]) || uses.passes(ATTRIBUTES, attribute);
+  const readsAll =
+    markup ||
+    readsOfNode(["attributes", "getAttributeNames", "isEqualNode"]) ||
+    uses.touches(["MutationObserver", "customElements"]) ||
+    looksUp(/\[\s*$/);
   const hasUnreadStyles =
     loadsStyles(uses) ||
     (uses.touches(["fetch", "XMLHttpRequest"]) && (uses.makes(["style"]) || uses.touches(["CSSStyleSheet"])));
@@ -129,7 +116,7 @@ export function viewOf(uses: PageUses): View {
   return {
     nodes,
     text,
-    styleAttributes: asksFor(/^style$/i) || looksUp(/\[\s*style/i),
+    attributes: readsAll ? "any" : attributesReadBy(uses),
     handlerTexts: asksFor(/^on/i) || looksUp(/\[\s*on/i),
     reparses: markup || addsToMarkup,
     body: readsOfNode(["body", "activeElement"]),
@@ -160,6 +147,7 @@ export function withStyles(view: View, styles: string[] | undefined): View {
   const has = (pattern: RegExp): boolean => styles?.some((text) => pattern.test(text)) ?? true;
   return {
     ...view,
+    attributes: styles && view.attributes !== "any" ? [...view.attributes, ...attributesIn(styles)] : "any",
     showsSpace: view.showsSpace || has(SHOWS_SPACE),
     restyles: view.restyles || has(RESTYLES),
   };
