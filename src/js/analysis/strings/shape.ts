@@ -88,12 +88,19 @@ export function isMissing(shape: Shape): shape is Unknown {
   return shape.kind === "unknown" && V.isOnly(shape.value, V.NULLISH);
 }
 
-export type Form = (Piece | Unknown)[];
+/** `trims` has the ranges of it that are trimmed, inner ones first. */
+export type Form = (Piece | Unknown)[] & { trims?: [start: number, end: number][] };
+
+function inRow(first: Form, second: Form): Form {
+  const form: Form = [...first, ...second];
+  const moved = second.trims?.map((range) => range.map((at) => at + first.length) as [number, number]);
+  if (first.trims || moved) form.trims = [...(first.trims ?? []), ...(moved ?? [])];
+  return form;
+}
 
 /**
  * Each text that the shape may be, as its pieces and holes in order. Undefined if there are more than `most`, or no end
- * of them. A hole that `isMissing` is left out of a choice, unless it is `taken`. `trim` is passed over, so this is for
- * languages in which white space at the ends of a part is of no account.
+ * of them. A hole that `isMissing` is left out of a choice, unless it is `taken`.
  */
 export function formsOf(shape: Shape, most: number, taken?: Unknown): Form[] | undefined {
   const known = new Map<Shape, Form[] | undefined>();
@@ -104,9 +111,10 @@ export function formsOf(shape: Shape, most: number, taken?: Unknown): Form[] | u
       if (isChoice && isMissing(item) && item !== taken) continue;
       const own = kind === "repeat" ? undefined : visit(item);
       if (!own) return undefined;
-      forms = isChoice ? [...forms, ...own] : forms.flatMap((start) => own.map((end) => [...start, ...end]));
+      forms = isChoice ? [...forms, ...own] : forms.flatMap((start) => own.map((end) => inRow(start, end)));
       if (forms.length > most || forms.some(({ length }) => length > LONGEST_FORM)) return undefined;
     }
+    for (const form of kind === "trim" ? forms : []) form.trims = [...(form.trims ?? []), [0, form.length]];
     return forms;
   };
   const visit = (part: Shape): Form[] | undefined => {
