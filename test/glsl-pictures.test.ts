@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { parseShader } from "../src/embedded/glsl/front/parse.ts";
 import { minifyShader } from "../src/embedded/glsl/minify.ts";
 import { rewrites } from "../src/embedded/glsl/rewrites/index.ts";
-import { ShaderSubject } from "../src/embedded/glsl/subject.ts";
+import { ShaderSubject } from "../src/embedded/shader/subject.ts";
 import { BROWSER_NAMES } from "../src/platform/verdict.ts";
 import { openSession } from "../src/verify/session.ts";
 import cases from "./glsl-cases.json" with { type: "json" };

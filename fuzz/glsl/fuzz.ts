@@ -1,7 +1,7 @@
 import { parseShader } from "../../src/embedded/glsl/front/parse.ts";
 import { tokenise } from "../../src/embedded/glsl/front/tokens.ts";
-import { ShaderSubject } from "../../src/embedded/glsl/subject.ts";
-import { answersOf } from "../../src/embedded/glsl/trials.ts";
+import { ShaderSubject } from "../../src/embedded/shader/subject.ts";
+import { answersOf } from "../../src/embedded/shader/trials.ts";
 import { Random } from "../../src/search/random.ts";
 import { InputError } from "../../src/text/input-error.ts";
 import type { Session } from "../../src/verify/session.ts";

@@ -1,4 +1,4 @@
-import { floatText } from "../embedded/glsl/numbers.ts";
+import { floatText } from "../embedded/shader/numbers.ts";
 import type { Bendable, Values } from "../program/marks.ts";
 import type { EmbeddedText, Program, Source } from "../program/program.ts";
 import { type Edit, editedText, locateThrough, movedBy } from "../text/edit.ts";

@@ -1,7 +1,8 @@
 import { InputError } from "../../text/input-error.ts";
+import { arrayOf, FLOAT, INT } from "../shader/types.ts";
 import type { ShaderFile } from "./front/flat-text.ts";
 import { type Host, type Parsed, type ParseOptions, parseShader } from "./front/parse.ts";
-import { arrayOf, FLOAT, INT, typeNamed } from "./types.ts";
+import { typeNamed } from "./types.ts";
 
 const [VEC2, VEC3, VEC4, SAMPLER] = ["vec2", "vec3", "vec4", "sampler2D"].map(typeNamed);
 

@@ -2,11 +2,11 @@ import { openDeflateScorer } from "../../packers/deflate/scorer.ts";
 import type { Effort } from "../../program/optimised.ts";
 import { Annealer, type Leg } from "../../search/anneal.ts";
 import { Random } from "../../search/random.ts";
+import { ShaderSubject } from "../shader/subject.ts";
 import type { ShaderFile } from "./front/flat-text.ts";
 import { type Host, needsHost, parseShader } from "./front/parse.ts";
 import type { Includer } from "./front/preprocess.ts";
 import { parseHosted, SHADERTOY_INPUTS } from "./hosts.ts";
-import { ShaderSubject } from "./subject.ts";
 import type { Shader } from "./tree.ts";
 
 export interface MinifyOptions {

@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { generateShader } from "../../../fuzz/glsl/generate.ts";
 import type { Decisions } from "../../search/contract.ts";
 import { Random } from "../../search/random.ts";
+import { floatText } from "../shader/numbers.ts";
+import { ShaderSubject } from "../shader/subject.ts";
 import { parseShader } from "./front/parse.ts";
 import { minifyShader } from "./minify.ts";
-import { floatText } from "./numbers.ts";
 import { shaderRewriteNames } from "./rewrites/index.ts";
-import { ShaderSubject } from "./subject.ts";
 
 function open(text: string, decisions: Decisions = {}, disable: string[] = []): ShaderSubject {
   const { shader } = parseShader({ name: "test", text });

@@ -1,6 +1,8 @@
-import type { Stage, Variable, Version } from "../tree.ts";
-import { literal } from "../tree.ts";
-import { arrayOf, INT, structType, type Type, typeNamed } from "../types.ts";
+import type { Variable } from "../../shader/tree.ts";
+import { literal } from "../../shader/tree.ts";
+import { arrayOf, INT, structType, type Type } from "../../shader/types.ts";
+import type { Stage, Version } from "../tree.ts";
+import { typeNamed } from "../types.ts";
 
 export interface Overload {
   returns: Type;

@@ -1,7 +1,8 @@
-import { evaluate } from "../evaluate.ts";
-import { literal, node } from "../tree.ts";
-import { INT } from "../types.ts";
-import { BINARY_PRECEDENCE, Fault, integerValue, type Token } from "./tokens.ts";
+import { evaluate } from "../../shader/evaluate.ts";
+import { Fault } from "../../shader/fault.ts";
+import { literal, node } from "../../shader/tree.ts";
+import { INT } from "../../shader/types.ts";
+import { BINARY_PRECEDENCE, integerValue, type Token } from "./tokens.ts";
 
 const MAX_TOKENS = 2000;
 

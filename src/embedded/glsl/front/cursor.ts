@@ -1,6 +1,9 @@
-import type { Routine, Variable, Version } from "../tree.ts";
-import { BUILTIN_TYPES, type Precision, type Type } from "../types.ts";
-import { Fault, type Token } from "./tokens.ts";
+import { Fault, MAX_DEPTH, MAX_NAMES } from "../../shader/fault.ts";
+import type { Routine, Variable } from "../../shader/tree.ts";
+import type { Precision, Type } from "../../shader/types.ts";
+import type { Version } from "../tree.ts";
+import { BUILTIN_TYPES, firstVersionOf } from "../types.ts";
+import type { Token } from "./tokens.ts";
 
 const words = (text: string): string[] => text.split(" ");
 
@@ -18,12 +21,6 @@ const RESERVED: Record<Version, Set<string>> = {
     ...words("sample subroutine common partition active filter"),
   ]),
 };
-
-/** Browsers refuse expressions deeper than this. It bounds the nesting of statements here too. */
-export const MAX_DEPTH = 256;
-
-/** Finding which names may be shared takes time and memory by the square of their number. */
-const MAX_NAMES = 3000;
 
 export type Meaning = { variable: Variable } | { type: Type } | { routines: Routine[] };
 
@@ -84,7 +81,8 @@ export class Cursor {
     const { kind, text, at } = this.peek();
     if (kind !== "name") throw this.unexpected("a name");
     if (++this.names > MAX_NAMES) throw new Fault(`A shader may declare at most ${MAX_NAMES} names.`, at);
-    const isType = (BUILTIN_TYPES.get(text)?.since ?? Infinity) <= this.version;
+    const type = BUILTIN_TYPES.get(text);
+    const isType = type && firstVersionOf(type) <= this.version;
     if (isType || RESERVED[this.version].has(text) || /^(gl|_?webgl)_/.test(text)) {
       throw new Fault(`\`${text}\` is reserved, so it can't be a name.`, at);
     }

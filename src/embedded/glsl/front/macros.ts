@@ -1,4 +1,5 @@
-import { Fault, type Token } from "./tokens.ts";
+import { Fault } from "../../shader/fault.ts";
+import type { Token } from "./tokens.ts";
 
 interface Macro {
   parameters?: string[];

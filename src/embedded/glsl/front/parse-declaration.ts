@@ -1,4 +1,5 @@
-import type { Declaration, Expression, Shader, Storage, Variable } from "../tree.ts";
+import { Fault } from "../../shader/fault.ts";
+import type { Declaration, Expression, Storage, Variable } from "../../shader/tree.ts";
 import {
   contains,
   type Field,
@@ -9,10 +10,11 @@ import {
   type Type,
   VOID,
   withoutArray,
-} from "../types.ts";
+} from "../../shader/types.ts";
+import type { Shader } from "../tree.ts";
 import type { Cursor } from "./cursor.ts";
 import type { ExpressionParser } from "./parse-expression.ts";
-import { Fault, type Token } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 import { requireType } from "./typing.ts";
 
 const MAX_STRUCT_DEPTH = 4;

@@ -1,8 +1,10 @@
-import { evaluate } from "../evaluate.ts";
-import { type Expression, literal, reference } from "../tree.ts";
-import { arrayOf, BOOL, FLOAT, INT, type Type, UINT, VOID } from "../types.ts";
-import { type Cursor, MAX_DEPTH } from "./cursor.ts";
-import { BINARY_PRECEDENCE, Fault, integerValue, type Token } from "./tokens.ts";
+import { evaluate } from "../../shader/evaluate.ts";
+import { Fault, MAX_DEPTH } from "../../shader/fault.ts";
+import { type Expression, literal, reference } from "../../shader/tree.ts";
+import { arrayOf, BOOL, FLOAT, INT, type Type, UINT, VOID } from "../../shader/types.ts";
+import { firstVersionOf } from "../types.ts";
+import type { Cursor } from "./cursor.ts";
+import { BINARY_PRECEDENCE, integerValue, type Token } from "./tokens.ts";
 import { Typing } from "./typing.ts";
 
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
@@ -56,7 +58,8 @@ export class ExpressionParser {
     const type = this.cursor.typeAt();
     if (!type) throw this.cursor.unexpected("a type");
     const { at, text } = this.cursor.take();
-    if (type.since === 300 || /^mat\dx/.test(text)) this.typing.since300(`The type \`${text}\``, at);
+    if (firstVersionOf(type) === 300 || /^mat\dx/.test(text))
+      this.typing.since300(`The type \`${text}\``, at);
     if (!isMember && this.cursor.sees("[")) this.typing.since300("An array type before a name or `(`", at);
     return this.brackets(type);
   }

@@ -1,9 +1,9 @@
-import { type Expression, evaluation, type Routine, type Statement } from "../tree.ts";
-import { BOOL, INT, UINT, VOID } from "../types.ts";
+import { Fault } from "../../shader/fault.ts";
+import { type Expression, evaluation, type Routine, type Statement } from "../../shader/tree.ts";
+import { BOOL, INT, UINT, VOID } from "../../shader/types.ts";
 import type { Cursor } from "./cursor.ts";
 import type { DeclarationParser } from "./parse-declaration.ts";
 import type { ExpressionParser } from "./parse-expression.ts";
-import { Fault } from "./tokens.ts";
 import { requireType } from "./typing.ts";
 
 /** Parses one function's body. Plain braces leave no trace: names are resolved, so scopes have done their job. */

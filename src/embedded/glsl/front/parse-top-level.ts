@@ -1,12 +1,14 @@
-import { noEffects } from "../effects.ts";
-import type { Routine, Shader, Storage, Variable } from "../tree.ts";
-import { contains, structType, type Type, VOID, withoutArray } from "../types.ts";
+import { noEffects } from "../../shader/effects.ts";
+import { Fault } from "../../shader/fault.ts";
+import type { Routine, Storage, Variable } from "../../shader/tree.ts";
+import { contains, structType, type Type, VOID, withoutArray } from "../../shader/types.ts";
+import type { Shader } from "../tree.ts";
 import { BUILTIN_FUNCTIONS, REDECLARABLE } from "./builtins.ts";
 import type { Cursor } from "./cursor.ts";
 import { DeclarationParser, type Head, requireLength } from "./parse-declaration.ts";
 import type { ExpressionParser } from "./parse-expression.ts";
 import { StatementParser } from "./parse-statement.ts";
-import { Fault, type Token } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 import { typeList } from "./typing.ts";
 
 /** Parses what stands outside functions, into the shader that it is given. */

@@ -1,15 +1,17 @@
 import { InputError } from "../../../text/input-error.ts";
+import { Fault } from "../../shader/fault.ts";
+import { type Precision, type Type, VOID } from "../../shader/types.ts";
+import { GLSL } from "../dialect.ts";
 import type { Shader, Stage, Version } from "../tree.ts";
-import { type Precision, type Type, VOID } from "../types.ts";
 import { builtinVariables, givenVariable } from "./builtins.ts";
 import { Cursor } from "./cursor.ts";
 import { FlatText, type ShaderFile } from "./flat-text.ts";
-import { link } from "./link.ts";
+import { linkShader } from "./link.ts";
 import { ExpressionParser } from "./parse-expression.ts";
 import { TopLevelParser } from "./parse-top-level.ts";
 import { type Includer, preprocess } from "./preprocess.ts";
 import { checkRules } from "./rules.ts";
-import { Fault, type Token } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 
 /** A page that supplies `main`, a default precision and some uniforms, and calls the shader's `mainImage`. */
 export interface Host {
@@ -75,6 +77,8 @@ function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndecla
   };
   const inputs = Object.entries(host?.inputs ?? {});
   const shader: Shader = {
+    dialect: GLSL,
+    hasFixedLoops: version === 100,
     version,
     stage,
     directives,
@@ -108,8 +112,8 @@ function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndecla
   );
   if (!entry)
     throw new Fault(`The shader has no \`void ${name}(${signature.replace(",", ", ")})\`.`, cursor.peek().at);
-  entry.routine.kept = true;
-  link(shader);
+  entry.routine.kept = entry.routine.isEntry = true;
+  linkShader(shader);
   checkRules(shader, host?.derivatives ? ["GL_OES_standard_derivatives"] : []);
   return shader;
 }

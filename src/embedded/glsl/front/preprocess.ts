@@ -1,8 +1,9 @@
+import { Fault } from "../../shader/fault.ts";
 import type { Version } from "../tree.ts";
 import { conditionValue } from "./condition.ts";
 import type { FlatText, ShaderFile } from "./flat-text.ts";
 import { Macros } from "./macros.ts";
-import { Fault, integerValue, type Token, tokenise } from "./tokens.ts";
+import { integerValue, type Token, tokenise } from "./tokens.ts";
 
 /** Undefined if there is no such file. */
 export type Includer = (path: string, from: ShaderFile) => ShaderFile | undefined;

@@ -1,9 +1,10 @@
-import { effectsOf, effectsOfList, rootVariable } from "../effects.ts";
-import type { Expression, Loop, Shader, Variable } from "../tree.ts";
-import { contains, FLOAT, INT, VOID } from "../types.ts";
-import { eachNode, eachRoot, eachStatement, someNode, someStatement } from "../walk.ts";
+import { effectsOf, effectsOfList, rootVariable } from "../../shader/effects.ts";
+import { Fault } from "../../shader/fault.ts";
+import type { Expression, Loop, Variable } from "../../shader/tree.ts";
+import { contains, FLOAT, INT, VOID } from "../../shader/types.ts";
+import { eachNode, eachRoot, eachStatement, someNode, someStatement } from "../../shader/walk.ts";
+import type { Shader } from "../tree.ts";
 import { EXPLICIT_DERIVATIVE } from "./builtins.ts";
-import { Fault } from "./tokens.ts";
 import { needs300 } from "./typing.ts";
 
 /** The counter of a loop in the only form that WebGL 1 takes (Appendix A of GLSL ES 1.00). */

@@ -9,16 +9,6 @@ export interface Token {
   hot: boolean;
 }
 
-/** A fault at an offset of the shader's text, which `parseShader` turns into the author's position. */
-export class Fault extends Error {
-  readonly at: number;
-
-  constructor(message: string, at: number) {
-    super(message);
-    this.at = at;
-  }
-}
-
 const TOKEN = new RegExp(
   [
     /(\r\n?|\n)/,

@@ -1,6 +1,7 @@
-import { rootVariable } from "../effects.ts";
-import { evaluate } from "../evaluate.ts";
-import { type Expression, node, type Routine, type Version } from "../tree.ts";
+import { rootVariable } from "../../shader/effects.ts";
+import { evaluate } from "../../shader/evaluate.ts";
+import { Fault } from "../../shader/fault.ts";
+import { type Expression, node, type Routine } from "../../shader/tree.ts";
 import {
   arrayOf,
   BOOL,
@@ -8,13 +9,14 @@ import {
   contains,
   indexLimit,
   matrixOf,
-  SWIZZLE_SETS,
   type Type,
   VOID,
   vectorOf,
-} from "../types.ts";
+} from "../../shader/types.ts";
+import type { Version } from "../tree.ts";
+import { SWIZZLE_SETS } from "../types.ts";
 import { BUILTIN_FUNCTIONS, DERIVATIVE, EXACT, type Overload } from "./builtins.ts";
-import { Fault, type Token } from "./tokens.ts";
+import type { Token } from "./tokens.ts";
 
 export function needs300(construct: string, at: number): Fault {
   return new Fault(`${construct} needs GLSL ES 3.00 (WebGL 2).`, at);
@@ -191,7 +193,7 @@ export class Typing {
     if (text === "modf") requireWritable(values[1], at);
     const folded = values.every((value) => value.constant);
     const head = { name: text, inexact: !EXACT.test(text), derivative: DERIVATIVE.test(text), folded };
-    return node("builtin", head, values, overload.returns, at);
+    return node("builtin", text === "modf" ? { ...head, target: 1 } : head, values, overload.returns, at);
   }
 }
 

@@ -1,7 +1,9 @@
-import { effectsOf } from "../effects.ts";
-import type { Declaration, Definition, Expression, Routine, Shader, Variable } from "../tree.ts";
-import { type Precision, precisionClass, type Type, withoutArray } from "../types.ts";
-import { eachCall, eachNode, eachRoot, eachStatement } from "../walk.ts";
+import { effectsOf } from "../../shader/effects.ts";
+import { inOrder } from "../../shader/print/style.ts";
+import type { Declaration, Definition, Expression, Routine, Variable } from "../../shader/tree.ts";
+import { type Precision, precisionClass, type Type, withoutArray } from "../../shader/types.ts";
+import { eachCall, eachNode, eachRoot, eachStatement } from "../../shader/walk.ts";
+import type { Shader } from "../tree.ts";
 
 /** What the printer needs to know of a shader as a whole, worked out once for many printings. */
 export interface Plan {
@@ -107,14 +109,8 @@ export function planOf(shader: Shader): Plan {
 
 /** The items in the wanted order, as far as what they need allows. One that `order` lacks follows its neighbour. */
 export function arrange({ items, needs }: Plan, order: readonly string[]): (Declaration | Definition)[] {
-  let rank = -1;
-  const ranked = items.map((item) => {
-    const index = order.indexOf(itemKey(item));
-    if (index >= 0) rank = index;
-    return { item, rank };
-  });
-  ranked.sort(
-    (first, second) => +("routine" in first.item) - +("routine" in second.item) || first.rank - second.rank,
+  const ranked = inOrder(items, itemKey, order).sort(
+    (first, second) => +("routine" in first) - +("routine" in second),
   );
   const placed = new Set<Declaration | Definition>();
   const place = (item: Declaration | Definition): void => {
@@ -122,6 +118,6 @@ export function arrange({ items, needs }: Plan, order: readonly string[]): (Decl
     needs.get(item)?.forEach(place);
     placed.add(item);
   };
-  for (const { item } of ranked) place(item);
+  ranked.forEach(place);
   return [...placed];
 }

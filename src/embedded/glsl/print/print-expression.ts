@@ -1,10 +1,11 @@
-import { commutes, MIRRORED } from "../algebra.ts";
+import { MIRRORED } from "../../shader/algebra.ts";
+import { floatText } from "../../shader/numbers.ts";
+import type { Output } from "../../shader/print/output.ts";
+import { type Style, swaps } from "../../shader/print/style.ts";
+import type { Expression, Node } from "../../shader/tree.ts";
+import type { Type } from "../../shader/types.ts";
 import { BINARY_PRECEDENCE } from "../front/tokens.ts";
-import { floatText } from "../numbers.ts";
-import type { Expression, Node } from "../tree.ts";
-import { SWIZZLE_SETS, type Type } from "../types.ts";
-import type { Output } from "./output.ts";
-import type { Style } from "./style.ts";
+import { SWIZZLE_SETS } from "../types.ts";
 
 export const [SEQUENCE, ASSIGNMENT] = [0, 1];
 const [CONDITIONAL, PREFIX, SUFFIX] = [2, 20, 21];
@@ -156,16 +157,7 @@ export class ExpressionPrinter {
   }
 
   private swaps(expression: Expression): boolean {
-    const { reorders, numberSide, flipped } = this.style;
-    if (!reorders || expression === this.fixed || !commutes(expression)) return false;
-    const [left, right] = expression.operands;
-    const own = expression.kind === "binary" ? precedence(expression) : -1;
-    // `a*(b*c)` is `b*c*a` without brackets, and `a*b*c` would gain some.
-    if (precedence(left) === own && precedence(right) !== own) return false;
-    this.flippable.add(expression.at);
-    const savesBrackets = precedence(right) === own && precedence(left) !== own;
-    const movesNumber = numberSide > 0 && (numberSide === 1 ? right : left).kind === "literal";
-    return (savesBrackets || movesNumber) !== flipped.has(expression.at);
+    return expression !== this.fixed && swaps(expression, this.style, precedence, this.flippable);
   }
 
   private binary(expression: Node<"binary">): void {

@@ -1,13 +1,10 @@
-import type { Declaration, Definition, Expression, Statement, UniformBlock, Variable } from "../tree.ts";
-import { type Field, type Precision, precisionClass, type Type } from "../types.ts";
-import { Output, type Template } from "./output.ts";
+import { Output, type Printed } from "../../shader/print/output.ts";
+import type { Style } from "../../shader/print/style.ts";
+import type { Declaration, Definition, Expression, Statement, Variable } from "../../shader/tree.ts";
+import { type Field, type Precision, precisionClass, type Type } from "../../shader/types.ts";
+import type { UniformBlock } from "../tree.ts";
 import { arrange, type Plan, sharesHead } from "./plan.ts";
 import { ASSIGNMENT, ExpressionPrinter, SEQUENCE } from "./print-expression.ts";
-import type { Style } from "./style.ts";
-
-export interface Printed extends Template {
-  flippable: number[];
-}
 
 export function printShader(plan: Plan, style: Style, traced = false): Printed {
   return new Printer(plan, style, traced).shader();

@@ -3,9 +3,10 @@ import { argumentSinks } from "../../../js/analysis/strings/sinks.ts";
 import type { LiveText } from "../../../js/syntax/tree.ts";
 import { nodesOf } from "../../../js/syntax/walk.ts";
 import type { Embedding, Found, Language } from "../../language.ts";
+import { type ShaderInput, ShaderSubject } from "../../shader/subject.ts";
 import { parseShader } from "../front/parse.ts";
 import { shaderRewriteNames } from "../rewrites/index.ts";
-import { type ShaderInput, ShaderSubject } from "../subject.ts";
+import type { Shader } from "../tree.ts";
 import { interfaceNames } from "./interface-names.ts";
 import { functionsOf, shaderCompiler } from "./shader-compiler.ts";
 import { CONTEXTS, shaderNamesOf } from "./shader-names.ts";
@@ -24,7 +25,7 @@ export const glsl: Language = {
 function read({ declared, program, settings, uses, pieceOf }: Found): Embedding | undefined {
   if (declared.length === 0) return undefined;
   const texts = declared.map(({ text }) => text);
-  const inputs = (): ShaderInput[] =>
+  const inputs = (): ShaderInput<Shader>[] =>
     declared.map(({ label, text, numbers }) => ({
       label,
       shader: parseShader({ name: label, text, numbers }).shader,

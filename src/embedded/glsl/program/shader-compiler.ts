@@ -2,9 +2,9 @@ import { NO_NEEDS } from "../../../packers/packer.ts";
 import type { Compiler, Written } from "../../../program/compiler.ts";
 import type { Optimised, RewriteSettings } from "../../../program/optimised.ts";
 import type { Program } from "../../../program/program.ts";
+import { ShaderSubject } from "../../shader/subject.ts";
 import { parseShader } from "../front/parse.ts";
 import { JS1024_HOST } from "../hosts.ts";
-import { ShaderSubject } from "../subject.ts";
 import type { Shader } from "../tree.ts";
 
 /** A shader's functions, for a text that starts at this offset of the program's code. */

@@ -1,10 +1,11 @@
 import { InputError } from "../../../text/input-error.ts";
+import type { Expression, Variable } from "../../shader/tree.ts";
+import { vectorOf } from "../../shader/types.ts";
+import { eachCall, eachRoot, someNode, someRoot } from "../../shader/walk.ts";
 import { EXPLICIT_DERIVATIVE } from "../front/builtins.ts";
 import type { Parsed } from "../front/parse.ts";
 import { SERVED_INPUTS } from "../hosts.ts";
-import type { Expression, Shader, Variable } from "../tree.ts";
-import { vectorOf } from "../types.ts";
-import { eachCall, eachRoot, someNode, someRoot } from "../walk.ts";
+import type { Shader } from "../tree.ts";
 import type { Needs, Value } from "./bootstrap.ts";
 
 type Input = keyof typeof SERVED_INPUTS;

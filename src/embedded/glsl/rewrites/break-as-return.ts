@@ -1,8 +1,8 @@
-import { effectsOf } from "../effects.ts";
-import type { Statement } from "../tree.ts";
-import { VOID } from "../types.ts";
-import { eachBlock, listsOf } from "../walk.ts";
-import { inEachFunction, type Rewrite } from "./rewrite.ts";
+import { effectsOf } from "../../shader/effects.ts";
+import { inEachFunction, type Rewrite } from "../../shader/rewrites/rewrite.ts";
+import type { Statement } from "../../shader/tree.ts";
+import { VOID } from "../../shader/types.ts";
+import { eachBlock, listsOf } from "../../shader/walk.ts";
 
 /** The most tokens of a returned value that are worth a copy. */
 const MAX_COPIED = 12;

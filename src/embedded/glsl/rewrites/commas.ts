@@ -1,8 +1,8 @@
-import { type Expression, evaluation, type Statement, sequence } from "../tree.ts";
-import { isPlain } from "../types.ts";
-import { eachBlock, eachStatement } from "../walk.ts";
-import { choice } from "./branches.ts";
-import { inEachFunction, type Rewrite } from "./rewrite.ts";
+import { choice } from "../../shader/rewrites/branches.ts";
+import { inEachFunction, type Rewrite } from "../../shader/rewrites/rewrite.ts";
+import { type Expression, evaluation, type Statement, sequence } from "../../shader/tree.ts";
+import { isPlain } from "../../shader/types.ts";
+import { eachBlock, eachStatement } from "../../shader/walk.ts";
 
 /** A browser nests each comma one deeper, and refuses an expression that is too deep. */
 const MAX_PARTS = 40;

@@ -1,8 +1,8 @@
-import { constantPlaces } from "../constant-places.ts";
-import { effectsOf, substituteInList } from "../effects.ts";
-import type { Declaration, Expression, Variable } from "../tree.ts";
-import { eachStatement, type Replacements } from "../walk.ts";
-import type { Rewrite } from "./rewrite.ts";
+import { constantPlaces } from "../../shader/constant-places.ts";
+import { effectsOf, substituteInList } from "../../shader/effects.ts";
+import type { Rewrite } from "../../shader/rewrites/rewrite.ts";
+import type { Declaration, Expression, Variable } from "../../shader/tree.ts";
+import { eachStatement, type Replacements } from "../../shader/walk.ts";
 
 /** Drops `const` from variables that no constant expression needs. */
 export const dropConst: Rewrite = {
@@ -19,7 +19,7 @@ export const dropConst: Rewrite = {
     const need = (place: Expression | undefined): void => {
       if (place) for (const variable of effectsOf(place).reads) needed.add(variable);
     };
-    constantPlaces(all, shader.version).forEach(need);
+    constantPlaces(all, shader).forEach(need);
     for (const { value } of shader.globals) need(value);
     const replacements: Replacements = new Map();
     for (const declaration of constants.reverse()) {

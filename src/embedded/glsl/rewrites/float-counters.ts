@@ -1,16 +1,16 @@
+import type { Context, Rewrite } from "../../shader/rewrites/rewrite.ts";
 import {
   type Expression,
   type Loop,
   literal,
   node,
   reference,
-  type Shader,
   type Variable,
   withOperands,
-} from "../tree.ts";
-import { FLOAT, INT, PRECISIONS } from "../types.ts";
-import { copyStatements, eachStatement, mapOperands, mapRoots } from "../walk.ts";
-import type { Context, Rewrite } from "./rewrite.ts";
+} from "../../shader/tree.ts";
+import { FLOAT, INT, PRECISIONS } from "../../shader/types.ts";
+import { copyStatements, eachStatement, mapOperands, mapRoots } from "../../shader/walk.ts";
+import type { Shader } from "../tree.ts";
 
 /** Even half-precision floats count exactly to twice this. */
 const LARGEST = 1024;
@@ -36,7 +36,7 @@ function counterOf({ start, value, step }: Loop, { lowestPrecisions }: Shader): 
     : undefined;
 }
 
-function convert(loop: Loop, counter: Variable, { shader, choose }: Context): boolean {
+function convert(loop: Loop, counter: Variable, { shader, choose }: Context<Shader>): boolean {
   const variable: Variable = { ...counter, type: FLOAT, precision: shader.lowestPrecisions.float };
   const asFloat = (part: Expression): Expression =>
     part.kind === "literal" ? literal(part.head, FLOAT, part.at) : reference(variable, part.at);
@@ -69,7 +69,7 @@ function convert(loop: Loop, counter: Variable, { shader, choose }: Context): bo
 }
 
 /** Makes a loop's counter a float, if that is all that it is used as. */
-export const floatCounters: Rewrite = {
+export const floatCounters: Rewrite<Shader> = {
   name: "float-counters",
   statements({ body }, context) {
     let changed = false;

@@ -1,35 +1,38 @@
-import { branches } from "./branches.ts";
+import { rewriteNamesOf } from "../../shader/dialect.ts";
+import { branches } from "../../shader/rewrites/branches.ts";
+import { compoundAssignments } from "../../shader/rewrites/compound-assignments.ts";
+import { constructors } from "../../shader/rewrites/constructors.ts";
+import { deadCode } from "../../shader/rewrites/dead-code.ts";
+import { extractRepeats } from "../../shader/rewrites/extract-repeats.ts";
+import { foldConstants } from "../../shader/rewrites/fold-constants.ts";
+import { identities } from "../../shader/rewrites/identities.ts";
+import { inlineFunctions } from "../../shader/rewrites/inline-functions.ts";
+import { inlineGlobals } from "../../shader/rewrites/inline-globals.ts";
+import { inlineVariables } from "../../shader/rewrites/inline-variables.ts";
+import { joinAssignments } from "../../shader/rewrites/join-assignments.ts";
+import { reuseVariables } from "../../shader/rewrites/reuse-variables.ts";
+import type { Rewrite } from "../../shader/rewrites/rewrite.ts";
+import { specialise } from "../../shader/rewrites/specialise.ts";
+import { splitVariables } from "../../shader/rewrites/split-variables.ts";
+import { swizzles } from "../../shader/rewrites/swizzles.ts";
+import type { Shader } from "../tree.ts";
 import { breakAsReturn } from "./break-as-return.ts";
 import { commas } from "./commas.ts";
-import { compoundAssignments } from "./compound-assignments.ts";
-import { constructors } from "./constructors.ts";
-import { deadCode } from "./dead-code.ts";
 import { dropConst } from "./drop-const.ts";
-import { extractRepeats } from "./extract-repeats.ts";
 import { floatCounters } from "./float-counters.ts";
-import { foldConstants } from "./fold-constants.ts";
-import { identities } from "./identities.ts";
-import { inlineFunctions } from "./inline-functions.ts";
-import { inlineGlobals } from "./inline-globals.ts";
-import { inlineVariables } from "./inline-variables.ts";
-import { joinAssignments } from "./join-assignments.ts";
+import { dropLastSwizzles } from "./last-swizzles.ts";
 import { loops } from "./loops.ts";
 import { mergeDeclarations } from "./merge-declarations.ts";
 import { reuseOutput } from "./reuse-output.ts";
-import { reuseVariables } from "./reuse-variables.ts";
-import type { Rewrite } from "./rewrite.ts";
-import { specialise } from "./specialise.ts";
-import { splitVariables } from "./split-variables.ts";
-import { swizzles } from "./swizzles.ts";
 import { zeroInitialisers } from "./zero-initialisers.ts";
 
 /** Each kind of step runs in this order. */
-export const rewrites: Rewrite[] = [
+export const rewrites: Rewrite<Shader>[] = [
   extractRepeats,
   foldConstants,
   identities,
   swizzles,
-  constructors,
+  { ...constructors, finish: dropLastSwizzles },
   inlineFunctions,
   branches,
   splitVariables,
@@ -50,12 +53,7 @@ export const rewrites: Rewrite[] = [
   commas,
 ];
 
-/** What the printer and the namer do, which can be disabled like a rewrite. */
-export const LAYOUT_REWRITES = ["names", "operand-order", "declaration-order", "literals"];
-
 /** Sets the shader's rewrites apart from the script's, in `--disable` and in decisions. */
 export const PREFIX = "glsl-";
 
-export const shaderRewriteNames: string[] = [...rewrites.map(({ name }) => name), ...LAYOUT_REWRITES].map(
-  (name) => PREFIX + name,
-);
+export const shaderRewriteNames: string[] = rewriteNamesOf({ prefix: PREFIX, rewrites });

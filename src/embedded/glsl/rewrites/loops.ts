@@ -1,6 +1,7 @@
-import { binary, not, opposite } from "../algebra.ts";
-import { effectsOf, isLazy, isLocal, mentions, usesIn } from "../effects.ts";
-import { mayRunBefore } from "../moving.ts";
+import { binary, not, opposite } from "../../shader/algebra.ts";
+import { effectsOf, isLazy, isLocal, mentions, usesIn } from "../../shader/effects.ts";
+import { mayRunBefore } from "../../shader/moving.ts";
+import { type Context, inEachFunction, type Rewrite } from "../../shader/rewrites/rewrite.ts";
 import {
   assignment,
   type Expression,
@@ -10,10 +11,9 @@ import {
   type Statement,
   sameDeclaredType,
   withOperands,
-} from "../tree.ts";
-import { eachBlock, someStatement, substitute } from "../walk.ts";
+} from "../../shader/tree.ts";
+import { eachBlock, someStatement, substitute } from "../../shader/walk.ts";
 import { joined } from "./commas.ts";
-import { type Context, inEachFunction, type Rewrite } from "./rewrite.ts";
 
 type Step = (loop: Loop, ask: (fallback: boolean) => boolean, block: Statement[]) => boolean;
 
@@ -125,7 +125,7 @@ export const loops: Rewrite = {
   name: "loops",
   finish: inEachFunction(({ body }, context) => {
     let changed = false;
-    if (context.shader.version === 100) return false;
+    if (context.shader.hasFixedLoops) return false;
     eachBlock(body, (block) => {
       for (const statement of [...block])
         if (statement.kind === "loop" && reshape(statement, block, context)) changed = true;

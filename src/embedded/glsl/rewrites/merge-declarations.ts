@@ -1,4 +1,5 @@
-import { effectsOfList, independent } from "../effects.ts";
+import { effectsOfList, independent } from "../../shader/effects.ts";
+import { type Context, inEachFunction, type Rewrite } from "../../shader/rewrites/rewrite.ts";
 import {
   assignment,
   type Declaration,
@@ -6,10 +7,9 @@ import {
   reference,
   type Statement,
   sameDeclaredType,
-} from "../tree.ts";
-import { isPlain } from "../types.ts";
-import { eachBlock, isJump, someStatement } from "../walk.ts";
-import { type Context, inEachFunction, type Rewrite } from "./rewrite.ts";
+} from "../../shader/tree.ts";
+import { isPlain } from "../../shader/types.ts";
+import { eachBlock, isJump, someStatement } from "../../shader/walk.ts";
 
 const [MOVE, DECLARE_EARLY] = [1, 2];
 

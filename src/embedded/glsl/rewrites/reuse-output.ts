@@ -1,8 +1,9 @@
-import { effectsOf, mentions } from "../effects.ts";
-import { assignment, type Expression, evaluation, node, sameDeclaredType } from "../tree.ts";
-import { sameExpression, someStatement } from "../walk.ts";
-import { replaceEverywhere } from "./inline-variables.ts";
-import { inEachFunction, type Rewrite } from "./rewrite.ts";
+import { effectsOf, mentions } from "../../shader/effects.ts";
+import { replaceEverywhere } from "../../shader/rewrites/inline-variables.ts";
+import { inEachFunction, type Rewrite } from "../../shader/rewrites/rewrite.ts";
+import { assignment, type Expression, evaluation, node, sameDeclaredType } from "../../shader/tree.ts";
+import { sameExpression, someStatement } from "../../shader/walk.ts";
+import type { Shader } from "../tree.ts";
 
 /** `o=vec4(o.xyz,a)` to `o.w=a`. */
 function onlyChange(store: Expression): Expression {
@@ -21,11 +22,11 @@ function onlyChange(store: Expression): Expression {
  * Works in the output itself, if nothing touches that before the last statement sets it:
  * `vec4 c;c+=x;o=vec4(c.xyz,1);` to `o+=x;o.w=1.;`. WebGL starts both at zero.
  */
-export const reuseOutput: Rewrite = {
+export const reuseOutput: Rewrite<Shader> = {
   name: "reuse-output",
   finish: inEachFunction(({ routine, body }, { shader, choose }) => {
     const last = body.at(-1);
-    if (!routine.kept || shader.stage === "vertex") return false;
+    if (!routine.isEntry || shader.stage === "vertex") return false;
     if (last?.kind !== "expression" || last.value.head !== "=") return false;
     const [target, value] = last.value.operands;
     if (target.kind !== "variable" || target.head.storage !== "output" || !value.pure) return false;

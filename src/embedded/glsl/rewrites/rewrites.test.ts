@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { fixturesOf } from "../../../../test/support/shader-fixtures.ts";
 import type { Decisions } from "../../../search/contract.ts";
-import { derive } from "../derive.ts";
+import { derive } from "../../shader/derive.ts";
+import { loadStyle } from "../../shader/print/style.ts";
 import { parseShader } from "../front/parse.ts";
 import { planOf } from "../print/plan.ts";
 import { printShader } from "../print/print.ts";
-import { loadStyle } from "../print/style.ts";
 import { PREFIX, rewrites } from "./index.ts";
 
 /** The text after these rewrites, with names numbered in the order of their appearance. */

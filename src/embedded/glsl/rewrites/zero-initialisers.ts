@@ -1,7 +1,7 @@
-import { evaluate } from "../evaluate.ts";
-import type { Statement } from "../tree.ts";
-import { eachBlock } from "../walk.ts";
-import type { Rewrite } from "./rewrite.ts";
+import { evaluate } from "../../shader/evaluate.ts";
+import type { Rewrite } from "../../shader/rewrites/rewrite.ts";
+import type { Statement } from "../../shader/tree.ts";
+import { eachBlock } from "../../shader/walk.ts";
 
 /** Drops `=0.` from declarations: WebGL, unlike OpenGL, starts every variable at zero. */
 export const zeroInitialisers: Rewrite = {
@@ -9,7 +9,7 @@ export const zeroInitialisers: Rewrite = {
   finish({ shader, setting }) {
     let changed = false;
     const drop = (statement: Statement): void => {
-      if (statement.kind === "loop" && shader.version === 300) statement.start.forEach(drop);
+      if (statement.kind === "loop" && !shader.hasFixedLoops) statement.start.forEach(drop);
       if (statement.kind !== "declare" || !statement.value || statement.variable.constant) return;
       if (!evaluate(statement.value)?.every((value) => Object.is(value, 0)) || !setting("all", 1)) return;
       statement.value = undefined;

@@ -9,13 +9,22 @@ export interface Template {
   trace?: { piece: string | Named; at: number }[];
 }
 
+export interface Printed extends Template {
+  /** The places whose operands could go either way. */
+  flippable: number[];
+}
+
 function isWordCode(code: number): boolean {
   return (
-    (code >= 48 && code <= 57) || (code >= 65 && code <= 90) || (code >= 97 && code <= 122) || code === 95
+    code > 127 ||
+    (code >= 48 && code <= 57) ||
+    (code >= 65 && code <= 90) ||
+    (code >= 97 && code <= 122) ||
+    code === 95
   );
 }
 
-const [PLUS, MINUS, LETTER] = [43, 45, 97];
+const [STAR, PLUS, MINUS, SLASH, LETTER] = [42, 43, 45, 47, 97];
 
 /** Collects tokens, and puts a space only where two would run together. */
 export class Output {
@@ -55,8 +64,13 @@ export class Output {
   }
 
   private separate(next: number): void {
-    if (isWordCode(next) ? !isWordCode(this.last) : next !== this.last || (next !== PLUS && next !== MINUS))
-      return;
+    const { last } = this;
+    const joins = isWordCode(next)
+      ? isWordCode(last)
+      : next === last
+        ? next === PLUS || next === MINUS
+        : last === SLASH && next === STAR;
+    if (!joins) return;
     this.text += " ";
     this.template.trace?.push({ piece: " ", at: this.at });
   }

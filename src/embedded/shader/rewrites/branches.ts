@@ -1,13 +1,11 @@
 import { binary, opposite } from "../algebra.ts";
 import { effectsOf, rootVariable } from "../effects.ts";
-import { lendsPrecision } from "../precision.ts";
 import {
   assignment,
   type Branch,
   type Expression,
   evaluation,
-  node,
-  type Shader,
+  type Module,
   type Statement,
   withOperands,
 } from "../tree.ts";
@@ -17,17 +15,15 @@ import type { Context, Rewrite } from "./rewrite.ts";
 /** Leaves later rewrites room under the depth at which browsers refuse an expression. */
 const MAX_JOINED_DEPTH = 100;
 
-/** WebGL has no `?:` on structs, arrays or void. */
 export function choice(
   { value, at }: Branch,
   first: Expression,
   second: Expression,
-  shader: Shader,
+  shader: Module,
 ): Expression | undefined {
-  if (!first.type.base || first.type !== second.type || lendsPrecision(first, second, shader))
-    return undefined;
-  const result = node("conditional", undefined, [value, first, second], first.type, at);
-  return result.depth < MAX_JOINED_DEPTH ? result : undefined;
+  if (!first.type.base || first.type !== second.type) return undefined;
+  const result = shader.dialect.choice(value, first, second, at, shader);
+  return result && result.depth < MAX_JOINED_DEPTH ? result : undefined;
 }
 
 function onlyAssignment(list: Statement[]): Expression | undefined {
@@ -86,7 +82,7 @@ function simplify(branch: Branch, block: Statement[], index: number, context: Co
     next.value
   ) {
     const joined = choice(branch, only.value, next.value, context.shader);
-    if (!joined) return false;
+    if (!joined || (joined.kind !== "conditional" && !context.choose(at, 1))) return false;
     block.splice(index, 2, { kind: "return", at: only.at, value: joined });
   } else {
     const joined = asAssignment(branch, block[index - 1], context);
@@ -96,7 +92,7 @@ function simplify(branch: Branch, block: Statement[], index: number, context: Co
   return true;
 }
 
-/** Turns `if` into `?:` and `&&`, and drops `else` after a jump. */
+/** Turns `if` into `?:` or `select` and `&&`, and drops `else` after a jump. */
 export const branches: Rewrite = {
   name: "branches",
   statements({ body }, context) {

@@ -1,12 +1,12 @@
 import type { Decisions } from "../../../search/contract.ts";
 import type { Random } from "../../../search/random.ts";
-import type { Shader } from "../tree.ts";
-import { SWIZZLE_SETS } from "../types.ts";
-import { arrange, itemKey, type Plan } from "./plan.ts";
+import { commutes } from "../algebra.ts";
+import type { Layout } from "../dialect.ts";
+import type { Expression, Module } from "../tree.ts";
 
 /** The choices that the printer has, none of which changes what the shader does. */
 export interface Style {
-  /** An index into `SWIZZLE_SETS`. */
+  /** An index into the dialect's `swizzleSets`. */
   swizzleSet: number;
   /** 0 leaves operands as they were written, 1 puts a number first, 2 puts it last. */
   numberSide: number;
@@ -35,14 +35,14 @@ function keysOf(
 export function loadStyle(
   decisions: Decisions,
   prefix: string,
-  shader: Shader,
+  shader: Module,
   disabled: ReadonlySet<string>,
 ): Style {
   const keys = keysOf(prefix);
   const spells = !disabled.has("literals");
   const flipped = [...shader.sites].filter(([, site]) => decisions[keys.flipped + site] === 1);
   return {
-    swizzleSet: spells ? Math.max(SWIZZLE_SETS.indexOf(`${decisions[keys.swizzleSet]}`), 0) : 0,
+    swizzleSet: spells ? Math.max(shader.dialect.swizzleSets.indexOf(`${decisions[keys.swizzleSet]}`), 0) : 0,
     numberSide: Math.max([0, 1, 2].indexOf(Number(decisions[keys.numberSide])), 0),
     wholeNumbers: spells && decisions[keys.points] !== 1,
     reorders: !disabled.has("operand-order"),
@@ -53,10 +53,10 @@ export function loadStyle(
   };
 }
 
-export function saveStyle(style: Style, flippable: number[], prefix: string, shader: Shader): Decisions {
+export function saveStyle(style: Style, flippable: number[], prefix: string, shader: Module): Decisions {
   const keys = keysOf(prefix);
   const decisions: Decisions = {};
-  if (style.swizzleSet) decisions[keys.swizzleSet] = SWIZZLE_SETS[style.swizzleSet];
+  if (style.swizzleSet) decisions[keys.swizzleSet] = shader.dialect.swizzleSets[style.swizzleSet];
   if (style.numberSide) decisions[keys.numberSide] = style.numberSide;
   if (!style.wholeNumbers) decisions[keys.points] = 1;
   if (style.order.length) decisions[keys.order] = style.order.join(" ");
@@ -67,7 +67,8 @@ export function saveStyle(style: Style, flippable: number[], prefix: string, sha
 /** The style with one random change, if the draw made one. */
 export function restyled(
   style: Style,
-  plan: Plan,
+  shader: Module,
+  layout: Layout,
   flippable: number[],
   random: Random,
   disabled: ReadonlySet<string>,
@@ -76,10 +77,11 @@ export function restyled(
   if (draw < 0.02) {
     if (disabled.has("literals")) return undefined;
     if (random.chance(0.4)) return { ...style, wholeNumbers: !style.wholeNumbers };
-    return { ...style, swizzleSet: (style.swizzleSet + 1 + random.below(2)) % SWIZZLE_SETS.length };
+    const { length } = shader.dialect.swizzleSets;
+    return { ...style, swizzleSet: (style.swizzleSet + 1 + random.below(length - 1)) % length };
   }
   if (draw < 0.22) {
-    const order = arrange(plan, style.order).map(itemKey);
+    const order = layout.order(style);
     const [from, to] = [random.below(order.length), random.below(order.length)];
     if (from === to || disabled.has("declaration-order")) return undefined;
     order.splice(to, 0, ...order.splice(from, 1 + random.below(3)));
@@ -88,8 +90,41 @@ export function restyled(
   if (!flippable.length) return undefined;
   if (draw < 0.24) return { ...style, numberSide: random.below(3), flipped: new Set() };
   const at = random.pick(flippable);
-  if (!plan.shader.sites.has(at)) return undefined;
+  if (!shader.sites.has(at)) return undefined;
   const flipped = new Set(style.flipped);
   if (!flipped.delete(at)) flipped.add(at);
   return { ...style, flipped };
+}
+
+/** Whether the two operands are to change places. Where they could go either way, `flippable` is told. */
+export function swaps(
+  expression: Expression,
+  { reorders, numberSide, flipped }: Style,
+  precedence: (expression: Expression) => number,
+  flippable: Set<number>,
+): boolean {
+  if (!reorders || !commutes(expression)) return false;
+  const [left, right] = expression.operands;
+  const own = expression.kind === "binary" ? precedence(expression) : -1;
+  // `a*(b*c)` is `b*c*a` without brackets, and `a*b*c` would gain some.
+  if (precedence(left) === own && precedence(right) !== own) return false;
+  flippable.add(expression.at);
+  const savesBrackets = precedence(right) === own && precedence(left) !== own;
+  const movesNumber = numberSide > 0 && (numberSide === 1 ? right : left).kind === "literal";
+  return (savesBrackets || movesNumber) !== flipped.has(expression.at);
+}
+
+/** The items in the wanted order. One whose key `order` lacks follows its neighbour. */
+export function inOrder<Item>(
+  items: readonly Item[],
+  keyOf: (item: Item) => string,
+  order: readonly string[],
+): Item[] {
+  let rank = -1;
+  const ranked = items.map((item) => {
+    const index = order.indexOf(keyOf(item));
+    if (index >= 0) rank = index;
+    return { item, rank };
+  });
+  return ranked.sort((first, second) => first.rank - second.rank).map(({ item }) => item);
 }

@@ -1,5 +1,5 @@
 // A desktop GPU works everything out in single precision, so only a phone would show a fault here.
-import type { Expression, Shader } from "./tree.ts";
+import type { Expression, Module } from "./tree.ts";
 import { PRECISIONS, type Precision, precisionClass, type Type } from "./types.ts";
 
 /** Literals have no precision of their own: they take that of whatever they meet. */
@@ -24,7 +24,7 @@ function precisionRank(value: Expression): number {
   return Math.max(NONE, ...operands.map(rankOf));
 }
 
-function isMixed(type: Type, { mixedPrecisions }: Shader): boolean {
+function isMixed(type: Type, { mixedPrecisions }: Module): boolean {
   return mixedPrecisions.has(precisionClass(type) ?? "");
 }
 
@@ -35,7 +35,7 @@ function isMixed(type: Type, { mixedPrecisions }: Shader): boolean {
 export function keepsPrecision(
   holder: { type: Type; precision?: Precision },
   value: Expression,
-  shader: Shader,
+  shader: Module,
 ): boolean {
   const name = precisionClass(holder.type);
   if (!name || !holder.precision || holder.precision === shader.lowestPrecisions[name]) return true;
@@ -43,20 +43,20 @@ export function keepsPrecision(
 }
 
 /** Whether what uses a value would be worked out less precisely after this change of it. */
-export function lowersPrecision(before: Expression, after: Expression, shader: Shader): boolean {
+export function lowersPrecision(before: Expression, after: Expression, shader: Module): boolean {
   if (!isMixed(before.type, shader)) return false;
   const [had, has] = [precisionRank(before), precisionRank(after)];
   return has < had && PRECISIONS[had] !== shader.lowestPrecisions[precisionClass(before.type) ?? ""];
 }
 
 /** Whether one of two values would take a low precision from the other, if they were the sides of a `?:`. */
-export function lendsPrecision(first: Expression, second: Expression, shader: Shader): boolean {
+export function lendsPrecision(first: Expression, second: Expression, shader: Module): boolean {
   const ranks = [first, second].map(precisionRank);
   return isMixed(first.type, shader) && ranks.includes(NONE) && ranks.some((it) => it > NONE && it < HIGHEST);
 }
 
 /** Whether a variable of the shader's lowest precision can hold the value without loss. */
-export function fitsLowest(value: Expression, shader: Shader): boolean {
+export function fitsLowest(value: Expression, shader: Module): boolean {
   const lowest = shader.lowestPrecisions[precisionClass(value.type) ?? ""];
   if (!lowest) return value.type.base === "bool";
   const rank = precisionRank(value);

@@ -59,6 +59,12 @@ function bind(call: Node<"call">, callee: Definition, isWholeEntry: boolean): Bi
     const argument = call.operands[index];
     const { direction } = parameter;
     if (direction !== "in" && !call.operands.every((operand) => operand.pure)) return undefined;
+    // WGSL's pointers can't alias, so the place itself will do.
+    if (parameter.space) {
+      if (hasFreeIndex(argument)) return undefined;
+      binding.replacements.set(parameter, argument);
+      continue;
+    }
     const whole = argument.kind === "variable" ? argument.head : undefined;
     const isAlone =
       whole && !call.head.effects.reads.has(whole) && written.filter((it) => it === whole).length === 1;
@@ -95,7 +101,8 @@ function bind(call: Node<"call">, callee: Definition, isWholeEntry: boolean): Bi
   return binding;
 }
 
-function freshCopy(body: Statement[], replacements: Replacements): Statement[] {
+/** A copy whose locals are new variables. */
+export function freshCopy(body: Statement[], replacements: Replacements): Statement[] {
   const copy = copyStatements(body);
   eachStatement(copy, (statement) => {
     if (statement.kind !== "declare") return;
@@ -133,7 +140,7 @@ export function spliceCall(
   if (!mayRunBefore(call, rest)) return undefined;
 
   const isLast = isWhole && caller.body.at(-1) === statement;
-  const binding = bind(call, callee, isLast && caller.body.length === 1 && caller.routine.kept === true);
+  const binding = bind(call, callee, isLast && caller.body.length === 1 && caller.routine.isEntry === true);
   if (!binding) return undefined;
   const { before, after, replacements } = binding;
   const body = freshCopy(callee.body, replacements);

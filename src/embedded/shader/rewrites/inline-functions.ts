@@ -2,7 +2,7 @@ import { effectsOf, isLazy, usesIn } from "../effects.ts";
 import { isTrivial, MAX_RESULT_DEPTH, mayRepeat, startsWithValue } from "../moving.ts";
 import { keepsPrecision } from "../precision.ts";
 import { spliceCall } from "../splice-call.ts";
-import type { Definition, Expression, Node, Routine, Shader, Statement } from "../tree.ts";
+import type { Definition, Expression, Module, Node, Routine, Statement } from "../tree.ts";
 import { eachBlock, eachCall, mapNodes, mapRoots, type Replacements, sizeOf, substitute } from "../walk.ts";
 import type { Context, Rewrite } from "./rewrite.ts";
 
@@ -20,7 +20,7 @@ function returnedValue({ body }: Definition): Expression | undefined {
 function substituted(
   call: Node<"call">,
   callee: Definition,
-  shader: Shader,
+  shader: Module,
   mayCopy: boolean,
 ): Expression | undefined {
   const value = returnedValue(callee);
@@ -58,7 +58,7 @@ function plan({ body }: Definition, { shader, choose, setting, callCounts }: Con
   eachCall(body, ({ head }) => called.add(head));
   for (const callee of shader.functions) {
     const { routine } = callee;
-    if (!called.has(routine) || routine.kept) continue;
+    if (!called.has(routine) || routine.isEntry) continue;
     const [calls, size] = [callCounts.get(routine.key) ?? 1, sizeOf(callee.body)];
     if (calls > 1 && size * calls > MAX_COPIED) continue;
     const isWorthIt = calls === 1 || size <= SMALL[setting("size", 1, SMALL.length)];

@@ -32,12 +32,11 @@ function changesNothing({ head, operands }: Expression): boolean {
 /** `x=x*y` to `x*=y`, `x+=1.` to `x++`, and `x=x` to nothing. */
 export const compoundAssignments: Rewrite = {
   name: "compound-assignments",
-  finish: inEachFunction(({ body }) => {
+  finish: inEachFunction(({ body }, { shader }) => {
     let changed = mapRoots(body, (root, owner) => {
       const result = root.pure ? root : mapNodes(root, compound);
-      return owner.kind === "expression" || (owner.kind === "loop" && root === owner.step)
-        ? stepped(result)
-        : result;
+      const isUnused = owner.kind === "expression" || (owner.kind === "loop" && root === owner.step);
+      return isUnused && shader.dialect.increments(root.type) ? stepped(result) : result;
     });
     eachBlock(body, (block) => {
       const left = block.filter(({ kind, value }) => kind !== "expression" || !changesNothing(value));

@@ -1,17 +1,15 @@
 import type { Decisions, Subject, Trial, Undo } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
-import { type Conflicts, conflictsOf } from "./conflicts.ts";
 import { type Derived, derive } from "./derive.ts";
+import { type Dialect, LAYOUT_REWRITES, type Layout, rewriteNamesOf } from "./dialect.ts";
 import { Naming, type NamingRules } from "./naming.ts";
-import { type Plan, planOf } from "./print/plan.ts";
-import { type Printed, printShader } from "./print/print.ts";
+import type { Printed } from "./print/output.ts";
 import { loadStyle, restyled, type Style, saveStyle } from "./print/style.ts";
-import { LAYOUT_REWRITES, PREFIX, rewrites, shaderRewriteNames } from "./rewrites/index.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
-import type { Shader } from "./tree.ts";
+import type { Module } from "./tree.ts";
 import { answersOf, trialsOf } from "./trials.ts";
 
-export interface ShaderInput {
+export interface ShaderInput<Shader extends Module = Module> {
   /** Sets its decisions apart from those of the program's other shaders. Empty for a lone shader. */
   label: string;
   /** The subject takes it over. */
@@ -19,31 +17,29 @@ export interface ShaderInput {
 }
 
 export interface ShaderSettings {
-  /** The uniforms, attributes, varyings and outputs that may be renamed. */
+  /** The exposed names that may be renamed. */
   renamable: readonly string[];
   /** Words that no renamed one may become. */
   reserved?: readonly string[];
-  /** Names from `shaderRewriteNames`. Others are passed over. */
+  /** Names from the dialect's `rewriteNamesOf`. Others are passed over. */
   disable?: readonly string[];
 }
 
 /** One shader in its present form. */
 interface Part {
-  source: Shader;
+  source: Module;
   /** Starts each of its keys. */
   prefix: string;
   derived: Derived;
-  plan: Plan;
-  conflicts: Conflicts;
+  layout: Layout;
   style: Style;
   printed: Printed;
 }
 
-const NAME = `${PREFIX}names:`;
 /** What a unit of `Derived.work` costs in all, with planning, naming and printing. */
 const DERIVE_COST = 2.5;
 
-/** The shaders of one program, as something to search over. They share their interface's names. */
+/** The shaders of one program and one language, as something to search over. They share their interface's names. */
 export class ShaderSubject implements Subject {
   work = 0;
   private parts: Part[] = [];
@@ -53,6 +49,9 @@ export class ShaderSubject implements Subject {
   /** The slot of each name in each printed text. */
   private readonly holes = new WeakMap<Naming, WeakMap<Printed, number[]>>();
   private readonly inputs: readonly ShaderInput[];
+  private readonly dialect: Dialect;
+  /** Starts the keys of the names. */
+  private readonly nameKey: string;
   private readonly rules: NamingRules;
   private readonly rewrites: Rewrite[];
   private readonly disabled: Set<string>;
@@ -62,18 +61,26 @@ export class ShaderSubject implements Subject {
     { renamable, reserved = [], disable = [] }: ShaderSettings,
     decisions: Decisions = {},
   ) {
+    const { dialect } = inputs[0].shader;
+    const { prefix, rewrites } = dialect;
     this.inputs = inputs;
+    this.dialect = dialect;
+    this.nameKey = `${prefix}names:`;
     this.disabled = new Set(
-      disable.flatMap((name) => (name.startsWith(PREFIX) ? name.slice(PREFIX.length) : [])),
+      disable.flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : [])),
     );
     this.rewrites = rewrites.filter(({ name }) => !this.disabled.has(name));
     const outer = inputs
-      .flatMap(({ shader }) => shader.globals.map(({ variable }) => variable))
-      .filter((it) => it.qualifiers);
+      .flatMap(({ shader }) => [
+        ...shader.globals.map(({ variable }) => variable),
+        ...shader.functions.map(({ routine }) => routine),
+      ])
+      .filter((it) => it.exposed);
     const shortens = !this.disabled.has("names");
     const shared = shortens ? renamable : [];
-    for (const variable of outer) variable.kept = !shared.includes(variable.source);
+    for (const named of outer) named.kept = !shared.includes(named.source);
     this.rules = {
+      dialect,
       shortens,
       shared,
       reserved: [...reserved, ...outer.flatMap((it) => (it.kept ? it.source : []))],
@@ -99,15 +106,15 @@ export class ShaderSubject implements Subject {
 
   /** For each character of `text(index)`, the offset in the shader's source that it came from, or -1. */
   origins(index: number): Int32Array {
-    const { plan, style } = this.parts[index];
-    const offsets = (printShader(plan, style, true).trace ?? []).flatMap(({ piece, at }) => {
+    const { layout, style } = this.parts[index];
+    const offsets = (layout.print(style, true).trace ?? []).flatMap(({ piece, at }) => {
       const text = typeof piece === "string" ? piece : this.naming.names[this.naming.slotOf(piece)];
       return Array<number>(text.length).fill(at);
     });
     return Int32Array.from(offsets);
   }
 
-  /** What a uniform, attribute, varying or output is called now. */
+  /** What an exposed name is called now. */
   nameOf(source: string): string {
     return this.naming.names[this.rules.shared.indexOf(source)] ?? source;
   }
@@ -115,8 +122,8 @@ export class ShaderSubject implements Subject {
   /** The rewrites that changed something, by the names that `--disable` takes. */
   rewritesUsed(): string[] {
     const used = new Set(this.parts.flatMap(({ derived }) => [...derived.used]));
-    return shaderRewriteNames.filter((name) => {
-      const bare = name.slice(PREFIX.length);
+    return rewriteNamesOf(this.dialect).filter((name) => {
+      const bare = name.slice(this.dialect.prefix.length);
       return used.has(bare) || (LAYOUT_REWRITES.includes(bare) && !this.disabled.has(bare));
     });
   }
@@ -125,10 +132,10 @@ export class ShaderSubject implements Subject {
     if (random.chance(0.6)) return this.rules.shortens ? this.naming.nudge(random) : undefined;
     const part = random.pick(this.parts);
     const { style, printed } = part;
-    const changed = restyled(style, part.plan, printed.flippable, random, this.disabled);
+    const changed = restyled(style, part.source, part.layout, printed.flippable, random, this.disabled);
     if (!changed) return undefined;
     part.style = changed;
-    part.printed = printShader(part.plan, changed);
+    part.printed = part.layout.print(changed);
     this.work += 2 + printed.names.length / 2;
     return () => Object.assign(part, { style, printed });
   }
@@ -158,37 +165,37 @@ export class ShaderSubject implements Subject {
       for (const key of derived.questions.keys()) if (key in this.answers) decisions[key] = this.answers[key];
       Object.assign(decisions, saveStyle(style, printed.flippable, prefix, source));
     }
-    if (this.rules.shortens) for (const [key, name] of this.naming.entries()) decisions[NAME + key] = name;
+    if (this.rules.shortens)
+      for (const [key, name] of this.naming.entries()) decisions[this.nameKey + key] = name;
     return decisions;
   }
 
   load(decisions: Decisions): void {
     this.answers = { ...decisions };
     this.parts = this.inputs.map(({ label, shader }) => {
-      const prefix = label ? `${label}:${PREFIX}` : PREFIX;
+      const prefix = label ? `${label}:${this.dialect.prefix}` : this.dialect.prefix;
       return this.shape(shader, prefix, loadStyle(decisions, prefix, shader, this.disabled));
     });
-    const wishes = Object.entries(decisions).filter(([key]) => key.startsWith(NAME));
-    this.rename(new Map(wishes.map(([key, name]) => [key.slice(NAME.length), `${name}`])));
+    const wishes = Object.entries(decisions).filter(([key]) => key.startsWith(this.nameKey));
+    this.rename(new Map(wishes.map(([key, name]) => [key.slice(this.nameKey.length), `${name}`])));
   }
 
-  private shape(source: Shader, prefix: string, style: Style): Part {
+  private shape(source: Module, prefix: string, style: Style): Part {
     const derived = derive(source, this.rewrites, this.answers, prefix);
-    const plan = planOf(derived.shader);
+    const layout = this.dialect.layOut(derived.shader);
     this.work += 100 + derived.work * DERIVE_COST;
     return {
       source,
       prefix,
       derived,
-      plan,
-      conflicts: conflictsOf(plan),
+      layout,
       style,
-      printed: printShader(plan, style),
+      printed: layout.print(style),
     };
   }
 
   private rename(wishes: ReadonlyMap<string, string>): void {
-    const shaders = this.parts.map(({ conflicts }, index) => {
+    const shaders = this.parts.map(({ layout: { conflicts } }, index) => {
       const { label } = this.inputs[index];
       return { label: label && `${label}:`, conflicts };
     });

@@ -2,7 +2,7 @@ import type { Decisions } from "../../search/contract.ts";
 import { optionOf } from "../../search/option.ts";
 import { lowersPrecision } from "./precision.ts";
 import type { Context, Rewrite } from "./rewrites/rewrite.ts";
-import type { Definition, Expression, Shader } from "./tree.ts";
+import type { Definition, Expression, Module } from "./tree.ts";
 import { copyStatements, eachCall, mapOperands, mapRoots } from "./walk.ts";
 
 /** A choice that came up, and how it was answered. */
@@ -12,7 +12,7 @@ export interface Question {
   broad: boolean;
 }
 
-export interface Derived {
+export interface Derived<Shader extends Module = Module> {
   shader: Shader;
   questions: Map<string, Question>;
   /** The names of the rewrites that changed something. */
@@ -25,12 +25,12 @@ export interface Derived {
 const MAX_ROUNDS = 12;
 
 /** Runs the rewrites on a copy of the source. The result depends on nothing but the arguments. */
-export function derive(
+export function derive<Shader extends Module>(
   source: Shader,
   rewrites: readonly Rewrite[],
   decisions: Decisions,
   prefix: string,
-): Derived {
+): Derived<Shader> {
   const shader: Shader = {
     ...source,
     globals: copyStatements(source.globals),
@@ -39,7 +39,7 @@ export function derive(
       body: copyStatements(definition.body),
     })),
   };
-  const derived: Derived = { shader, questions: new Map(), used: new Set(), work: 0 };
+  const derived: Derived<Shader> = { shader, questions: new Map(), used: new Set(), work: 0 };
   const callCounts = new Map<string, number>();
 
   function ask(key: string, fallback: number, options: number, broad: boolean): number {

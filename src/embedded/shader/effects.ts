@@ -16,7 +16,8 @@ export function rootVariable(target: Expression): Variable | undefined {
 export function targetsOf(expression: Expression): readonly Expression[] {
   const { operands } = expression;
   if (expression.kind === "assign" || expression.kind === "postfix") return [operands[0]];
-  if (expression.kind === "builtin" && expression.head.name === "modf") return [operands[1]];
+  if (expression.kind === "builtin" && expression.head.target !== undefined)
+    return [operands[expression.head.target]];
   if (expression.kind !== "call") return [];
   return operands.filter((_, index) => expression.head.parameters[index].direction !== "in");
 }
@@ -41,6 +42,7 @@ export function effectsOf(expression: Expression): Effects {
     else if (part.kind === "call") add(effects, part.head.effects);
     else if (part.kind === "builtin") effects.derivative ||= part.head.derivative;
     if (part.pure) return;
+    if (part.kind === "builtin" && part.head.effects) add(effects, part.head.effects);
     for (const target of targetsOf(part)) {
       const variable = rootVariable(target);
       if (variable) effects.writes.add(variable);

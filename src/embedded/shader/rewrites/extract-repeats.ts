@@ -6,13 +6,13 @@ import { fitsLowest } from "../precision.ts";
 import {
   type Definition,
   type Expression,
+  type Module,
   type Routine,
   reference,
-  type Shader,
   type Statement,
   type Variable,
 } from "../tree.ts";
-import { precisionClass } from "../types.ts";
+import { isAbstract, precisionClass } from "../types.ts";
 import {
   copyStatements,
   eachNode,
@@ -27,8 +27,8 @@ import type { Rewrite } from "./rewrite.ts";
 const MAX_CANDIDATES = 12;
 
 /** The parts that have to stay as they are: constant expressions, and places that are written to. */
-function fixedParts(body: Statement[], { version }: Shader): Set<Expression> {
-  const fixed = new Set(constantPlaces(body, version));
+function fixedParts(body: Statement[], shader: Module): Set<Expression> {
+  const fixed = new Set(constantPlaces(body, shader));
   eachRoot(body, (root, owner) => {
     if (owner.kind === "declare" && owner.variable.constant) fixed.add(root);
     eachNode(root, (part) => {
@@ -41,14 +41,15 @@ function fixedParts(body: Statement[], { version }: Shader): Set<Expression> {
 const known = new WeakMap<Routine, Expression[]>();
 
 /** The longest values that the function's source spells out more than once. */
-function repeatsIn({ routine, body }: Definition, shader: Shader): Expression[] {
+function repeatsIn({ routine, body }: Definition, shader: Module): Expression[] {
   const cached = known.get(routine);
   if (cached) return cached;
   const fixed = fixedParts(body, shader);
   const groups = new Map<string, { value: Expression; count: number }[]>();
   const visit = (value: Expression): void => {
     if (fixed.has(value)) return;
-    const length = value.pure && value.type.base && value.size < 60 ? textLength(value) : 0;
+    const length =
+      value.pure && value.type.base && !isAbstract(value.type) && value.size < 60 ? textLength(value) : 0;
     if (length > 4) {
       const shape = `${value.kind} ${value.size} ${length}`;
       const group = groups.get(shape) ?? [];

@@ -1,19 +1,9 @@
+import type { Dialect } from "../dialect.ts";
 import { isMatrixProduct } from "../evaluate.ts";
 import { type Expression, literal, node, withOperands } from "../tree.ts";
 import { componentCount, FLOAT, vectorOf } from "../types.ts";
-import { mapNodes, mapRoots, sameExpression } from "../walk.ts";
-import { inEachFunction, type Rewrite } from "./rewrite.ts";
-
-/** The arguments of each built-in that may be scalars together. */
-const SCALAR_ARGUMENTS: Record<string, number[]> = {
-  min: [1],
-  max: [1],
-  mod: [1],
-  clamp: [1, 2],
-  mix: [2],
-  step: [0],
-  smoothstep: [0, 1],
-};
+import { sameExpression } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
 
 /** The `x` of `vec3(x)`. */
 export function splatOf({ kind, type, operands }: Expression): Expression | undefined {
@@ -21,7 +11,7 @@ export function splatOf({ kind, type, operands }: Expression): Expression | unde
   return operands[0].type.kind === "scalar" && operands[0].type.base === type.base ? operands[0] : undefined;
 }
 
-function suppliesExactly({ type, operands }: Expression): boolean {
+export function suppliesExactly({ type, operands }: Expression): boolean {
   const count = operands.reduce((sum, operand) => sum + componentCount(operand.type), 0);
   return count === componentCount(type) && operands.every((operand) => operand.type.kind !== "matrix");
 }
@@ -54,10 +44,10 @@ function joinSwizzles(parts: Expression[]): Expression[] {
   return joined;
 }
 
-function construct(expression: Expression): Expression | undefined {
+function construct(expression: Expression, { hasLooseConstructors }: Dialect): Expression | undefined {
   const { type, operands, at } = expression;
   const [first] = operands;
-  if (!type.base) return undefined;
+  if (!type.base || !first) return undefined;
   if (operands.length === 1 && first.type === type) return first;
   const scalar = splatOf(expression);
   if (scalar?.kind === "swizzle")
@@ -68,17 +58,21 @@ function construct(expression: Expression): Expression | undefined {
     return withOperands(expression, [first]);
   if (!suppliesExactly(expression) && !(operands.length === 1 && first.type.kind === "scalar"))
     return undefined;
-  const parts = joinSwizzles(operands.flatMap((operand) => spread(operand, expression)));
+  const flat = operands.flatMap((operand) => spread(operand, expression));
+  const parts = hasLooseConstructors || type.kind !== "matrix" ? joinSwizzles(flat) : flat;
+  const fits = (part: Expression): boolean =>
+    part.type.base === type.base && (type.kind !== "matrix" || part.type.kind === "scalar");
+  if (!hasLooseConstructors && !parts.every(fits)) return undefined;
   const same = parts.length === operands.length && parts.every((part, index) => part === operands[index]);
   return same ? undefined : withOperands(expression, parts);
 }
 
 /** `v*vec3(x)` to `v*x`, and the like for built-ins. */
-function broadcast(expression: Expression): Expression | undefined {
+function broadcast(expression: Expression, { scalarArguments }: Dialect): Expression | undefined {
   const { operands, type } = expression;
   if (type.kind !== "vector") return undefined;
   let choices: number[][] = [];
-  if (expression.kind === "builtin") choices = [SCALAR_ARGUMENTS[expression.head.name] ?? []];
+  if (expression.kind === "builtin") choices = [scalarArguments[expression.head.name] ?? []];
   else if (
     /^[-+*/]=?$/.test(String(expression.head)) &&
     operands.length === 2 &&
@@ -93,23 +87,13 @@ function broadcast(expression: Expression): Expression | undefined {
   return chosen && withOperands(expression, parts);
 }
 
-/** A constructor takes only what it needs of its last argument: `vec4(a,b.xy)` is `vec4(a,b)`. */
-function dropLastSwizzle(expression: Expression): Expression {
-  const last = expression.operands.at(-1);
-  if (expression.kind !== "construct" || last?.kind !== "swizzle" || !expression.type.base) return expression;
-  if (!suppliesExactly(expression) || last.head.some((component, index) => component !== index))
-    return expression;
-  return withOperands(expression, [...expression.operands.slice(0, -1), last.operands[0]]);
-}
-
 /** Flattens and shortens constructors, and leaves them out where a scalar will do. */
 export const constructors: Rewrite = {
   name: "constructors",
-  expression(expression) {
-    if (expression.kind === "construct") return construct(expression);
+  expression(expression, { shader: { dialect } }) {
+    if (expression.kind === "construct") return construct(expression, dialect);
     const mayBroadcast =
       expression.kind === "binary" || expression.kind === "assign" || expression.kind === "builtin";
-    return mayBroadcast && expression.operands.some(splatOf) ? broadcast(expression) : undefined;
+    return mayBroadcast && expression.operands.some(splatOf) ? broadcast(expression, dialect) : undefined;
   },
-  finish: inEachFunction(({ body }) => mapRoots(body, (root) => mapNodes(root, dropLastSwizzle))),
 };

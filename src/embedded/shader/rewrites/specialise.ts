@@ -40,7 +40,7 @@ export const specialise: Rewrite = {
     for (const definition of functions) {
       const { routine } = definition;
       const sites = calls.get(routine) ?? [];
-      if (routine.kept || !sites.length) continue;
+      if (routine.isEntry || !sites.length) continue;
       const parameters = routine.parameters.filter((parameter, index) => {
         const values = sites.map((call) => call.operands[index]);
         return !absorb(definition, parameter, values, context);

@@ -88,7 +88,7 @@ function builtin(expression: Expression, { choose }: Context): Expression | unde
   const [first, second, third] = operands;
   if (head.name === "distance" && choose(at, 1)) {
     const difference = binary("-", first, second, { ...first, at });
-    return node("builtin", { ...head, name: "length" }, [difference], FLOAT, at);
+    return node("builtin", { ...head, name: "length" }, [difference], expression.type, at);
   }
   if (head.name === "length" && first.type === FLOAT) {
     return node("builtin", { ...head, name: "abs", inexact: false }, operands, FLOAT, at);
@@ -112,14 +112,24 @@ function unary(expression: Expression): Expression | undefined {
     : undefined;
 }
 
+/** The result, unless it has a minus sign where the language takes none. */
+function signable(result: Expression | undefined, { shader }: Context): Expression | undefined {
+  const isRefused = ({ kind, head, type }: Expression): boolean =>
+    kind === "unary" && head === "-" && !shader.dialect.negates(type);
+  return result && [result, ...result.operands].some(isRefused) ? undefined : result;
+}
+
 /** Drops operations that change nothing, and moves signs. Floats are never regrouped. */
 export const identities: Rewrite = {
   name: "identities",
   expression(expression, context) {
     if (expression.kind === "binary") {
-      return ("+-*/".includes(expression.head) ? arithmetic : logic)(expression, expression.head);
+      return signable(
+        ("+-*/".includes(expression.head) ? arithmetic : logic)(expression, expression.head),
+        context,
+      );
     }
     if (expression.kind === "conditional") return conditional(expression);
-    return expression.kind === "unary" ? unary(expression) : builtin(expression, context);
+    return expression.kind === "unary" ? signable(unary(expression), context) : builtin(expression, context);
   },
 };

@@ -91,7 +91,7 @@ export const reuseVariables: Rewrite = {
         } else if (statement.kind === "loop") {
           const inner = [...scope];
           // WebGL 1 wants a loop to declare its counter, and then to leave it alone.
-          visit(statement.start, inner, shader.version === 300 && statement.start.length === 1);
+          visit(statement.start, inner, !shader.hasFixedLoops && statement.start.length === 1);
           visit(statement.body, inner, true);
         } else for (const list of listsOf(statement)) visit(list, [...scope], statement.kind !== "switch");
       });
@@ -99,7 +99,7 @@ export const reuseVariables: Rewrite = {
 
     visit(
       body,
-      routine.parameters.filter(({ direction }) => direction === "in"),
+      routine.parameters.filter(({ direction }) => direction === "in" && shader.dialect.assignsParameters),
       true,
     );
     substituteInList(body, replacements);

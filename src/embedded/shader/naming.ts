@@ -1,13 +1,12 @@
 import type { Undo } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
 import type { Conflicts } from "./conflicts.ts";
-import { BUILTIN_FUNCTIONS } from "./front/builtins.ts";
+import type { Dialect } from "./dialect.ts";
 import type { Variable } from "./tree.ts";
 import type { Named } from "./types.ts";
 
 /** By how often they occur in GLSL's own words, since letters that the text has anyway cost least. */
 const LETTERS = "etoacivrnlsfxmpdyghuzwbkqjFCP_ABDEGHIJKLMNOQRSTUVWXYZ";
-const KEYWORDS = ["do", "if", "in"];
 const SHORT_NAMES = [...LETTERS].concat(
   [...LETTERS]
     .flatMap((first) => [...LETTERS].map((second) => first + second))
@@ -21,6 +20,7 @@ export interface NamedShader {
 }
 
 export interface NamingRules {
+  dialect: Dialect;
   /** False keeps the author's names, with a number where two would clash. */
   shortens: boolean;
   /** Names that shaders share with each other and the script, and that may change on all sides at once. */
@@ -40,10 +40,6 @@ interface Slot {
 
 function sharedKey(name: string): string {
   return `shared/${name}`;
-}
-
-function isInterface(named: Named): boolean {
-  return (named as Variable).qualifiers !== undefined;
 }
 
 /** For each copy of a variable, the other copies that can't have its name. */
@@ -67,7 +63,7 @@ export class Naming {
   /** Each slot gets the name that `wishes` has for its key, unless that would clash. */
   constructor(shaders: readonly NamedShader[], rules: NamingRules, wishes: ReadonlyMap<string, string>) {
     const reserved = new Set([
-      ...KEYWORDS,
+      ...rules.dialect.keywords,
       ...rules.reserved,
       ...shaders.flatMap(({ conflicts }) => conflicts.reserved),
     ]);
@@ -82,7 +78,7 @@ export class Naming {
       (it) => !reserved.has(it),
     );
     if (rules.shortens) this.assign(wishes, rules.shared.length);
-    else this.keepSources(reserved);
+    else this.keepSources(reserved, rules.dialect);
   }
 
   slotOf(named: Named): number {
@@ -122,7 +118,7 @@ export class Naming {
     const rivals = rivalCopies(conflicts);
     const copies = new Map<string, number[]>();
     for (const named of conflicts.named) {
-      if (isInterface(named)) {
+      if (named.exposed) {
         this.slotsByNamed.set(named, shared.indexOf(named.source));
         continue;
       }
@@ -171,13 +167,11 @@ export class Naming {
     }
   }
 
-  private keepSources(reserved: Set<string>): void {
+  private keepSources(reserved: Set<string>, { isBuiltin }: Dialect): void {
     const taken = new Set(reserved);
     for (const { source, key } of this.slots) {
       // A hidden built-in may be needed again after inlining.
-      const isSafe =
-        key === sharedKey(source) ||
-        (!BUILTIN_FUNCTIONS[100].has(source) && !BUILTIN_FUNCTIONS[300].has(source));
+      const isSafe = key === sharedKey(source) || !isBuiltin(source);
       let name = source;
       for (let number = 2; taken.has(name) || (name === source && !isSafe); number++)
         name = `${source}${number}x`;

@@ -1,4 +1,5 @@
 import type { Expression } from "./tree.ts";
+import { isAbstract } from "./types.ts";
 
 const spelled = new Map<number, string>();
 
@@ -9,7 +10,14 @@ export function floatText(value: number): string {
   if (text !== undefined) return text;
   let length = 1;
   while (Math.fround(Number(value.toPrecision(length))) !== value) length++;
-  const [mantissa, power] = value.toExponential(length - 1).split("e");
+  text = decimalText(value, length);
+  spelled.set(value, text);
+  return text;
+}
+
+/** With a point or an exponent, and this many digits or else all that a double has. */
+export function decimalText(value: number, length?: number): string {
+  const [mantissa, power] = value.toExponential(length && length - 1).split("e");
   const digits = mantissa.replace(".", "");
   const point = Number(power) + 1;
   const plain =
@@ -17,9 +25,7 @@ export function floatText(value: number): string {
       ? `.${"0".repeat(-point)}${digits}`
       : `${digits.slice(0, point).padEnd(point, "0")}.${digits.slice(point)}`;
   const scientific = `${digits}e${point - digits.length}`;
-  text = scientific.length < plain.length ? scientific : plain;
-  spelled.set(value, text);
-  return text;
+  return scientific.length < plain.length ? scientific : plain;
 }
 
 /** About how many characters an expression prints as, with one-letter names. */
@@ -29,12 +35,16 @@ export function textLength(expression: Expression): number {
   switch (expression.kind) {
     case "literal": {
       const { head, type } = expression;
+      if (isAbstract(type)) return decimalText(Math.abs(head)).length + +(head < 0);
       return type.base === "float" ? floatText(Math.abs(head)).length + +(head < 0) : `${head}`.length;
     }
     case "variable":
       return expression.head.kept ? expression.head.source.length : 1;
     case "construct":
-      return inner + list + expression.type.name.length;
+      // WGSL converts an abstract value unasked.
+      if (expression.operands.some(({ type }) => isAbstract(type) && type.kind === expression.type.kind))
+        return inner;
+      return inner + list + expression.type.name.replace("abstract-float ", "").length;
     case "builtin":
       return inner + list + expression.head.name.length;
     case "call":

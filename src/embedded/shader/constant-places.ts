@@ -1,12 +1,12 @@
-import type { Expression, Statement, Version } from "./tree.ts";
+import type { Expression, Module, Statement } from "./tree.ts";
 import { eachNode, eachRoot, eachStatement } from "./walk.ts";
 
 /** The expressions in these statements that have to stay as constant as they are. */
-export function constantPlaces(list: readonly Statement[], version: Version): Expression[] {
+export function constantPlaces(list: readonly Statement[], { hasFixedLoops }: Module): Expression[] {
   const places: Expression[] = [];
   eachStatement(list, (statement) => {
     if (statement.kind === "case" && statement.value) places.push(statement.value);
-    if (statement.kind !== "loop" || version === 300) return;
+    if (statement.kind !== "loop" || !hasFixedLoops) return;
     for (const part of [statement.start[0].value, statement.value, statement.step])
       if (part) places.push(part);
   });

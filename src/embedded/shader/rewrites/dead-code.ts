@@ -70,11 +70,13 @@ function endsInReturn(list: Statement[]): boolean {
     : last?.kind === "return";
 }
 
-function statements(definition: Definition): boolean {
+function statements(definition: Definition, { shader }: Context): boolean {
   const { routine, body } = definition;
   const unread = unreadLocals(definition);
   // A function with a value has to keep some `return`, even one that is never reached.
-  const mayPrune = routine.returns === VOID || endsInReturn(body);
+  const mayPrune =
+    (routine.returns === VOID || endsInReturn(body)) &&
+    !(shader.dialect.checksExits && someStatement(body, (it) => it.kind === "loop" && !it.value));
   let changed = false;
   eachBlock(body, (block) => {
     for (let index = 0; index < block.length; index++) {
@@ -94,20 +96,16 @@ function statements(definition: Definition): boolean {
 
 /** Drops the functions and globals that the entry doesn't reach. */
 function program({ shader }: Context): boolean {
-  const used = new Set<Routine | Variable>(shader.invariants);
+  const used = new Set<Routine | Variable>();
   const mark = (list: Statement[]): void =>
     eachRoot(list, (root) =>
       eachNode(root, (part) => (part.kind === "call" || part.kind === "variable") && used.add(part.head)),
     );
   const count = shader.functions.length + shader.globals.length;
   for (const { routine, body } of shader.functions.toReversed())
-    if (routine.kept || used.has(routine)) mark(body);
-  shader.functions = shader.functions.filter(({ routine }) => routine.kept || used.has(routine));
-  // The other stage may read an output, and attributes get their locations by their order.
-  const stays = (variable: Variable): boolean =>
-    used.has(variable) ||
-    variable.storage === "output" ||
-    (variable.storage === "input" && shader.stage === "vertex");
+    if (routine.isEntry || used.has(routine)) mark(body);
+  shader.functions = shader.functions.filter(({ routine }) => routine.isEntry || used.has(routine));
+  const stays = (variable: Variable): boolean => used.has(variable) || variable.stays === true;
   for (const global of shader.globals.toReversed()) if (stays(global.variable)) mark([global]);
   shader.globals = shader.globals.filter(({ variable }) => stays(variable));
   return shader.functions.length + shader.globals.length < count;

@@ -9,7 +9,8 @@ import {
 } from "../effects.ts";
 import { isTrivial, mayRepeat, worthCopying } from "../moving.ts";
 import { keepsPrecision } from "../precision.ts";
-import type { Declaration, Expression, Shader, Statement, Variable } from "../tree.ts";
+import type { Declaration, Expression, Module, Statement, Variable } from "../tree.ts";
+import { isAbstract } from "../types.ts";
 import { eachRoot, someNode, someRoot } from "../walk.ts";
 import { replaceEverywhere } from "./inline-variables.ts";
 import type { Context, Rewrite } from "./rewrite.ts";
@@ -21,7 +22,7 @@ export function isFixed(value: Expression): boolean {
   return value.pure && isOutside && !derivative && !someNode(value, ({ kind }) => kind === "call");
 }
 
-function bodies({ functions }: Shader): Statement[] {
+function bodies({ functions }: Module): Statement[] {
   return functions.flatMap(({ body }) => body);
 }
 
@@ -32,9 +33,10 @@ function isWritten(variable: Variable, list: Statement[]): boolean {
 /** The entry's first mention of the variable, if that sets it to a fixed value. */
 function firstSetting(
   variable: Variable,
-  shader: Shader,
+  shader: Module,
 ): { entry: Statement[]; setter: Statement; value: Expression } | undefined {
-  const entry = shader.functions.find(({ routine }) => routine.kept)?.body ?? [];
+  const entries = shader.functions.filter(({ routine }) => routine.isEntry);
+  const entry = entries.length === 1 ? entries[0].body : [];
   const setter = entry.find((statement) => mentions([statement], variable));
   if (setter?.kind !== "expression" || setter.value.head !== "=" || mentions(shader.globals, variable))
     return undefined;
@@ -74,7 +76,8 @@ function inline(global: Declaration, { shader, choose, setting }: Context): bool
 function makeLocal(global: Declaration, { shader, choose }: Context): boolean {
   const { variable, value } = global;
   const [user, ...others] = shader.functions.filter(({ body }) => mentions(body, variable));
-  if (!user?.routine.kept || others.length || mentions(shader.globals, variable)) return false;
+  if (!user?.routine.isEntry || others.length || mentions(shader.globals, variable)) return false;
+  if (isAbstract(variable.type)) return false;
   if (value && !value.constant && overlap(effectsOf(value).reads, effectsOfList(bodies(shader)).writes))
     return false;
   if (!choose(`${variable.key}/local`, 1)) return false;
@@ -90,7 +93,7 @@ export const inlineGlobals: Rewrite = {
   program(context) {
     const { globals } = context.shader;
     const count = globals.length;
-    for (const global of globals.filter(({ variable }) => variable.storage === "global")) {
+    for (const global of globals.filter(({ variable }) => variable.storage === "global" && !variable.stays)) {
       if (inline(global, context) || makeLocal(global, context)) globals.splice(globals.indexOf(global), 1);
     }
     return globals.length < count;
