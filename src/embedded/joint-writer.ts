@@ -3,75 +3,120 @@ import type { Writer, Written } from "../program/compiler.ts";
 import type { Kept } from "../program/obstacles.ts";
 import type { Decisions, Subject, Trial, Undo } from "../search/contract.ts";
 import type { Random } from "../search/random.ts";
-import type { Part } from "./language.ts";
+import type { Fork, Part } from "./language.ts";
 
 /** However much of the text is in other languages, the script keeps the rest of the small moves. */
 const GREATEST_SHARE = 0.9;
 
+export interface Opened {
+  script: ScriptSubject;
+  parts: Part[];
+}
+
+interface State extends Opened {
+  subjects: NonNullable<Part["subject"]>[];
+  forks: Fork[];
+  /** Each subject's share of the text, and so of the small moves. */
+  shares: number[];
+}
+
+function stateOf({ script, parts }: Opened): State {
+  const subjects = parts.flatMap(({ subject }) => subject ?? []);
+  const lengths = subjects.map((subject) => subject.print().length);
+  const all = lengths.reduce((sum, length) => sum + length, 0);
+  const whole = all > 0 ? Math.max(script.print().length + 1, all / GREATEST_SHARE) : 1;
+  const forks = parts.flatMap((part) => part.forks ?? []);
+  return { script, parts, subjects, forks, shares: lengths.map((length) => length / whole) };
+}
+
+const workOf = ({ script, subjects }: State): number =>
+  subjects.reduce((sum, { work }) => sum + work, script.work);
+
 /** A script and the languages in its strings as one thing to search over, so that each is written to suit the others. */
 export class JointWriter implements Writer {
-  private readonly script: ScriptSubject;
-  private readonly parts: Part[];
-  private readonly subjects: NonNullable<Part["subject"]>[];
+  private readonly open: (decisions: Decisions) => Opened;
   private readonly kept: Kept[];
-  /** Each subject's share of the text, and so of the small moves. */
-  private readonly shares: number[];
+  private state: State;
+  /** The work that has gone into other states. */
+  private spent = 0;
 
-  constructor(script: ScriptSubject, parts: Part[], kept: Kept[]) {
-    this.script = script;
-    this.parts = parts;
+  constructor(open: JointWriter["open"], decisions: Decisions, kept: Kept[]) {
+    this.open = open;
     this.kept = kept;
-    this.subjects = parts.flatMap(({ subject }) => subject ?? []);
-    const lengths = this.subjects.map((subject) => subject.print().length);
-    const all = lengths.reduce((sum, length) => sum + length, 0);
-    const whole = Math.max(script.print().length + 1, all / GREATEST_SHARE);
-    this.shares = lengths.map((length) => length / whole);
+    this.state = stateOf(open(decisions));
   }
 
   get work(): number {
-    return this.subjects.reduce((sum, { work }) => sum + work, this.script.work);
+    return this.spent + workOf(this.state);
   }
 
   print(): string {
-    return this.script.print();
+    return this.state.script.print();
   }
 
   nudge(random: Random): Undo | undefined {
+    const { shares, subjects, script } = this.state;
     let rest = 1;
-    const index = this.shares.findIndex((share) => {
+    const index = shares.findIndex((share) => {
       const odds = share / rest;
       rest -= share;
       return random.chance(odds);
     });
-    return (this.subjects[index] ?? this.script).nudge(random);
+    return (subjects[index] ?? script).nudge(random);
   }
 
   /** Mixed, so that a short search reaches them all. */
   trials(): Trial[] {
+    const { forks, subjects, script } = this.state;
     const spread = (subject: Subject): { trial: Trial; place: number }[] =>
       subject.trials().map((trial, index, trials) => ({ trial, place: index / trials.length }));
-    const all = [...this.subjects, this.script].flatMap(spread);
-    return all.sort((first, second) => first.place - second.place).map(({ trial }) => trial);
+    const all = [...subjects, script].flatMap(spread).sort((first, second) => first.place - second.place);
+    return [
+      ...forks.map(({ key, value }) => ({ key, value: 1 - value, broad: true })),
+      ...all.map(({ trial }) => trial),
+    ];
   }
 
   attempt(trial: Trial): Undo {
-    return (this.subjects.find((subject) => subject.asks(trial.key)) ?? this.script).attempt(trial);
+    const { state } = this;
+    if (!state.forks.some(({ key }) => key === trial.key))
+      return (state.subjects.find((subject) => subject.asks(trial.key)) ?? state.script).attempt(trial);
+    const restoreNames = state.script.rememberNames();
+    this.reopen({ ...this.save(), [trial.key]: trial.value });
+    return () => {
+      this.spent = this.work - workOf(state);
+      this.state = state;
+      restoreNames();
+    };
   }
 
   save(): Decisions {
-    return Object.assign({}, ...[this.script, ...this.subjects].map((subject) => subject.save()));
+    const { forks, subjects, script } = this.state;
+    const taken = forks
+      .filter(({ value, preferred }) => value !== preferred)
+      .map(({ key, value }) => ({ [key]: value }));
+    return Object.assign({}, ...[script, ...subjects].map((subject) => subject.save()), ...taken);
   }
 
   load(decisions: Decisions): void {
-    for (const subject of [...this.subjects, this.script]) subject.load(decisions);
+    const { forks, subjects, script } = this.state;
+    if (forks.some(({ key, value, preferred }) => (decisions[key] ?? preferred) !== value))
+      this.reopen(decisions);
+    else for (const subject of [...subjects, script]) subject.load(decisions);
   }
 
   finish(): Written {
-    const { rewritesUsed, kept = [], ...written } = this.script.finish();
+    const { script, parts } = this.state;
+    const { rewritesUsed, kept = [], ...written } = script.finish();
     return {
       ...written,
       kept: [...kept, ...this.kept],
-      rewritesUsed: [...rewritesUsed, ...this.parts.flatMap((part) => part.rewritesUsed())],
+      rewritesUsed: [...rewritesUsed, ...parts.flatMap((part) => part.rewritesUsed())],
     };
+  }
+
+  private reopen(decisions: Decisions): void {
+    this.spent = this.work;
+    this.state = stateOf(this.open(decisions));
   }
 }

@@ -72,5 +72,14 @@ export interface Part {
     /** Whether this is the key of one of its trials. Keys must differ from the script's and other languages'. */
     asks(key: string): boolean;
   };
+  forks?: Fork[];
   rewritesUsed(): string[];
+}
+
+/** A choice between 0 and 1 that changes which pieces are live, so that all is opened anew with the other decision. */
+export interface Fork {
+  key: string;
+  value: number;
+  /** The value where nothing is decided. */
+  preferred: number;
 }

@@ -7,8 +7,9 @@ import { ScriptSubject } from "../js/subject.ts";
 import { nodesOf } from "../js/syntax/walk.ts";
 import type { Compiler } from "../program/compiler.ts";
 import type { Cause, Kept } from "../program/obstacles.ts";
+import type { Decisions } from "../search/contract.ts";
 import { LANGUAGES } from "./index.ts";
-import { JointWriter } from "./joint-writer.ts";
+import { JointWriter, type Opened } from "./joint-writer.ts";
 import type { Embedding, Found, Language } from "./language.ts";
 
 type Setting = Pick<Found, "program" | "host" | "settings" | "compile">;
@@ -25,11 +26,18 @@ export function withEmbedded(script: Script, setting: Setting): Compiler {
     asGiven: script.asGiven,
     open(decisions, disable = settings.disable) {
       const { embeddings, kept } = read();
-      const parts = embeddings.map((embedding) => embedding.open(decisions, disable));
-      const texts = new Map(parts.flatMap((part) => [...part.texts]));
-      const root = texts.size > 0 ? putTexts(script.root, texts) : script.root;
-      const subject = new ScriptSubject({ ...script, root, settings: { ...settings, disable } }, decisions);
-      return parts.length + kept.length > 0 ? new JointWriter(subject, parts, kept) : subject;
+      const open = (decided: Decisions): Opened => {
+        const parts = embeddings.map((embedding) => embedding.open(decided, disable));
+        const texts = new Map(parts.flatMap((part) => [...part.texts]));
+        const root = texts.size > 0 ? putTexts(script.root, texts) : script.root;
+        return {
+          parts,
+          script: new ScriptSubject({ ...script, root, settings: { ...settings, disable } }, decided),
+        };
+      };
+      return embeddings.length + kept.length > 0
+        ? new JointWriter(open, decisions, kept)
+        : open(decisions).script;
     },
   };
 }

@@ -116,6 +116,11 @@ export class ScriptSubject implements Subject {
     };
   }
 
+  /** Subjects of one script share its variables, and so their names. */
+  rememberNames(): Undo {
+    return this.state.layout.remember();
+  }
+
   save(): Decisions {
     const decisions = { ...this.state.decisions };
     this.state.layout.save(decisions);

@@ -8,6 +8,7 @@ import { loadStyle, restyled, type Style, saveStyle } from "./print/style.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Module } from "./tree.ts";
 import { answersOf, trialsOf } from "./trials.ts";
+import type { Named } from "./types.ts";
 
 export interface ShaderInput<Shader extends Module = Module> {
   /** Sets its decisions apart from those of the program's other shaders. Empty for a lone shader. */
@@ -108,10 +109,14 @@ export class ShaderSubject implements Subject {
   origins(index: number): Int32Array {
     const { layout, style } = this.parts[index];
     const offsets = (layout.print(style, true).trace ?? []).flatMap(({ piece, at }) => {
-      const text = typeof piece === "string" ? piece : this.naming.names[this.naming.slotOf(piece)];
+      const text = typeof piece === "string" ? piece : this.spell(piece);
       return Array<number>(text.length).fill(at);
     });
     return Int32Array.from(offsets);
+  }
+
+  spell(named: Named): string {
+    return this.naming.names[this.naming.slotOf(named)];
   }
 
   /** What an exposed name is called now. */
@@ -182,7 +187,7 @@ export class ShaderSubject implements Subject {
 
   private shape(source: Module, prefix: string, style: Style): Part {
     const derived = derive(source, this.rewrites, this.answers, prefix);
-    const layout = this.dialect.layOut(derived.shader);
+    const layout = source.dialect.layOut(derived.shader);
     this.work += 100 + derived.work * DERIVE_COST;
     return {
       source,

@@ -13,7 +13,7 @@ const RESERVED_IN_BOTH = words(
     "this goto inline noinline volatile public static extern external interface long short double half fixed " +
     "unsigned superp input output sizeof cast namespace using",
 );
-const RESERVED: Record<Version, Set<string>> = {
+export const RESERVED: Record<Version, Set<string>> = {
   100: new Set([...RESERVED_IN_BOTH, "packed"]),
   300: new Set([
     ...RESERVED_IN_BOTH,

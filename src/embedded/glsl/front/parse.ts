@@ -35,7 +35,7 @@ export interface Parsed {
   flat: FlatText;
 }
 
-const VERTEX_WORDS = new Set(["gl_Position", "gl_PointSize", "gl_VertexID", "gl_InstanceID", "attribute"]);
+export const VERTEX_WORDS = new Set(["gl_Position", "gl_PointSize", "gl_VertexID", "gl_InstanceID", "attribute"]);
 
 function stageOf(file: ShaderFile, tokens: Token[]): Stage {
   const isVertex =

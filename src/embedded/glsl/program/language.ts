@@ -1,62 +1,106 @@
 import type { Piece } from "../../../js/analysis/strings/shape.ts";
-import { argumentSinks } from "../../../js/analysis/strings/sinks.ts";
 import type { LiveText } from "../../../js/syntax/tree.ts";
-import { nodesOf } from "../../../js/syntax/walk.ts";
-import type { Embedding, Found, Language } from "../../language.ts";
-import { type ShaderInput, ShaderSubject } from "../../shader/subject.ts";
-import { parseShader } from "../front/parse.ts";
-import { shaderRewriteNames } from "../rewrites/index.ts";
-import type { Shader } from "../tree.ts";
-import { interfaceNames } from "./interface-names.ts";
+import type { Decisions } from "../../../search/contract.ts";
+import { optionOf } from "../../../search/option.ts";
+import type { Embedding, Fork, Found, Language, Part } from "../../language.ts";
+import { ShaderSubject } from "../../shader/subject.ts";
+import { textsFor } from "../../wholes.ts";
+import { PREFIX, shaderRewriteNames } from "../rewrites/index.ts";
+import { type Group, groupsOf } from "./groups.ts";
+import { faceOf, interfaceNames, type Sight } from "./interface-names.ts";
+import { lookUpsIn } from "./look-ups.ts";
 import { functionsOf, shaderCompiler } from "./shader-compiler.ts";
-import { CONTEXTS, shaderNamesOf } from "./shader-names.ts";
+import { DIAGNOSTICS, isContextPrivate, unseenRoles, webGlSinks } from "./webgl.ts";
+
+/** Shaders in strings that have no tag. */
+const STRINGS = `${PREFIX}strings`;
+const [NAMES, LITERALS] = [`${PREFIX}names`, `${PREFIX}literals`];
 
 export const glsl: Language = {
   name: "GLSL",
-  rewriteNames: shaderRewriteNames,
-  minifying: ["glsl-names"],
+  rewriteNames: [...shaderRewriteNames, STRINGS],
+  minifying: [NAMES, STRINGS],
   compiledBy: ["shaderSource"],
-  diagnostics: ["getShaderParameter", "getProgramParameter", "getShaderInfoLog", "getProgramInfoLog"],
-  sinks: (uses) => argumentSinks(uses, CONTEXTS, "shaderSource", 1, { role: "source" }),
+  diagnostics: DIAGNOSTICS,
+  sinks: webGlSinks,
   read,
   alone: shaderCompiler,
 };
 
-function read({ declared, program, settings, uses, pieceOf }: Found): Embedding | undefined {
-  if (declared.length === 0) return undefined;
-  const texts = declared.map(({ text }) => text);
-  const inputs = (): ShaderInput<Shader>[] =>
-    declared.map(({ label, text, numbers }) => ({
-      label,
-      shader: parseShader({ name: label, text, numbers }).shader,
-    }));
-  const shaders = inputs().map(({ shader }) => shader);
-  const { markup = "", markupAfter = "" } = program.page ?? {};
-  const { renamable, reserved, mentions } = interfaceNames(
-    shaders,
-    texts,
-    shaderNamesOf(uses),
-    markup + markupAfter,
-  );
+function read(found: Found): Embedding | undefined {
+  const { texts, settings, uses } = found;
+  const groups = groupsOf(found);
+  if (!groups.some(({ wholes, loose }) => wholes || loose)) return undefined;
+  const unseen = unseenRoles(uses);
   // Outside code may ask for any name.
-  const shared = settings.keep.length ? [] : renamable;
+  if (settings.keep.length > 0 || groups.some(({ isOpen }) => isOpen)) unseen.add("source");
+  const sight = { lookUps: lookUpsIn(texts), unseen, isPrivate: isContextPrivate(uses) };
+  const wholes = groups.flatMap((group) => group.wholes ?? []);
   return {
-    functions: shaders.flatMap((shader, index) => functionsOf(shader, declared[index].at + 1)),
-    open(decisions, disable) {
-      const subject = new ShaderSubject(inputs(), { renamable: shared, reserved, disable }, decisions);
-      const live = new Map<Piece, LiveText>();
-      declared.forEach(({ pieces, at }, index) => {
-        const origins = (): Int32Array =>
-          subject.origins(index).map((offset) => (offset < 0 ? -1 : at + 1 + offset));
-        for (const piece of pieces) live.set(piece, { text: () => subject.text(index), origins });
-      });
-      for (const node of nodesOf(uses.root)) {
-        const name = mentions.get(node.at);
-        if (node.type !== "Literal" || !name || !shared.includes(name)) continue;
-        const rest = String(node.value).slice(name.length);
-        live.set(pieceOf(node), { text: () => subject.nameOf(name) + rest });
-      }
-      return { texts: live, subject, rewritesUsed: () => subject.rewritesUsed() };
+    get functions() {
+      return wholes.flatMap(({ parse, origin }) => functionsOf(parse(), origin));
     },
+    open(decisions, disable) {
+      const taken = groups.filter(({ isTold }) => isTold || !disable.includes(STRINGS));
+      const isAll = taken.length === groups.length;
+      return open(taken, isAll ? sight : { ...sight, unseen: new Set(["source"]) }, decisions, disable);
+    },
+  };
+}
+
+/** Shaders that share pieces can each be compiled whole, or go on sharing them. */
+function forkOf({ label, wholes, loose, prefersLoose }: Group, decisions: Decisions): Fork | undefined {
+  const [key, preferred] = [`${STRINGS} ${label}`, Number(prefersLoose)];
+  return wholes && loose && { key, preferred, value: optionOf(decisions[key], 2) ?? preferred };
+}
+
+function open(groups: Group[], sight: Sight, decisions: Decisions, disable: string[]): Part {
+  const isLoose = (group: Group): boolean => (forkOf(group, decisions)?.value ?? Number(!group.wholes)) === 1;
+  const compiled = groups.filter((group) => !isLoose(group));
+  // Two strings with one text are one shader.
+  const wholes = [
+    ...new Map(
+      compiled
+        .flatMap((group) => group.wholes ?? [])
+        .toReversed()
+        .map((whole) => [whole.text, whole]),
+    ).values(),
+  ].reverse();
+  const inputs = wholes.map(({ label, parse }) => ({ label, shader: parse() }));
+  const loose = groups.flatMap((group) =>
+    group.loose && isLoose(group) ? { ...group, loose: group.loose } : [],
+  );
+  const faces = [...inputs.map(({ shader }) => faceOf(shader)), ...loose.map((group) => group.loose.face)];
+  const { renamable, reserved } = interfaceNames(faces, sight);
+  const wishes = {
+    shared: renamable,
+    shortensNames: !disable.includes(NAMES),
+    shortensNumbers: !disable.includes(LITERALS),
+  };
+  const opened = loose.map((group) => ({ label: group.label, ...group.loose.open(wishes) }));
+  if (faces.length === 0) return { texts: new Map(), rewritesUsed: () => [] };
+  const subject = new ShaderSubject([...inputs, ...opened], { renamable, reserved, disable }, decisions);
+
+  const liveText = (text: string): Required<LiveText> => {
+    const index = wholes.findIndex((whole) => whole.text === text);
+    return { text: () => subject.text(index), origins: () => subject.origins(index) };
+  };
+  const texts = new Map<Piece, string | LiveText>([
+    ...compiled.flatMap(({ family, wholes: own = [] }) => [
+      ...textsFor(family, own, ({ text }) => liveText(text)),
+    ]),
+    ...opened.flatMap((one) => [...one.textsFor((named) => subject.spell(named))]),
+  ]);
+  for (const [piece, name] of sight.lookUps.mentions)
+    if (renamable.includes(name))
+      texts.set(piece, { text: () => subject.nameOf(name) + piece.text.slice(name.length) });
+  return {
+    texts,
+    subject,
+    forks: groups.flatMap((group) => forkOf(group, decisions) ?? []),
+    rewritesUsed: () => [
+      ...subject.rewritesUsed(),
+      ...(groups.some(({ isTold }) => !isTold) ? [STRINGS] : []),
+    ],
   };
 }

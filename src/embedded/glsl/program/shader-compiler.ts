@@ -7,12 +7,12 @@ import { parseShader } from "../front/parse.ts";
 import { JS1024_HOST } from "../hosts.ts";
 import type { Shader } from "../tree.ts";
 
-/** A shader's functions, for a text that starts at this offset of the program's code. */
-export function functionsOf({ functions }: Shader, offset: number): Optimised["functions"] {
+/** A shader's functions, with the offsets in the program's code that `origin` gives. */
+export function functionsOf({ functions }: Shader, origin: (at: number) => number): Optimised["functions"] {
   return functions.map(({ routine, at, end }) => ({
     name: routine.source,
-    start: offset + at,
-    end: offset + end,
+    start: origin(at),
+    end: origin(end - 1) + 1,
   }));
 }
 
@@ -32,7 +32,7 @@ export function shaderCompiler({ code, embedded }: Program, settings: RewriteSet
   const read = (): Shader =>
     parseShader({ name: "", text: code, numbers: embedded?.[0].numbers }, { host: JS1024_HOST }).shader;
   return {
-    functions: functionsOf(read(), 0),
+    functions: functionsOf(read(), (at) => at),
     asGiven: { text: code, needs: NO_NEEDS, offset: 0, length: code.length },
     open: (decisions, disable = settings.disable) =>
       new LoneShader([{ label: "", shader: read() }], { renamable: [], disable }, decisions),
