@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decode } from "fast-png";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { run } from "../src/cli/program.ts";
 import { type BuildResult, nodePlatform } from "../src/index.ts";
 import { findTarget } from "../src/targets/index.ts";
 import { withLibrary } from "../src/targets/library.ts";
 import { openSession, type Session } from "../src/verify/session.ts";
+import embedded from "./embedded.json" with { type: "json" };
 import longNames from "./long-names.json" with { type: "json" };
 import projects from "./projects.json" with { type: "json" };
 import { folderWith } from "./support/folder.ts";
@@ -28,6 +30,8 @@ interface BuiltCase {
   charset?: string;
   click?: boolean;
   logs?: string[];
+  /** The colour in the middle of the window. */
+  pixel?: number[];
   zipHas?: string[];
   /** Strings that the packed text does not hold. */
   absent?: string[];
@@ -35,7 +39,22 @@ interface BuiltCase {
   most?: number;
 }
 
-const cases: BuiltCase[] = [...wrongPages, ...wrongScripts, ...longNames, ...projects, ...tinyPages];
+const cases: BuiltCase[] = [
+  ...wrongPages,
+  ...wrongScripts,
+  ...longNames,
+  ...projects,
+  ...tinyPages,
+  ...embedded,
+];
+/** Their languages are still to come. */
+const WAITING = [
+  "styles-and-svg-in-strings",
+  "worklet-in-a-string",
+  "wgsl-file",
+  "feedback-buffer",
+  "twigl-geekest",
+];
 const platform = nodePlatform();
 let session: Session;
 beforeAll(async () => {
@@ -53,7 +72,7 @@ async function build(words: string[]): Promise<BuildResult> {
   return JSON.parse(printed);
 }
 
-test.each(cases)(
+test.each(cases.filter(({ name }) => !WAITING.includes(name)))(
   "$name: $kind",
   async ({
     files,
@@ -63,6 +82,7 @@ test.each(cases)(
     charset,
     logs,
     click,
+    pixel,
     zipHas = [],
     absent = [],
     most,
@@ -81,9 +101,18 @@ test.each(cases)(
     if (charset) site.files["index.html"].headers = { "content-type": `text/html; charset=${charset}` };
     const replay = await session.replay(
       { ...site, via: "http" },
-      { frames: 30, ...(click && { input: ["click"] }) },
+      { frames: 30, screenshot: pixel !== undefined, ...(click && { input: ["click"] }) },
     );
     expect(replay.errors).toEqual([]);
     if (logs) expect(replay.logs).toEqual(logs);
+    if (!pixel) return;
+    const { data, width, height, channels } = decode(replay.screenshot as Uint8Array);
+    const middle = ((height >> 1) * width + (width >> 1)) * channels;
+    // A half may be rounded either way.
+    expect(pixel.map((level, index) => Math.abs(data[middle + index] - level) <= 1)).toEqual([
+      true,
+      true,
+      true,
+    ]);
   },
 );

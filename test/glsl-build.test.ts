@@ -82,18 +82,18 @@ test("a script and its shaders are built as one, and renamed where that is prova
   );
   expect(verified).toEqual(["chromium", "firefox"]);
   expect(text).not.toMatch(/seconds|weights|corner|place|wave/);
-  expect(text.match(/strength/g)?.length).toBeGreaterThanOrEqual(4);
+  expect(text.match(/.{4}strength/g)).toEqual(["the strength"]);
   expect(functions.find(({ name }) => name === "wave")?.file).toMatch(/lib\/wave.glsl$/);
 });
 
-test("a shader that a helper edits is left as it is", async () => {
+test("a file that a helper puts a line before is compiled with that line", async () => {
   const script = SCRIPT.replace("shader, text)", 'shader, "#define DIM\\n" + text)');
   const glow = GLOW.replace("void main", "#ifdef DIM\n#define strength (strength * .5)\n#endif\nvoid main");
   const { text } = await built(
     { "demo.ts": script, "glow.glsl": glow, "lib/wave.glsl": WAVE },
     { target: "js1k-webgl", verify: false, packer: "plain" },
   );
-  expect(text).toContain("#ifdef DIM");
+  expect(text).not.toMatch(/DIM|wave/);
 });
 
 describe("code from Shadertoy", () => {
