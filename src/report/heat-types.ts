@@ -74,9 +74,9 @@ export interface Place extends Span {
   line: number;
 }
 
-/** A change that would make the file smaller. `saves` was measured by building with it, but is an estimate for an obstacle. */
+/** A change that would make the file smaller. `saves` was measured by building with it. */
 export interface Advice {
-  kind: "repeat" | "about" | "fragile" | "obstacle";
+  kind: "repeat" | "about" | "round" | "fragile";
   /** A plain sentence. */
   message: string;
   saves: number;

@@ -79,10 +79,11 @@ test("an abort ends the work after the build in hand", async () => {
   expect(builds).toBe(1);
 });
 
-test("what blocks the optimiser is advised with its place", async () => {
-  const text = "const player = { experience: Math.random() };\nlocalStorage.saved = JSON.stringify(player);";
-  const advice = await advise(await advisedOf({ "main.js": text }, { packer: "plain" }));
-  expect(advice.filter(({ kind }) => kind === "obstacle")).toMatchObject([
-    { message: expect.stringContaining("experience"), places: [{ line: 2 }] },
-  ]);
+test("the edges of a smoothstep get no advice, which could make them meet", async () => {
+  const text = `const float OUTER = 0.4987;
+void mainImage(out vec4 c, in vec2 p) {
+  c = vec4(smoothstep(0.4871, OUTER, p.x / 29.97), smoothstep(max(p.y, 0.3123), 0.3124, p.x), OUTER, 1);
+}`;
+  const advice = await advise(await advisedOf({ "main.glsl": text }, { target: "js1024-shader" }));
+  expect(advice.map((one) => textsAt(text, one)[0])).toEqual(["29.97"]);
 });

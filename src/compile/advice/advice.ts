@@ -2,13 +2,12 @@ import type { Optimised } from "../../program/optimised.ts";
 import type { Source } from "../../program/program.ts";
 import { heatMap } from "../../report/heat-map.ts";
 import type { Advice, HeatMap, Place } from "../../report/heat-types.ts";
-import { obstaclesOf } from "../../report/obstacles.ts";
 import { InputError } from "../../text/input-error.ts";
-import { offsetIn, positionIn } from "../../text/text-file.ts";
+import { positionIn } from "../../text/text-file.ts";
 import { fragileHints } from "../hints.ts";
 import type { Job } from "../job.ts";
 import { type Idea, literalsOf } from "./literals.ts";
-import { looseConstants, TOLERANCES } from "./loose-constants.ts";
+import { looseConstants, ROUNDING_REACH, roundedConstants, TOLERANCES } from "./loose-constants.ts";
 import { nearRepeats } from "./near-repeats.ts";
 import { nudgeableConstants } from "./nudgeable.ts";
 
@@ -29,6 +28,8 @@ export interface AdviceControls {
 
 /** Of each kind of edit. Each takes a build. */
 const MOST_TRIED = 12;
+/** With fewer tolerances to offer than these, coarser changes are tried too. */
+const FEW = 4;
 const MOST_PLACES = 5;
 
 /** Changes that make the file smaller, largest saving first. Each edit is measured by itself, with no new search. */
@@ -38,7 +39,12 @@ export async function advise(advised: Advised, { signal, onAdvice }: AdviceContr
   const map = heatMap(source, optimised);
   const literals = literalsOf(map);
   const nudges = await nudgeableConstants(source, job, optimised, Math.max(...TOLERANCES));
-  const loose = looseConstants(literals, nudges).slice(0, MOST_TRIED);
+  const near = looseConstants(literals, nudges);
+  const further = near.length < FEW ? await nudgeableConstants(source, job, optimised, ROUNDING_REACH) : [];
+  const rounded = roundedConstants(literals, further).filter(
+    (idea) => !near.some(({ literal }) => literal === idea.literal),
+  );
+  const loose = [...near, ...rounded].slice(0, MOST_TRIED);
   const repeats = nearRepeats(literals).filter(
     ({ literal, tried }) => !loose.some((idea) => idea.literal === literal && idea.tried === tried),
   );
@@ -55,12 +61,6 @@ export async function advise(advised: Advised, { signal, onAdvice }: AdviceContr
     onAdvice?.(advice);
   };
   signal?.throwIfAborted();
-  for (const { file, line, column, message, cost } of obstaclesOf(optimised, source)) {
-    const text = map.files.find(({ path }) => path === file);
-    const start = text ? offsetIn(text, line, column) : 0;
-    const places = text ? [{ path: file, line, start, end: start }] : [];
-    if (text) add({ kind: "obstacle", message: `This ${message}.`, saves: cost, places });
-  }
   for (const idea of ideas) {
     const { kind, message, literal, others, tried, replacement = tried } = idea;
     const saves = map.size - (await sizeWith(idea, map, advised));

@@ -13,7 +13,7 @@ export interface Literal {
   /** Nothing, if it was folded into another. */
   cost: number;
   isInShader: boolean;
-  /** It is the author's own, and has no tolerance yet. */
+  /** It is the author's own, has no tolerance yet, and is no edge of a step. */
   isOpen: boolean;
   /** The minified text on either side of its first use. */
   before: string;
@@ -22,7 +22,7 @@ export interface Literal {
 
 /** An edit that is worth measuring. */
 export interface Idea {
-  kind: "repeat" | "about";
+  kind: "repeat" | "about" | "round";
   literal: Literal;
   /** What to build with in the literal's place. */
   tried: string;
@@ -37,10 +37,12 @@ const BENDERS = new Set(["about", "oneOf", "table", "comptime"]);
 
 export function literalsOf({ files, pieces, text }: HeatMap): Literal[] {
   const firstUses = new Map(pieces.toReversed().map((piece) => [`${piece.file} ${piece.token}`, piece]));
+  const lexed = files.map(settingsOf);
+  const edges = edgesAmong(lexed.flat().map(({ token }) => token));
   return files.flatMap((file, fileIndex) => {
     const priced = new Map(file.tokens.map(({ start }, index) => [start, index]));
     const isOwn = kitFileName(file.path) === undefined && !file.path.includes("/node_modules/");
-    return settingsOf(file).flatMap(({ token, isInShader, isMarked }): Literal[] => {
+    return lexed[fileIndex].flatMap(({ token, isInShader, isMarked }): Literal[] => {
       const index = priced.get(token.start);
       const use = firstUses.get(`${fileIndex} ${index}`) ?? { start: 0, end: 0 };
       // Hexadecimal numbers are bits, and only decimal ones have neighbours.
@@ -56,7 +58,7 @@ export function literalsOf({ files, pieces, text }: HeatMap): Literal[] {
           column,
           cost: index === undefined ? 0 : file.tokens[index].cost,
           isInShader,
-          isOpen: isOwn && !isMarked && !lineText.includes("@about"),
+          isOpen: isOwn && !isMarked && !edges.has(token) && !lineText.includes("@about"),
           before: text.slice(Math.max(0, use.start - CONTEXT), use.start),
           after: text.slice(end, end + CONTEXT),
         },
@@ -76,6 +78,31 @@ function settingsOf({ path, text }: HeatFile): { token: Token; isInShader: boole
     if (token.text === ")" && depth > 0) depth--;
     return { token, isInShader, isMarked: depth > 0 };
   });
+}
+
+/**
+ * The tokens of each `smoothstep`'s first two arguments, and the numbers that their names are given. Edges lie close
+ * together on purpose, and the result is undefined if they meet.
+ */
+function edgesAmong(tokens: Token[]): Set<Token> {
+  const edges = new Set<Token>();
+  for (const [index, { text }] of tokens.entries()) {
+    if (text.toLowerCase() !== "smoothstep" || tokens[index + 1]?.text !== "(") continue;
+    let commas = 0;
+    for (let at = index + 2, depth = 0; at < tokens.length && depth >= 0 && commas < 2; at++) {
+      const part = tokens[at].text;
+      depth += Number(part === "(") - Number(part === ")");
+      if (part === "," && depth === 0) commas++;
+      edges.add(tokens[at]);
+    }
+  }
+  const names = new Set([...edges].flatMap(({ kind, text }) => (kind === "name" ? text : [])));
+  for (const [index, { text }] of tokens.entries()) {
+    const value =
+      names.has(text) && tokens.slice(index + 1, index + 4).find((next) => !/^[-=]$/.test(next.text));
+    if (value && value.kind === "number") edges.add(value);
+  }
+  return edges;
 }
 
 export const isWhole = ({ text, value, isInShader }: Literal): boolean =>

@@ -5,27 +5,51 @@ import type { LocatedNudge } from "./nudgeable.ts";
 /** The shares that are offered. A constant gets the smallest that reaches its best neighbour. */
 export const TOLERANCES = [0.01, 0.02, 0.05];
 
+/** How far a constant may move when it is rounded outright. A tolerance that wide would let the search go as far again. */
+export const ROUNDING_REACH = 0.2;
+
 /** Each constant that has a cheaper neighbour, in the order of the nudges, which is the most promising first. */
 export function looseConstants(literals: Literal[], nudges: LocatedNudge[]): Idea[] {
+  return ideasFrom(literals, nudges, (literal, tried, shift) => {
+    const share = TOLERANCES.find((tolerance) => shift <= tolerance);
+    if (!share) return undefined;
+    // Around the old value, neither the saving nor the new picture would show until a search had found it.
+    const replacement = literal.isInShader ? `${tried} /* @about ${share} */` : `about(${tried}, ${share})`;
+    return { kind: "about", replacement, message: `Write ${replacement} for ${literal.text}.` };
+  });
+}
+
+/** For a tidy source, whose constants have no cheaper neighbour within a tolerance. */
+export function roundedConstants(literals: Literal[], nudges: LocatedNudge[]): Idea[] {
+  return ideasFrom(literals, nudges, ({ text }, tried, shift) => ({
+    kind: "round",
+    message: `Write ${tried} for ${text}, which is ${Math.round(100 * shift)}% away.`,
+  }));
+}
+
+/** One for each literal at most. `shift` is the share of itself by which it would move. */
+function ideasFrom(
+  literals: Literal[],
+  nudges: LocatedNudge[],
+  describe: (
+    literal: Literal,
+    tried: string,
+    shift: number,
+  ) => Pick<Idea, "kind" | "message" | "replacement"> | undefined,
+): Idea[] {
   const ideas = new Map<Literal, Idea>();
   for (const { from, to, position } of nudges) {
     const literal = literals.find(
-      ({ isOpen, value, place, column }) =>
-        isOpen &&
+      ({ value, place, column }) =>
         value === Math.abs(from) &&
         place.path === position.file &&
         place.line === position.line &&
         column >= position.column,
     );
-    if (!literal || ideas.has(literal)) continue;
-    const { text, isInShader } = literal;
-    const share = TOLERANCES.find((tolerance) => tidied(Math.abs(to / from - 1)) <= tolerance);
-    if (!share) continue;
-    // Around the old value, neither the saving nor the new picture would show until a search had found it.
+    if (!literal?.isOpen || ideas.has(literal)) continue;
     const tried = spelt(literal, Math.abs(to));
-    const replacement = isInShader ? `${tried} /* @about ${share} */` : `about(${tried}, ${share})`;
-    const message = `Write ${replacement} for ${text}.`;
-    ideas.set(literal, { kind: "about", literal, tried, replacement, others: [], message });
+    const idea = describe(literal, tried, tidied(Math.abs(to / from - 1)));
+    if (idea) ideas.set(literal, { ...idea, literal, tried, others: [] });
   }
   return [...ideas.values()];
 }
