@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { workFolders as foldersIn } from "../src/site/works.ts";
+import { workFolders as foldersIn } from "../src/site/examples.ts";
 import { ROOT } from "./corpus.ts";
 
 export function workFolders(): string[] {

@@ -2,6 +2,7 @@
 import { execSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
+import { workFolders } from "../src/site/examples.ts";
 import { tryToRemove } from "../src/verify/browsers/watchdog.ts";
 import { bundleStudio } from "./studio-bundle.ts";
 
@@ -25,7 +26,7 @@ const { metafile } = await build({
 for (const name of readdirSync("dist")) {
   if (!metafile.outputs[`dist/${name}`]) tryToRemove(`dist/${name}`);
 }
-await bundleStudio({ outdir: "dist/studio", entry: "src/studio/app/main.ts" });
+await bundleStudio({ outdir: "dist/studio", entry: "src/studio/app/main.ts", works: workFolders("gallery") });
 execSync("npx tsc -p tsconfig.build.json", { stdio: "inherit" });
 // The kit as plain modules, for editors and other bundlers.
 execSync("npx tsc -p tsconfig.kit.json", { stdio: "inherit" });

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { normalize } from "pathe";
 import { THEME } from "../src/report/page/theme.ts";
+import { templateIn, workIn } from "../src/site/examples.ts";
 import { bundleForPage } from "./generators/harness.ts";
+import { writeManual } from "./write-manual.ts";
 
 const SETTINGS: BuildOptions = {
   bundle: true,
@@ -17,8 +19,16 @@ const SETTINGS: BuildOptions = {
 /** A demo may run any code, but can reach nothing beyond its own frame. */
 const FRAME_POLICY = "default-src data: blob: 'unsafe-inline' 'unsafe-eval'; form-action 'none'";
 
-/** Builds the studio's app into a folder. `entry` is the module that mounts it on a backend. */
-export async function bundleStudio({ outdir, entry }: { outdir: string; entry: string }): Promise<void> {
+/** Builds the studio's app into a folder. `entry` is the module that mounts it on a backend, and `works` are folders of the gallery. */
+export async function bundleStudio({
+  outdir,
+  entry,
+  works,
+}: {
+  outdir: string;
+  entry: string;
+  works: string[];
+}): Promise<void> {
   mkdirSync(outdir, { recursive: true });
   const write = (name: string, text: string): void => writeFileSync(join(outdir, name), text);
   const [frame, ...bundles] = await Promise.all([
@@ -32,6 +42,9 @@ export async function bundleStudio({ outdir, entry }: { outdir: string; entry: s
     `<!doctype html><meta charset="utf-8"><meta http-equiv="content-security-policy" content="${FRAME_POLICY}"><script>${script}</script>`,
   );
   write("licences.txt", licences(bundles.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))));
+  const templates = readdirSync("templates").map((name) => templateIn(`templates/${name}`));
+  write("examples.json", JSON.stringify([...templates, ...works.map(workIn)]));
+  writeManual(join(outdir, "manual"));
   write("theme.css", THEME);
   write("declarations.json", JSON.stringify(declarations()));
   for (const name of ["index.html", "icon.svg"])

@@ -3,9 +3,7 @@ import { createRequire } from "node:module";
 import { build } from "esbuild";
 import { dirname, join } from "pathe";
 import { nodeFiles } from "../src/runtimes/node/files.ts";
-import type { Example } from "../src/site/browser/studio.ts";
 import { STUDIO_PAGE } from "../src/site/gallery-page.ts";
-import { toFragment } from "../src/site/share-link.ts";
 import type { Work } from "../src/site/works.ts";
 import { inlineScript, sourcePath } from "../src/site/write-gallery.ts";
 import { targets } from "../src/targets/index.ts";
@@ -13,18 +11,15 @@ import { bundleStudio } from "./studio-bundle.ts";
 
 const SANDBOX_POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; worker-src data:";
 
-/** Writes the studio that needs no server, with the works as its examples, the smallest first. */
+/** Writes the studio that needs no server, with the works as its examples. */
 export async function writeStudio(works: Work[], out: string): Promise<void> {
   const outdir = dirname(join(out, STUDIO_PAGE));
-  await bundleStudio({ outdir, entry: sourcePath("browser/studio.ts") });
+  await bundleStudio({
+    outdir,
+    entry: sourcePath("browser/studio.ts"),
+    works: works.map(({ folder }) => folder),
+  });
   await writeCompiler(outdir);
-  const examples = works
-    .toSorted((first, second) => first.result.bytes - second.result.bytes)
-    .map(({ title, result, project }): Example => {
-      const description = `${result.bytes} ${result.unit}, ${result.target}`;
-      return { name: title, description, href: toFragment(project) };
-    });
-  await nodeFiles.write(join(outdir, "examples.json"), JSON.stringify(examples));
 }
 
 /** The browser platform: its workers, their WebAssembly, and the sandbox for `comptime`. */

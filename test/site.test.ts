@@ -1,20 +1,26 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { brotliDecompressSync } from "node:zlib";
+import { encode } from "fast-png";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { join, relative } from "pathe";
 import type { Page } from "puppeteer-core";
-import { expect, test } from "vitest";
+import { Packer } from "roadroller";
+import { expect, onTestFinished, test } from "vitest";
 import { writeStudio } from "../scripts/write-studio.ts";
 import { verifyFile } from "../src/compile/verify-file.ts";
 import type { Site } from "../src/platform/site.ts";
+import { BROWSER_NAMES, type BrowserName } from "../src/platform/verdict.ts";
+import { workFolders } from "../src/site/examples.ts";
 import { fromFragment, toFragment } from "../src/site/share-link.ts";
-import { buildWork, type Work, workFolders } from "../src/site/works.ts";
+import { buildWork, type Work } from "../src/site/works.ts";
 import { writeGallery } from "../src/site/write-gallery.ts";
+import type { Contents } from "../src/studio/backend.ts";
 import { sharedBrowser } from "./support/browser.ts";
 import { oneThread } from "./support/compile.ts";
 import { folderWith } from "./support/folder.ts";
 import { VERSION_1_LINK } from "./support/share-link.ts";
-import { soon } from "./support/studio.ts";
+import { StudioWindow, soon } from "./support/studio.ts";
 
 const browser = sharedBrowser();
 
@@ -68,12 +74,22 @@ test("the gallery opens from disk, runs one work at a time, and keeps text as te
   await (await visit("first"))?.waitForSelector('[title="first runs"]');
   const intro = await visit("second");
   await intro?.waitForSelector("[title=unpacked]");
+  expect(await textsOf(page, ".opening")).toEqual([
+    expect.stringContaining("a double click may show a blank page"),
+  ]);
+  await page.focus("#second .toggle");
+  await page.keyboard.press("Enter");
+  await intro?.waitForSelector("[title=play]");
+  await page.keyboard.press("Enter");
+  await page.focus("#second .prompt");
+  await page.keyboard.press("Space");
+  await (await frameIn("#second iframe"))?.waitForSelector("[title=play]");
+  await page.waitForSelector("#second .prompt", { hidden: true });
+
   // Until the browser has drawn a new frame, or drawn the page since a scroll, a click may miss.
   const clickUntil = (selector: string, find: () => unknown) =>
     soon(() => page.click(selector).then(find)).toBeTruthy();
-  await clickUntil("#second .stage", () => intro?.$("[title=play]"));
-  await page.waitForSelector("#second .prompt", { hidden: true });
-
+  await page.$eval("#third", (article) => article.scrollIntoView({ behavior: "instant" }));
   await clickUntil("#third [data-share='0.25']", () => page.$("[data-share='0.25'][aria-pressed=true]"));
   const width = await page.$eval("#third .stage", (stage) => stage.clientWidth);
   const quarter = await frameIn("#third iframe[style*='width: 25%']");
@@ -81,6 +97,9 @@ test("the gallery opens from disk, runs one work at a time, and keeps text as te
 
   await page.goto(await page.$eval("a::-p-text(More)", (link) => (link as HTMLAnchorElement).href));
   await page.waitForSelector('[title="has 4"]');
+  expect(await page.$eval("a::-p-text(Back)", (link) => (link as HTMLAnchorElement).href)).toBe(
+    `${pathToFileURL(join(out, "index.html"))}#first`,
+  );
 });
 
 test("a folder's name is not taken for a part of an address", async () => {
@@ -111,26 +130,126 @@ async function studioAddress(): Promise<string> {
   return studio;
 }
 
-async function download(page: Page): Promise<Buffer> {
-  const downloadPath = folderWith({});
-  const session = await page.browser().target().createCDPSession();
-  await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath, eventsEnabled: true });
-  const finished = new Promise<void>((resolve) =>
-    session.on("Browser.downloadProgress", ({ state }) => state === "completed" && resolve()),
-  );
-  await page.waitForFunction(() =>
-    /[1-9]/.test(document.querySelector("[data-test=size]")?.textContent ?? ""),
-  );
-  await page.click("[data-test=download]");
-  await finished;
-  return readFileSync(join(downloadPath, readdirSync(downloadPath)[0]));
+const bytesOf = (texts: Record<string, string>): Contents =>
+  Object.fromEntries(Object.entries(texts).map(([path, text]) => [path, strToU8(text)]));
+
+const linkTo = (texts: Record<string, string>): string => toFragment({ files: bytesOf(texts) });
+
+/** A tab on the static studio, with the demo paused. */
+async function openStatic(fragment = "", name?: BrowserName): Promise<{ page: Page; studio: StudioWindow }> {
+  const page = await browser.open((await studioAddress()) + fragment, name);
+  const window = new StudioWindow(page);
+  await page.waitForSelector(fragment ? "[data-test=size]" : ".start textarea:focus");
+  await window.press("Control", "p");
+  return { page, studio: window };
 }
 
-test("a share link opens on the static site, downloads a file that verifies, and follows a save", async () => {
-  const page = await browser.open((await studioAddress()) + VERSION_1_LINK);
-  const folder = folderWith(fromFragment(VERSION_1_LINK));
-  const built = join(folder, "downloaded.js");
-  writeFileSync(built, await download(page));
+const DOT = encode({ width: 2, height: 1, data: Uint8Array.of(7, 90, 0, 255, 200, 0, 0, 255) });
+const GAME = `const view = document.body.appendChild(document.createElement("canvas")).getContext("2d");
+for (let row = 0; row < 9; row++) view.fillRect(row * 9, row * 7, 20, 5);`;
+
+async function roadrollerZip(): Promise<Uint8Array> {
+  const packer = new Packer([{ data: GAME, type: "js", action: "eval" }], { maxMemoryMB: 10 });
+  const { firstLine, secondLine } = packer.makeDecoder();
+  return zipSync(bytesOf({ "index.html": `<body><script>${firstLine}${secondLine}</script>` }));
+}
+
+test("from the bare address, each way in leads to a file that verifies, in each browser", async () => {
+  const script = "x=y=1;z=0;c.fillRect(9,9,x<y>(z)?9:99,50)";
+  const folder = {
+    "pond/index.html": strToU8('<img src="art/dot.png" width="99"><script>document.title = "pond"</script>'),
+    "pond/art/dot.png": DOT,
+  };
+  const zip = { "game.zip": await roadrollerZip() };
+  const ways = [
+    { given: script, entry: "main.js", target: "js1024", file: /^untitled.*\.js$/ },
+    { given: SHADER, entry: "main.glsl", target: "js1024-shader", file: /^untitled.*\.glsl$/ },
+    { given: zip, entry: "game.zip", target: "js13k", file: /^game.*\.zip$/ },
+    { given: folder, entry: "pond/index.html", target: "js13k", file: /^pond.*\.zip$/ },
+  ];
+  const downloads = ways.map(() => new Set<string>());
+  for (const name of BROWSER_NAMES) {
+    const { page, studio } = await openStatic("", name);
+    for (const [index, { given, target, file }] of ways.entries()) {
+      if (index > 0) await page.goto(await studioAddress());
+      await page.waitForSelector(".start textarea:focus");
+      await (typeof given === "string" ? studio.paste(given) : studio.drop(given));
+      await soon(() => page.url()).toContain("?project=");
+      await page.waitForSelector("[data-test=size]");
+      const { name: downloaded, bytes } = await studio.download();
+      expect([await studio.text("[data-test=contest]"), downloaded]).toEqual([
+        target,
+        expect.stringMatching(file),
+      ]);
+      downloads[index].add(bytes.toString("base64"));
+    }
+    // Its demo and its search would slow what follows.
+    await page.goto("about:blank");
+  }
+
+  const verifier = await oneThread.openVerifier({});
+  onTestFinished(() => verifier.close());
+  const platform = {
+    ...oneThread,
+    openVerifier: async () => ({ verify: verifier.verify.bind(verifier), async close() {} }),
+  };
+  for (const [index, { given, entry, target }] of ways.entries()) {
+    for (const file of downloads[index]) {
+      const root = folderWith({
+        ...(typeof given === "string" ? { [entry]: given } : given),
+        built: Buffer.from(file, "base64"),
+      });
+      const verdict = await verifyFile(
+        { entry: join(root, entry), built: join(root, "built"), target },
+        platform,
+      );
+      expect(verdict.verified, JSON.stringify(verdict)).toEqual(BROWSER_NAMES);
+      if (given === zip) expect(verdict.bytes).toBeLessThan(zip["game.zip"].length / 2);
+    }
+  }
+}, 600_000);
+
+test("a folder that is dragged in keeps its files, which can be renamed, deleted and taken as a zip", async () => {
+  const { page, studio } = await openStatic();
+  const root = folderWith({
+    "lake/main.js": "c.fillRect(0, 0, 9, 9);",
+    "lake/old/idle.js": "// Nothing imports this.",
+    "lake/bytekiln.json": '{ "entry": "main.js", "frozen": true }',
+    "lake/node_modules/left/out.js": "",
+  });
+  const session = await page.createCDPSession();
+  const data = { items: [], files: [join(root, "lake")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 300, data });
+  await soon(() => page.url()).toContain("?project=");
+  await soon(() => studio.text("[aria-label=Files]")).toBe("main.jsbytekiln.jsonold/idle.js");
+  await studio.drop({ "dot.png": DOT });
+  await soon(() => studio.notice()).toBe("dot.png is now in the project.");
+
+  await studio.click("All files");
+  await studio.click("Rename main.js");
+  await page.waitForSelector(".naming input:focus");
+  await page.keyboard.type("lake.js\n");
+  await soon(() => studio.notice()).toBe("It is now lake.js.");
+  await studio.click("Delete old/idle.js");
+  await page.locator(".danger").click();
+  await soon(() => studio.notice()).toBe("old/idle.js is deleted.");
+
+  // All of that was saved, and the project is on the list.
+  await page.goto(await studioAddress());
+  await page.locator("[aria-label=Projects] a::-p-text(lake)").click();
+  await soon(() => studio.text("[aria-label=Files]").catch(String)).toBe("lake.jsbytekiln.json");
+  await studio.showPanel("History");
+  await soon(() => studio.text(".versions")).toContain("old/idle.js, deleted");
+  await studio.click("All files");
+  const files = unzipSync((await studio.download("Save all as a zip")).bytes);
+  expect(Object.keys(files).sort()).toEqual(["bytekiln.json", "dot.png", "lake.js"]);
+  expect(files["dot.png"]).toEqual(DOT);
+});
+
+test("a released share link opens, is kept from its first save, and is not left without a word", async () => {
+  const { page, studio } = await openStatic(VERSION_1_LINK);
+  expect((await studio.download()).bytes.toString()).toContain("#0c0");
   await page.waitForSelector("iframe[data-side]");
   const sandboxes = await page.$$eval("iframe", (all) => all.map(({ sandbox }) => sandbox.value));
   expect(sandboxes.length).toBeGreaterThan(1);
@@ -139,62 +258,96 @@ test("a share link opens on the static site, downloads a file that verifies, and
   await page.focus(".cm-content");
   await page.keyboard.sendCharacter("// Edited.\n");
   await page.click("[data-test=share]");
-  const sourceIn = (link: string): string => fromFragment(new URL(link).hash)["main.ts"];
+  const sourceIn = (link: string): string =>
+    link && strFromU8(fromFragment(new URL(link).hash).files["main.ts"]);
   await soon(() => page.$eval("input[data-test=share-link]", ({ value }) => value).then(sourceIn)).toContain(
     "// Edited.",
   );
   await page.keyboard.press("Escape");
-  await page.focus(".cm-content");
-  await page.keyboard.down("Control");
-  await page.keyboard.press("s");
-  await soon(() => page.evaluate(() => location.href).then(sourceIn)).toContain("// Edited.");
 
-  // Its demo and its search would slow the replay. It can be left once it knows of the save.
-  await page.waitForSelector("button::-p-text(Saved)");
-  await page.goto("about:blank");
-  const verdict = await verifyFile({ entry: folder, built, browsers: ["chromium"] }, oneThread);
-  expect(verdict.verified).toEqual(["chromium"]);
+  const asked = new Promise((resolve) => page.once("dialog", (dialog) => resolve(dialog.dismiss())));
+  await studio.click("Open");
+  await studio.click("Blank");
+  await asked;
+  expect(await page.evaluate(() => location.hash)).toBe(VERSION_1_LINK);
+
+  await studio.press("Control", "s");
+  await soon(() => studio.text(".editor .bar > .outlined")).toBe("Saved");
+  await page.reload();
+  await soon(() => studio.source()).toContain("// Edited.");
+  expect(page.url()).toContain("?project=");
+  const manual = await page.$eval("a.choice", (link) => (link as HTMLAnchorElement).href);
+  await page.goto(manual);
+  await page.goto(await page.$eval("main a[href^='cli.html#']", ({ href }) => href));
+  expect(await page.$("h2:target")).not.toBeNull();
+});
+
+test("over budget a download says so, and fitting there gives edits that can be switched off", async () => {
+  const { page, studio } = await openStatic(
+    linkTo({
+      "bytekiln.json": '{ "entry": "main.js", "effort": "quick" }',
+      "main.js": "c.fillRect(100.0123, 50.0456, 300, 200);",
+    }),
+  );
+  await studio.click("Contest and settings");
+  await page.type("[name=budget]", "30\n");
+  await page.keyboard.press("Escape");
+  await soon(() => studio.text(".margin")).toBe("6 over");
+  await studio.download();
+  await soon(() => studio.text(".notice.warning")).toContain("6 bytes over the budget");
+  await studio.click("Fit it");
+  await studio.click("Make it fit");
+  await soon(() => studio.notice()).toContain("It fits.");
+  await soon(() =>
+    page.$$eval(".cell", (cells) => cells.map((cell) => (cell as HTMLElement).dataset.label).join()),
+  ).toMatch(/^Before,After · 2\d$/);
+
+  await page.locator(".nudge:first-child input").click();
+  await soon(() => studio.text(".margin")).toMatch(/over$/);
+  await page
+    .browserContext()
+    .overridePermissions(new URL(page.url()).origin, ["clipboard-read", "clipboard-sanitized-write"]);
+  await page.click("nav > [aria-label=Copy]");
+  await soon(() => studio.notice()).toMatch(/^The entry is copied. It is \d bytes over/);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^c.fillRect\(100.0123,50(\.\d\d?)?,/,
+  );
 });
 
 test("a page builds for Brotli there, and its comptime has neither the site's origin nor its server", async () => {
-  const address = await studioAddress();
-  const look = `const request = new XMLHttpRequest(); request.open("GET", "${address}", false);
+  const look = `const request = new XMLHttpRequest(); request.open("GET", "${await studioAddress()}", false);
     try { request.send(); return origin + " answered" } catch { return origin + " silent" }`;
-  const files = {
-    "bytekiln.json": '{ "entry": "index.html", "target": "brotli", "frozen": true }',
-    "index.html": '<link rel="stylesheet" href="look.css"><script type="module" src="code/main.ts"></script>',
-    "look.css": "body { color: #ff0000 }",
-    "code/main.ts": `import { comptime } from "bytekiln/kit";
+  const { studio } = await openStatic(
+    linkTo({
+      "bytekiln.json": '{ "entry": "index.html", "target": "brotli", "frozen": true }',
+      "index.html":
+        '<link rel="stylesheet" href="look.css"><script type="module" src="code/main.ts"></script>',
+      "look.css": "body { color: #ff0000 }",
+      "code/main.ts": `import { comptime } from "bytekiln/kit";
       console.log(comptime(() => [].map.constructor(${JSON.stringify(look)})()));`,
-  };
-  const page = brotliDecompressSync(
-    await download(await browser.open(address + toFragment(files))),
-  ).toString();
+    }),
+  );
+  const page = brotliDecompressSync((await studio.download()).bytes).toString();
   expect(page).toContain("color:red");
   expect(page).toContain("null silent");
 });
 
-test("a p5 sketch finds its library there", async () => {
-  const files = {
-    "bytekiln.json": '{ "entry": "main.js", "target": "js1024-p5", "frozen": true }',
-    "main.js": "function draw() { background(9) }",
-  };
-  const file = await download(await browser.open((await studioAddress()) + toFragment(files)));
-  expect(file.toString()).toMatch(/^draw=.*background\(9\)/);
-});
+test("a pasted p5 sketch finds its library there, and a save that the browser won't keep says so", async () => {
+  const { page, studio } = await openStatic(
+    linkTo({ "bytekiln.json": '{ "entry": "main.js", "frozen": true }', "main.js": "b.title = 1;" }),
+  );
+  await studio.pasteOver("function draw() { background(9) }");
+  await soon(() => studio.notice()).toContain("a p5.js sketch");
+  expect((await studio.download()).bytes.toString()).toMatch(/^draw=.*background\(9\)/);
 
-test("a save that the address can't hold says so, and holds the tab open", async () => {
-  const files = {
-    "bytekiln.json": '{ "entry": "main.js", "frozen": true }',
-    "main.js": "b.title = 1;",
-    "notes.txt": " ".repeat(4 * 2 ** 20 - 200),
-  };
-  const page = await browser.open((await studioAddress()) + toFragment(files));
-  await page.waitForSelector("[data-test=size]");
-  await page.focus(".cm-content");
-  await page.keyboard.sendCharacter(`// ${"long".repeat(50)}\n`);
-  await page.click("button::-p-text(Save)");
-  await page.waitForSelector("[data-test=notice]::-p-text(only as long as the tab)");
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("The disk is full.", "QuotaExceededError");
+    };
+  });
+  await studio.press("Control", "s");
+  await soon(() => studio.text(".editor .bar > .outlined")).toBe("Saved");
+  expect(await studio.notice()).toContain("only as long as the tab");
   expect(await page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })))).toBe(
     false,
   );

@@ -152,22 +152,38 @@ test("a save from outside shows at once, and one that meets an edit here waits f
   expect([await studio.source(), readFileSync(main, "utf8")]).toEqual([withRed(11), withRed(70)]);
   await studio.click("Compare");
   await soon(() => studio.text(".cm-deletedChunk")).toContain("RED = 70");
+  expect(await studio.text(".sides")).toBe("− Theirs + Mine");
   await studio.click("Take theirs");
   await soon(() => studio.pixel()).toBe("70,0,0");
+  expect(await studio.notice()).toBeUndefined();
 
   await page.focus(".editor .cm-content");
   await studio.press("Control", "z");
   saveOutside(main, withRed(80));
   await studio.click("Save mine");
   await soon(() => readFileSync(main, "utf8")).toBe(withRed(11));
+  await studio.showPanel("History");
+  await page
+    .locator("::-p-xpath(//li[contains(., 'main.js as it was on disk')]/button[not(@disabled)])")
+    .click();
+  await soon(() => studio.source()).toBe(withRed(80));
 
-  saveOutside(main, PAINT.replace("200", "199.98765"));
+  // Another line's change needs no choice.
+  saveOutside(main, withRed(11).replace("16", "20"));
+  await soon(() => studio.source()).toBe(withRed(80).replace("16", "20"));
+  await studio.press("Control", "s");
+  await soon(() => readFileSync(main, "utf8")).toBe(withRed(80).replace("16", "20"));
+
+  saveOutside(join(folder, name), PAINT.replace("200", "199.98765"));
+  saveOutside(main, `import "./${name}";`);
   await studio.click("Advice");
   // The list moves until it is complete.
   await page
     .locator("::-p-xpath(//*[div/i[@data-on='false']]/ul/li[contains(., 'for 199.98765')]/button)")
     .click();
   await soon(() => studio.source()).toMatch(/^import \{ about \}.*\nconst RED = about\(\d+, /);
+  await studio.press("Control", "z");
+  expect(await studio.source()).toBe(PAINT.replace("200", "199.98765"));
 
   child.kill("SIGINT");
   expect((await finished).status).toBe(0);
@@ -258,8 +274,11 @@ test("after a restart of the server, edits made meanwhile are built and saved, a
   await finished;
   const edited = PAINT.replace("200", "90");
   await studio.replaceAll(edited);
+  await studio.click("Download");
+  await soon(() => studio.notice()).toContain("not running");
   await startDev(folder, new URL(address).port);
   await soon(() => studio.pixel("packed")).toBe("90,0,0");
+  expect(await studio.text(".notices")).toBe("");
   await studio.press("Control", "s");
   await soon(async () => (await page.$$(".versions li")).length).toBe(2);
 
@@ -279,8 +298,18 @@ test("Verify says what it covers until the next edit, and Capture gives a WAV an
   });
   await studio.click("Verify");
   await soon(() => studio.text(".notice.outcome")).toMatch(/Verified in chromium. The replay ran \d\d% /);
-  await studio.replaceAll(`${await studio.source()}\nmissing();`);
-  await soon(() => studio.text("[data-test=notice]")).toBeUndefined();
+  const source = await studio.source();
+  await studio.replaceAll(`${source}\n`);
+  expect(await studio.notice()).toBeUndefined();
+  await studio.click("Verify");
+  await soon(() => studio.text(".notice.busy")).toContain("Replaying");
+  await studio.replaceAll("c.fillRect(0, 0, 9, 9);\nmissing();\nc.fill();");
+  await soon(() => studio.text(".notice.busy")).toBeUndefined();
+  expect(await studio.text(".notice.outcome")).toBeUndefined();
+  await studio.click("Verify");
+  await soon(() => studio.notice()).toMatch(/^The source throws as it starts.*not known how much/);
+  expect(await page.$(".notice.warning")).not.toBeNull();
+  await studio.replaceAll(`${source}\nmissing();`);
   await studio.click("Capture");
   await studio.click("WAV");
   await soon(() => existsSync(join(folder, "downloads/demo.wav"))).toBe(true);
@@ -292,6 +321,84 @@ test("Verify says what it covers until the next edit, and Capture gives a WAV an
   await studio.click("WebM");
   // The whole film takes long, so the engine's test sees a short one to its end.
   await underWay;
+});
+
+test("a paste gets the file and the contest that it needs, and the controls and the keys do their work", async () => {
+  const main = "c.fillRect(0, 0, 9, 9);";
+  const { page, studio, folder } = await openStudio(browser, {
+    "bytekiln.json": config({ entry: "main.ts" }),
+    "main.ts": main,
+  });
+  const saved = (name: string): string => readFileSync(join(folder, name), "utf8");
+  const trouble = () => studio.text("[data-test=trouble] p");
+  await studio.pasteOver("void mainImage(out vec4 o, vec2 p) { o = vec4(0, 1, 0, 1); }");
+  await soon(() => studio.pixel()).toBe("0,255,0");
+  expect(await studio.notice()).toContain("a shader, for js1024-shader. It is in main.glsl.");
+  await studio.click("Undo");
+  await soon(() => studio.text("[aria-label=Files]")).toBe("main.tsbytekiln.json");
+  expect(await studio.source()).toBe(main);
+
+  await studio.click("Contest and settings");
+  await page.select("[name=target]", "js1024-shader");
+  await soon(trouble).toContain("and main.ts is a script");
+  await studio.click("Download");
+  await soon(() => studio.notice()).toContain("does not build");
+  await page.select("[name=target]", "html");
+  await soon(trouble).toMatch(/^main.ts:1 The demo uses c, and the page of html gives no c/);
+  expect([await studio.notice(), JSON.parse(saved("bytekiln.json")).target]).toEqual([undefined, "html"]);
+  // The error and the contest show in a narrow window, too.
+  for (const size of [
+    { width: 720, height: 900 },
+    { width: 390, height: 844 },
+  ]) {
+    await page.setViewport(size);
+    for (const part of ["[data-test=trouble]", "[data-test=contest]"])
+      expect(await (await page.$(part))?.isIntersectingViewport({ threshold: 0.99 })).toBe(true);
+  }
+  await page.setViewport({ width: 1200, height: 700 });
+  await studio.click("Use js1024");
+  await soon(trouble).toBeUndefined();
+
+  await studio.replaceAll(
+    'import { addGradient } from "bytekiln/kit";\n\naddGradient(self.missing, 0, 9, []);',
+  );
+  await soon(trouble).toMatch(/^main.ts:3 TypeError/);
+  await studio.clickDemo("source");
+  await studio.press("Control", "s");
+  await soon(() => saved("main.ts")).toContain("addGradient");
+
+  await studio.replaceAll(
+    "const player = { experience: Math.random() };\nlocalStorage.saved = JSON.stringify(player);",
+  );
+  await studio.showPanel("Blockers");
+  await soon(() => studio.text("[aria-label=Blockers] li")).toMatch(/main.ts:2 .*experience/);
+
+  await studio.click("New file");
+  await page.keyboard.type("more.js\n");
+  await page.waitForSelector(".cm-content[aria-label='Source of more.js']:focus");
+  await studio.showPanel("bytekiln.json");
+  await studio.replaceAll('{ "entry": "main.ts", }');
+  await studio.press("ArrowLeft");
+  await page.keyboard.type('"effo');
+  await studio.complete("How long to search");
+  await soon(() => studio.text(".cm-tooltip-autocomplete")).toContain('"deep"');
+  expect(await studio.source()).toBe('{ "entry": "main.ts", "effort": }');
+});
+
+test("an empty folder starts from a template, and a later program replaces none of its files", async () => {
+  const { page, studio, folder } = await openStudio(browser, {});
+  const saved = (name: string): string => readFileSync(join(folder, name), "utf8");
+  await studio.click("Blank");
+  await soon(() => studio.size()).toBeGreaterThan(0);
+  const blank = saved("main.js");
+  await studio.drop({ "main.js": Buffer.from(PAINT) });
+  await soon(() => studio.pixel()).toBe("200,0,0");
+  expect([saved("main.js"), saved("main/main.js"), JSON.parse(saved("bytekiln.json")).entry]).toEqual([
+    blank,
+    PAINT,
+    "main.js",
+  ]);
+  expect(await page.$("dialog[open]")).toBeNull();
 });
 
 test("each kind of host and container runs in the frame, as source and packed", async () => {

@@ -9,7 +9,7 @@ import type { Lock } from "./lock.ts";
 import type { Project } from "./project.ts";
 import { type Found, searchFrom } from "./search.ts";
 
-const FIT_FLOOR = 0.9;
+export const FIT_FLOOR = 0.9;
 
 /** What the steps of one build share. */
 export interface Run {

@@ -24,7 +24,12 @@ export function galleryPage(works: Work[], script: string, hasStudio: boolean): 
       h("header", [
         h(".top", [
           h("b.brand", "bytekiln"),
-          hasStudio ? h("a.button.primary", { href: STUDIO_PAGE }, "Open the studio") : "",
+          hasStudio
+            ? h(".links", [
+                h("a.button", { href: "studio/manual/index.html" }, "Manual"),
+                h("a.button.primary", { href: STUDIO_PAGE }, "Open the studio"),
+              ])
+            : "",
         ]),
         h("h1", ["Readable source in. ", h("em", "One kilobyte"), " out."]),
         h("p.lead", [
@@ -61,7 +66,7 @@ function thumbnail(work: Work): Element {
 }
 
 function article(work: Work, hasStudio: boolean): Element {
-  const { name, title, description, credit, result, companion, project } = work;
+  const { name, title, description, credit, result, companion, project, howToOpen } = work;
   // From disk, a link to a file would open it instead.
   const download = `data:application/octet-stream;base64,${Buffer.from(work.file).toString("base64")}`;
   const links = [
@@ -83,6 +88,12 @@ function article(work: Work, hasStudio: boolean): Element {
       description ? h("p", description) : "",
       credit ? h("p.credit.soft", credit) : "",
       h("p.links", links),
+      howToOpen
+        ? h(
+            "p.credit.soft.opening",
+            `The download reads its own file, so a double click may show a blank page. ${howToOpen}`,
+          )
+        : "",
       hasStudio
         ? ""
         : h("p.credit.soft", ["Edit it live with ", h("code", `npx bytekiln dev gallery/${name}`)]),
@@ -92,17 +103,19 @@ function article(work: Work, hasStudio: boolean): Element {
 }
 
 function player(work: Work): Element {
-  const { title, map, hasShaders } = work;
-  // Browsers play no sound before a click, so such a work waits for one.
-  const waits = /\bplay\b|AudioContext/.test(map.text);
+  const { title, waits, hasShaders } = work;
   const resolutions = Object.entries(RESOLUTIONS).map(([label, share]) =>
     h("button", { dataShare: share, ariaPressed: String(share === 1) }, label),
   );
   return h(
     ".player",
-    { dataPage: addressIn(work, "index.html"), dataTitle: title, dataWaits: waits ? "" : undefined },
+    {
+      dataPage: addressIn(work, waits ? "player.html" : "index.html"),
+      dataTitle: title,
+      dataWaits: waits ? "" : undefined,
+    },
     [
-      h(".stage", [poster(work), waits ? h("span.prompt", "▶  Click to start, with sound") : ""]),
+      h(".stage", [poster(work), waits ? h("button.prompt", "▶  Start, with sound") : ""]),
       h(".controls", [
         h("button.toggle", "Run"),
         h("button.enlarge", "Full screen"),

@@ -3,6 +3,7 @@ export const GALLERY_STYLE = `
 body { background: radial-gradient(90% 560px at 18% 0, light-dark(#ffe6cc, #3a1a08), transparent) no-repeat var(--page) }
 header, main, footer { max-width: 1720px; margin: auto; padding-inline: clamp(16px, 4vw, 72px) }
 .top { display: flex; justify-content: space-between; align-items: center; height: 72px }
+.top .links { margin: 0; flex-wrap: nowrap; white-space: nowrap }
 .brand { font: 700 18px var(--mono); letter-spacing: -0.03em; display: flex; gap: 9px; align-items: center }
 .brand::before { content: ""; width: 20px; height: 19px; border: 6px solid var(--accent); border-bottom: 0;
   border-radius: 10px 10px 0 0; box-sizing: border-box }
@@ -36,7 +37,7 @@ footer { padding-block: 64px; text-align: center }
 .stage:fullscreen .poster { height: 100% }
 .showing .poster { opacity: 0 }
 .prompt { position: absolute; z-index: 2; top: 50%; left: 50%; translate: -50% -50%; padding: 12px 22px; border-radius: 99px;
-  background: #000c; color: #fff; outline: 1px solid #fff5; font-weight: 600; white-space: pre; pointer-events: none }
+  background: #000c; color: #fff; border: 1px solid #fff5; font-weight: 600; white-space: pre }
 .showing .prompt { display: none }
 .controls, .resolution { display: flex; flex-wrap: wrap; gap: 2px; align-items: center; font-size: 13px }
 .controls { margin-top: 6px }

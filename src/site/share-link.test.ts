@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { deflateRawSync } from "node:zlib";
+import { strFromU8, strToU8 } from "fflate";
 import { expect, test } from "vitest";
 import { VERSION_1_LINK } from "../../test/support/share-link.ts";
 import { fromFragment, toFragment } from "./share-link.ts";
@@ -7,20 +8,21 @@ import { fromFragment, toFragment } from "./share-link.ts";
 const linkOf = (data: unknown): string => `#1.${deflateRawSync(JSON.stringify(data)).toString("base64url")}`;
 
 test("a link of version 1 opens, also with a sentence's punctuation after it", () => {
-  const files = fromFragment(VERSION_1_LINK);
+  const { files } = fromFragment(VERSION_1_LINK);
   expect(Object.keys(files)).toEqual(["bytekiln.json", "main.ts", "colour.ts"]);
-  expect(files["colour.ts"]).toBe('// Grün.\nexport const colour: string = "#0c0";\n');
-  expect(fromFragment(`${VERSION_1_LINK}).`)).toEqual(files);
+  expect(strFromU8(files["colour.ts"])).toBe('// Grün.\nexport const colour: string = "#0c0";\n');
+  expect(fromFragment(`${VERSION_1_LINK}).`)).toEqual({ files });
 });
 
-test("any text comes back from its link", () => {
+test("any file comes back from its link, with the project's name", () => {
   const files = {
-    "a b/<ü>.ts": "\ufeff\0\r\n\ud800 🐝 </script>",
-    "empty.ts": "",
-    "long.ts": randomBytes(9000).toString("utf16le"),
+    "a b/<ü>.ts": strToU8("\ufeff\0\r\n 🐝 </script>"),
+    "empty.ts": new Uint8Array(),
+    "noise.png": Uint8Array.from(randomBytes(9000)),
   };
-  expect(toFragment(files)).toMatch(/^#1\.[\w-]+$/);
-  expect(fromFragment(toFragment(files))).toEqual(files);
+  const link = toFragment({ name: "pond", files });
+  expect(link).toMatch(/^#1\.[\w-]+$/);
+  expect(fromFragment(link)).toEqual({ name: "pond", files });
 });
 
 test.each([
@@ -42,5 +44,5 @@ test.each([
 });
 
 test("no link is made that would not open", () => {
-  expect(() => toFragment({ "a.txt": randomBytes(800_000).toString("base64") })).toThrow("at most");
+  expect(() => toFragment({ files: { "a.bin": randomBytes(800_000) } })).toThrow("at most");
 });

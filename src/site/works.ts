@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, join, relative } from "pathe";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "pathe";
 import { build } from "../compile/build.ts";
-import { CONFIG_NAME } from "../compile/config.ts";
 import { readInputs } from "../compile/inputs.ts";
-import { LOCK_NAME } from "../compile/lock.ts";
+import { toUtf8 } from "../packers/bytes.ts";
 import type { Platform } from "../platform/platform.ts";
 import type { Site } from "../platform/site.ts";
 import { heatMap } from "../report/heat-map.ts";
@@ -12,7 +11,8 @@ import type { BuildResult, Built } from "../report/result.ts";
 import { findTarget } from "../targets/index.ts";
 import type { Target } from "../targets/target.ts";
 import { type Blurb, blurbOf } from "./blurb.ts";
-import type { SharedFiles } from "./share-link.ts";
+import { sourcesIn } from "./examples.ts";
+import type { Shared } from "./share-link.ts";
 
 /** A folder of the gallery, built. */
 export interface Work extends Blurb {
@@ -23,21 +23,17 @@ export interface Work extends Blurb {
   file: Uint8Array;
   map: HeatMap;
   hasShaders: boolean;
+  /** Browsers play no sound before a click, so such a work waits for one. */
+  waits: boolean;
+  /** Where its file doesn't simply open. */
+  howToOpen: string | undefined;
   /** The packed file in its host. */
   site: Site;
   /** A WebP. */
   picture: Uint8Array | undefined;
   companion: { title: string; site: Site } | undefined;
   /** What the studio needs to build the same. */
-  project: SharedFiles;
-}
-
-/** The folders in a gallery that hold a project, by name. */
-export function workFolders(gallery: string): string[] {
-  return readdirSync(gallery)
-    .sort()
-    .map((name) => join(gallery, name))
-    .filter((folder) => existsSync(join(folder, CONFIG_NAME)));
+  project: Shared;
 }
 
 /** Builds a work from its lock, which writes its own `out` folder too. */
@@ -48,13 +44,8 @@ export async function buildWork(folder: string, platform: Platform, verify: bool
   const read = (name: string): Buffer | undefined =>
     existsSync(join(folder, name)) ? readFileSync(join(folder, name)) : undefined;
   const name = basename(folder);
-  const own = source
-    .texts()
-    .map(({ path, text }) => [relative(folder, path), text])
-    .filter(([path]) => !/^\.\.|node_modules\//.test(path));
-  const settings = [CONFIG_NAME, LOCK_NAME]
-    .map((path) => [path, read(path)?.toString()])
-    .filter(([, text]) => text);
+  const target = findTarget(result.target) as Target;
+  const texts = Object.entries(sourcesIn(folder));
   return {
     ...blurbOf(read("README.md")?.toString() ?? "", name),
     name,
@@ -64,10 +55,12 @@ export async function buildWork(folder: string, platform: Platform, verify: bool
     file: optimised.packed.file,
     map: heatMap(source, optimised),
     hasShaders: source.embedded !== undefined && source.embedded.length > 0,
-    site: (findTarget(result.target) as Target).hostFile(optimised.packed.file),
+    waits: /\bplay\b|AudioContext/.test(optimised.text),
+    howToOpen: target.howToOpen,
+    site: target.hostFile(optimised.packed.file),
     picture: read("picture.webp"),
     companion: await companionOf(join(folder, "companion/index.html"), platform),
-    project: Object.fromEntries([...own, ...settings]),
+    project: { name, files: Object.fromEntries(texts.map(([path, text]) => [path, toUtf8(text)])) },
   };
 }
 

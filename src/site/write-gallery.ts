@@ -23,27 +23,39 @@ export async function inlineScript(path: string): Promise<string> {
 
 /** Writes the gallery page and each work's files. All of it opens from disk as well as from any folder of a server. */
 export async function writeGallery(works: Work[], out: string, hasStudio: boolean): Promise<void> {
-  for (const { name, title, site, file, picture, companion } of works) {
+  const player = await inlineScript("browser/player.ts");
+  for (const { name, title, site, waits, picture, companion } of works) {
     const folder = join(out, name);
     await writeSite(site, folder);
-    if (site.via === "disk-with-access") {
-      const script = h(
-        "script",
-        { dataPage: Buffer.from(file).toString("base64") },
-        await inlineScript("browser/self-reader.ts"),
-      );
-      await nodeFiles.write(
-        join(folder, "index.html"),
-        `<!doctype html>${toHtml([h("meta", { charset: "utf-8" }), h("title", title), script])}`,
-      );
-    }
+    const script = h(
+      "script",
+      { dataPage: Buffer.from(site.files["index.html"].bytes).toString("base64") },
+      player,
+    );
+    const page = `<!doctype html>${toHtml([h("meta", { charset: "utf-8" }), h("title", title), script])}`;
+    if (site.via === "disk-with-access") await nodeFiles.write(join(folder, "index.html"), page);
+    if (waits) await nodeFiles.write(join(folder, "player.html"), page);
     if (picture) await nodeFiles.write(join(folder, "picture.webp"), picture);
-    if (companion) await writeSite(companion.site, join(folder, "companion"));
+    if (companion) await writeSite(withWayBack(companion.site, name), join(folder, "companion"));
   }
   await nodeFiles.write(
     join(out, "index.html"),
     galleryPage(works, await inlineScript("browser/gallery.ts"), hasStudio),
   );
+}
+
+const WAY_BACK =
+  "position: fixed; z-index: 9; top: 12px; right: 12px; padding: 6px 14px; border-radius: 99px; background: #000b; " +
+  "color: #fff; font: 14px system-ui, sans-serif; text-decoration: none";
+
+function withWayBack(site: Site, name: string): Site {
+  const link = h(
+    "a",
+    { href: `../../index.html#${encodeURIComponent(name)}`, style: WAY_BACK },
+    "Back to the gallery",
+  );
+  const bytes = Buffer.concat([site.files["index.html"].bytes, Buffer.from(toHtml(link))]);
+  return { ...site, files: { ...site.files, "index.html": { bytes } } };
 }
 
 async function writeSite({ files }: Site, folder: string): Promise<void> {

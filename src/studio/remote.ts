@@ -7,6 +7,13 @@ const CALLS = [
   "open",
   "compile",
   "save",
+  "setAside",
+  "add",
+  "rename",
+  "remove",
+  "contents",
+  "takeText",
+  "takeFiles",
   "setSearching",
   "setAdvising",
   "locate",
@@ -14,6 +21,9 @@ const CALLS = [
   "download",
   "verify",
   "capture",
+  "fit",
+  "stopFit",
+  "switchFitEdit",
 ] as const satisfies (keyof Backend)[];
 
 const EVENTS = [
@@ -26,6 +36,7 @@ const EVENTS = [
   "onAdvice",
   "onHistory",
   "onCapture",
+  "onFit",
 ] as const satisfies (keyof Listener)[];
 
 const NO_TIMEOUT = -1;
@@ -43,7 +54,7 @@ export function serveOver<Served extends Backend>(
   const calls = Object.fromEntries(
     CALLS.map((name) => [name, (...given: unknown[]) => Reflect.apply(backend[name], backend, given)]),
   );
-  const listener = createBirpc<Listener>(calls, { ...channel, eventNames: [...EVENTS] });
+  const listener = createBirpc<Listener>(calls, { ...channel, eventNames: [...EVENTS], timeout: NO_TIMEOUT });
   const backend = start(listener);
   return backend;
 }

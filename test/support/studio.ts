@@ -6,7 +6,7 @@ import { CLI, type Running, start } from "./cli.ts";
 import { type Contents, folderWith } from "./folder.ts";
 import type { StudioBrowser } from "./studio-browser.ts";
 
-export const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 90_000, interval: 100 });
+export const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000, interval: 100 });
 
 /** In one step, so that the studio never reads the file half written. */
 export function saveOutside(path: string, text: string): void {
@@ -106,6 +106,61 @@ export class StudioWindow {
     await this.page.focus(".editor .cm-content");
     await this.press("Control", "a");
     await this.page.keyboard.sendCharacter(text);
+  }
+
+  /** Into whatever has the focus. */
+  async paste(text: string): Promise<void> {
+    await this.page.evaluate((pasted) => {
+      // Firefox gives a made-up event a transfer of its own.
+      const event = new ClipboardEvent("paste", {
+        clipboardData: new DataTransfer(),
+        bubbles: true,
+        cancelable: true,
+      });
+      event.clipboardData?.setData("text/plain", pasted);
+      document.activeElement?.dispatchEvent(event);
+    }, text);
+  }
+
+  async pasteOver(text: string): Promise<void> {
+    await this.page.focus(".editor .cm-content");
+    await this.press("Control", "a");
+    await this.paste(text);
+  }
+
+  /** A name may have folders in it, as one that is chosen with its folder has. */
+  async drop(files: Record<string, Uint8Array>): Promise<void> {
+    const plain = Object.entries(files).map(([name, bytes]) => ({ name, bytes: [...bytes] }));
+    await this.page.evaluate((dropped) => {
+      const dataTransfer = new DataTransfer();
+      for (const { name, bytes } of dropped) dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, plain);
+  }
+
+  /** Presses a button, and gives the file that it hands over. */
+  async download(button = "Download"): Promise<{ name: string; bytes: Buffer }> {
+    const handed = await this.page.evaluateHandle(() => ({
+      link: new Promise<HTMLAnchorElement>((resolve) => {
+        HTMLAnchorElement.prototype.click = function () {
+          resolve(this);
+        };
+      }),
+    }));
+    await this.click(button);
+    const { name, bytes } = await handed.evaluate(async ({ link }) => {
+      const { href, download } = await link;
+      return { name: download, bytes: [...new Uint8Array(await (await fetch(href)).arrayBuffer())] };
+    });
+    return { name, bytes: Buffer.from(bytes) };
+  }
+
+  async showPanel(name: string): Promise<void> {
+    await this.page.locator(`[role=tab]::-p-text(${name})`).click();
+  }
+
+  notice(): Promise<string | undefined> {
+    return this.text("[data-test=notice]");
   }
 
   async frame(side = "source"): Promise<Frame> {

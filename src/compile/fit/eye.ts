@@ -16,7 +16,7 @@ const GAP = 8;
 
 /** Sees how much other values change a program's frames. */
 export class Eye {
-  private readonly camera: Camera;
+  private readonly camera: Pick<Camera, "pixels">;
   private readonly program: Program;
   private readonly target: Target;
   private readonly input: string[] | undefined;
@@ -26,7 +26,13 @@ export class Eye {
   private readonly seen = new Map<string, number>();
   private before: Pixels[] | undefined;
 
-  constructor(camera: Camera, program: Program, target: Target, base: Values, input: string[] | undefined) {
+  constructor(
+    camera: Pick<Camera, "pixels">,
+    program: Program,
+    target: Target,
+    base: Values,
+    input: string[] | undefined,
+  ) {
     this.camera = camera;
     this.program = program;
     this.target = target;

@@ -1,4 +1,4 @@
-import type { Platform } from "../../platform/platform.ts";
+import type { Camera } from "../../platform/film.ts";
 import type { Values } from "../../program/marks.ts";
 import type { Optimised } from "../../program/optimised.ts";
 import { InputError } from "../../text/input-error.ts";
@@ -26,7 +26,7 @@ export interface FitOptions extends Goal {
 export async function fitToBudget(
   job: Job,
   searched: Optimised,
-  platform: Platform,
+  platform: { openCamera?(signal?: AbortSignal): Promise<Pick<Camera, "pixels" | "close">> },
   options: FitOptions,
 ): Promise<Fitted> {
   const { program, target } = job;

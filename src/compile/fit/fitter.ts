@@ -219,7 +219,7 @@ export class Fitter {
 }
 
 /** The solution with these nudges and no others. */
-export function withEdits(solution: Solution, edits: Edit[]): Solution {
+export function withEdits(solution: Solution, edits: Pick<Edit, "key" | "to">[]): Solution {
   const kept = Object.entries(solution.decisions).filter(([key]) => !key.startsWith("fit "));
   return { ...solution, decisions: Object.fromEntries([...kept, ...edits.map(({ key, to }) => [key, to])]) };
 }

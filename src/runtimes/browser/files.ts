@@ -2,14 +2,13 @@ import { join, normalize, relative } from "pathe";
 import type { Files } from "../../platform/platform.ts";
 import { InputError } from "../../text/input-error.ts";
 
-/** Files in memory, by absolute path. A folder exists while it holds a file. */
+/** Files in memory, by absolute path. A folder exists while it holds a file. A write waits for `onChange`. */
 export function memoryFiles(
-  initial: Record<string, string>,
-  onWrite?: (path: string, bytes: Uint8Array) => void,
+  stored: Map<string, Uint8Array>,
+  onChange: (path: string, bytes: Uint8Array | undefined) => Promise<void>,
 ): Files {
   const encode = (contents: Uint8Array | string): Uint8Array =>
     typeof contents === "string" ? new TextEncoder().encode(contents) : contents;
-  const stored = new Map(Object.entries(initial).map(([path, text]) => [path, encode(text)]));
   const pathsIn = (folder: string): string[] =>
     [...stored.keys()].filter((path) => path.startsWith(folder.replace(/\/?$/, "/")));
   const isFolder = (path: string): boolean => pathsIn(path).length > 0;
@@ -33,9 +32,12 @@ export function memoryFiles(
       await files.checkWritable(path);
       const bytes = encode(contents);
       stored.set(path, bytes);
-      onWrite?.(path, bytes);
+      await onChange(path, bytes);
     },
-    remove: async (path) => void stored.delete(path),
+    async remove(path) {
+      stored.delete(path);
+      await onChange(path, undefined);
+    },
     inTurn: (_path, work) => work(),
     async checkWritable(path) {
       if (isFolder(path)) throw new InputError(`Can't write ${path}: it is a folder.`);

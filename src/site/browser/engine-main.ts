@@ -1,34 +1,58 @@
 // The static studio's backend: a worker that holds the project in memory.
+import { createBirpc } from "birpc";
 import { join, relative } from "pathe";
 import { memoryFiles } from "../../runtimes/browser/files.ts";
 import { browserPlatform } from "../../runtimes/browser/index.ts";
-import { Engine } from "../../studio/engine/engine.ts";
+import type { Contents } from "../../studio/backend.ts";
+import { Engine, type EngineOptions } from "../../studio/engine/engine.ts";
 import { portChannel } from "../../studio/port-channel.ts";
 import { serveOver } from "../../studio/remote.ts";
-import type { SharedFiles } from "../share-link.ts";
 
-/** The page's one message. In return the worker posts `SharedFiles` of each file that is saved. */
+/** The page's one message. */
 export interface Opening {
-  files: SharedFiles;
+  name: string;
+  files: Contents;
   backend: MessagePort;
   sandbox: MessagePort;
+  /** For `Keeper` and `Kept`. */
+  keeper: MessagePort;
+}
+
+/** The page keeps the files. Undefined bytes are a file that is gone. */
+export interface Keeper {
+  keep(path: string, bytes: Uint8Array | undefined): Promise<void>;
+}
+
+/** What the page tells the worker. */
+export interface Kept {
+  /** Another tab has written it. */
+  take(path: string, bytes: Uint8Array | undefined): void;
+  rename(name: string): void;
 }
 
 const ROOT = "/demo";
 
-async function open({ files, backend, sandbox }: Opening): Promise<void> {
-  const placed = Object.fromEntries(Object.entries(files).map(([path, text]) => [join(ROOT, path), text]));
+async function open({ name, files, backend, sandbox, keeper }: Opening): Promise<void> {
+  const stored = new Map(Object.entries(files).map(([path, bytes]) => [join(ROOT, path), bytes]));
   const platform = await browserPlatform({
-    files: memoryFiles(placed, (written, bytes) => {
-      const path = relative(ROOT, written);
-      if (!path.startsWith("out/"))
-        postMessage({ [path]: new TextDecoder().decode(bytes) } satisfies SharedFiles);
-    }),
+    files: memoryFiles(stored, (path, bytes): Promise<void> => page.keep(relative(ROOT, path), bytes)),
     sandbox,
     esbuild: new URL("esbuild.wasm", import.meta.url),
     worker: new URL("tasks.js", import.meta.url),
   });
-  serveOver(portChannel(backend), (listener) => new Engine({ platform, entry: ROOT }, listener));
+  const options: EngineOptions = { platform, entry: ROOT, name };
+  const engine = serveOver(portChannel(backend), (listener) => new Engine(options, listener));
+  const calls: Kept = {
+    take(path, bytes) {
+      if (bytes) stored.set(join(ROOT, path), bytes);
+      else stored.delete(join(ROOT, path));
+      void engine.refresh();
+    },
+    rename(given) {
+      options.name = given;
+    },
+  };
+  const page = createBirpc<Keeper, Kept>(calls, { ...portChannel(keeper), timeout: -1 });
 }
 
 self.onmessage = ({ data }) => void open(data).catch(reportError);

@@ -28,6 +28,8 @@ class Player {
   private frame: HTMLIFrameElement | undefined;
   /** Of the stage's width and height, which the frame has before it is scaled up. */
   private share = 1;
+  /** A work that waits for a click is to be given one, as soon as its frame can take it. */
+  private owesClick = false;
 
   constructor(root: HTMLElement) {
     this.root = root;
@@ -36,8 +38,11 @@ class Player {
       this.isWanted = isWanted;
       if (isWanted) run(this);
       else this.stop();
+      this.owesClick = isWanted && root.dataset.waits !== undefined;
+      this.giveClick();
     };
-    all(root, ".toggle")[0].addEventListener("click", () => want(!this.frame));
+    all(root, ".toggle")[0].addEventListener("click", () => want(!this.isRunning));
+    addEventListener("message", ({ source }) => source === this.frame?.contentWindow && this.giveClick());
     this.stage.addEventListener("click", () => want(true));
     all(root, ".enlarge")[0].addEventListener("click", () =>
       this.stage.requestFullscreen().then(() => want(true)),
@@ -51,15 +56,34 @@ class Player {
     // Most works measure their window once.
     new ResizeObserver(() => {
       if (!this.frame) return;
+      const { isRunning } = this;
       this.stop();
       this.start();
+      this.owesClick = isRunning && root.dataset.waits !== undefined;
     }).observe(this.stage);
     // A click in a frame shows out here only as the loss of the focus.
     addEventListener("blur", () =>
       setTimeout(() => {
-        if (document.activeElement === this.frame) root.classList.add("showing");
+        if (document.activeElement === this.frame) this.show();
       }),
     );
+  }
+
+  private get isRunning(): boolean {
+    return this.root.dataset.waits === undefined
+      ? this.frame !== undefined
+      : this.root.classList.contains("showing");
+  }
+
+  private show(): void {
+    this.root.classList.add("showing");
+    all(this.root, ".toggle")[0].textContent = "Stop";
+  }
+
+  private giveClick(): void {
+    if (!this.owesClick) return;
+    this.frame?.contentWindow?.postMessage("start", "*");
+    this.show();
   }
 
   start(): void {
@@ -71,16 +95,17 @@ class Player {
     const side = `${100 * this.share}%`;
     Object.assign(frame.style, { width: side, height: side, scale: String(1 / this.share) });
     frame.addEventListener("load", () => {
-      if (waits === undefined) this.root.classList.add("showing");
+      if (waits === undefined && frame === this.frame) this.show();
     });
     this.stage.append(frame);
     this.frame = frame;
-    all(this.root, ".toggle")[0].textContent = "Stop";
+    if (waits === undefined) all(this.root, ".toggle")[0].textContent = "Stop";
   }
 
   stop(): void {
     this.frame?.remove();
     this.frame = undefined;
+    this.owesClick = false;
     this.root.classList.remove("showing");
     all(this.root, ".toggle")[0].textContent = "Run";
   }

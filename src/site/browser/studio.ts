@@ -1,60 +1,87 @@
-// The static studio's page. The project lives in the address, which follows each save.
+// The static studio's page. Projects live in the browser's storage.
+import { effect, untracked } from "@preact/signals";
+import { createBirpc } from "birpc";
 import { openSandbox } from "../../runtimes/browser/sandbox.ts";
+import { BLANK, intakeOf } from "../../studio/app/arrivals.ts";
 import { showStudio } from "../../studio/app/mount.tsx";
 import { Studio } from "../../studio/app/studio.ts";
+import type { Contents } from "../../studio/backend.ts";
 import { portChannel } from "../../studio/port-channel.ts";
 import { connectOver } from "../../studio/remote.ts";
-import { fromFragment, type SharedFiles, toFragment } from "../share-link.ts";
-import type { Opening } from "./engine-main.ts";
-
-/** What `examples.json` lists. The first opens when the address has no project. */
-export interface Example {
-  name: string;
-  description: string;
-  href: string;
-}
+import { fromFragment, toFragment } from "../share-link.ts";
+import { followFragments, projectInAddress } from "./addresses.ts";
+import type { Keeper, Kept, Opening } from "./engine-main.ts";
+import { filesOf, GREETING, OpenProject } from "./open-project.ts";
+import { loadProject } from "./storage.ts";
 
 function refuse(message: string): void {
   const notice = Object.assign(document.createElement("p"), { role: "alert", textContent: `${message} ` });
-  notice.style.cssText = "margin: 30vh auto; max-width: 50ch; font-size: 17px";
+  notice.style.cssText = "margin: 30vh auto; padding: 16px; max-width: 50ch; font-size: 17px";
   notice.append(
-    Object.assign(document.createElement("a"), { href: location.pathname, textContent: "Open an example" }),
+    Object.assign(document.createElement("a"), {
+      href: location.pathname,
+      textContent: "Open something else",
+    }),
   );
   document.body.replaceChildren(notice);
 }
 
-async function start(): Promise<void> {
-  const examples: Example[] = await (await fetch("examples.json")).json();
-  let saved = fromFragment(location.hash || examples[0].href);
-  const linkTo = (files: SharedFiles): string =>
-    new URL(toFragment({ ...saved, ...files }), location.href).href;
-
-  const engine = new Worker("engine.js", { type: "module" });
-  engine.onerror = ({ message }) => refuse(`The compiler could not start${message ? `: ${message}` : ""}.`);
-  const { port1, port2: backend } = new MessageChannel();
-  const sandbox = openSandbox("sandbox.html");
-  engine.postMessage({ files: saved, backend, sandbox } satisfies Opening, [backend, sandbox]);
-  const studio = new Studio((listener) => connectOver(portChannel(port1), listener));
-
-  let isAddressBehind = false;
-  engine.onmessage = ({ data }: MessageEvent<SharedFiles>) => {
-    saved = { ...saved, ...data };
-    try {
-      history.replaceState(null, "", linkTo({}));
-      isAddressBehind = false;
-    } catch (error) {
-      isAddressBehind = true;
-      const text = `This save lasts only as long as the tab, since the address can't hold it. ${(error as Error).message}`;
-      studio.notice.value = { text, kind: "failed" };
-    }
-  };
-  addEventListener("beforeunload", (event) => {
-    if (isAddressBehind) event.preventDefault();
-  });
-
-  showStudio(document.body, studio, { home: "../index.html", share: linkTo, examples });
-  await studio.attempt(() => studio.open());
+/** Undefined at the bare address. */
+async function wantedProject(): Promise<OpenProject | undefined> {
+  if (location.hash) return new OpenProject(fromFragment(location.hash));
+  const id = projectInAddress();
+  if (!id) return undefined;
+  const kept = await loadProject(id);
+  if (!kept) throw new Error("This browser does not have that project. To pass one on, use Share.");
+  return new OpenProject(kept, id);
 }
 
-addEventListener("hashchange", () => location.reload());
+function startEngine(project: OpenProject): Studio {
+  const engine = new Worker("engine.js", { type: "module" });
+  engine.onerror = ({ message }) => refuse(`The compiler could not start${message ? `: ${message}` : ""}.`);
+  const [calls, writes] = [new MessageChannel(), new MessageChannel()];
+  const ports = { backend: calls.port2, keeper: writes.port2, sandbox: openSandbox("sandbox.html") };
+  engine.postMessage(
+    { name: project.name.peek(), files: project.files, ...ports } satisfies Opening,
+    Object.values(ports),
+  );
+  project.engine = createBirpc<Kept, Keeper>(
+    { keep: (path, bytes) => project.keep(path, bytes) },
+    { ...portChannel(writes.port1), eventNames: ["take", "rename"] },
+  );
+  return new Studio((listener) => connectOver(portChannel(calls.port1), listener));
+}
+
+function warnOfLostSaves({ failure }: OpenProject, { notices }: Studio): void {
+  const holds = (): boolean => failure.value !== undefined;
+  effect(() => {
+    if (!holds()) return;
+    const text = `Saves last only as long as the tab, since the browser won't keep them. Take a zip from All files. ${failure.value}`;
+    untracked(() => notices.show({ text, kind: "failed", holds }));
+  });
+  addEventListener("beforeunload", (event) => {
+    if (holds()) event.preventDefault();
+  });
+}
+
+async function start(): Promise<void> {
+  const wanted = await wantedProject();
+  const project = wanted ?? new OpenProject({ files: filesOf(intakeOf(BLANK)) });
+  const studio = startEngine(project);
+  warnOfLostSaves(project, studio);
+  const share = (files: Contents): string =>
+    new URL(location.pathname + toFragment({ name: project.name.peek(), files }), location.href).href;
+  studio.showsStart.value = !wanted;
+  showStudio(document.body, studio, { home: "../index.html", share, shelf: project });
+  await studio.notices.attempt(async () => {
+    await studio.open();
+    const key = `${GREETING} ${project.id}`;
+    const text = sessionStorage.getItem(key);
+    sessionStorage.removeItem(key);
+    const holds = (): boolean => Object.keys(studio.files.drafts.value).length === 0;
+    return text ? { text, kind: "outcome", holds } : undefined;
+  });
+}
+
+followFragments();
 start().catch((error: Error) => refuse(error.message));

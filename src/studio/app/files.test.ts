@@ -1,16 +1,21 @@
 import { expect, test } from "vitest";
-import type { SavedFile } from "../backend.ts";
+import type { Backend, SavedFile } from "../backend.ts";
 import { OpenFiles } from "./files.ts";
 
 const PATH = "/main.ts";
 const saved = (text: string): SavedFile => ({ path: PATH, text, version: `of ${text}`, isBinary: false });
 
+const savingBy = (save: Backend["save"]): OpenFiles => new OpenFiles({ save, async setAside() {} });
+
 function openOn(text: string) {
-  const disk = { file: saved(text) };
-  const files = new OpenFiles(async (_path, text, base) => {
-    const written = base === disk.file.version;
-    if (written) disk.file = saved(text);
-    return { written, file: disk.file };
+  const disk = { file: saved(text), history: [] as string[] };
+  const files = new OpenFiles({
+    async save(_path, text, base) {
+      const written = base === disk.file.version;
+      if (written) disk.file = saved(text);
+      return { written, file: disk.file };
+    },
+    setAside: async (_path, text) => void disk.history.push(text),
   });
   files.takeIn([disk.file]);
   return { disk, files };
@@ -28,6 +33,28 @@ test("a change on disk that a save is the first to meet becomes a conflict", asy
   expect(disk.file.text).toBe("theirs again");
   await files.keepMine(PATH);
   expect([disk.file.text, files.drafts.value]).toEqual(["mine", {}]);
+  expect(disk.history).toEqual(["theirs", "theirs again"]);
+});
+
+test("edits that don't overlap are merged, also when a save is the first to meet the other's", async () => {
+  const { disk, files } = openOn("a\nb\nc\nd\ne");
+  files.edit(PATH, "mine\nb\nc\nd\ne");
+  files.takeIn([saved("a\nb\ntheirs\nd\ne")]);
+  expect(files.drafts.value[PATH]).toBe("mine\nb\ntheirs\nd\ne");
+  disk.file = saved("a\nb\ntheirs\nd\nlater");
+  expect(await files.saveAll()).toEqual([]);
+  expect(disk.file.text).toBe("mine\nb\ntheirs\nd\nlater");
+});
+
+test("neither side is given up unless the history has taken it", async () => {
+  const { disk, files } = openOn("first");
+  files.edit(PATH, "mine");
+  disk.file = saved("theirs");
+  files.takeIn([disk.file]);
+  Object.freeze(disk.history);
+  await expect(files.keepMine(PATH)).rejects.toThrow();
+  await expect(files.takeTheirs(PATH)).rejects.toThrow();
+  expect([disk.file.text, files.drafts.value[PATH]]).toEqual(["theirs", "mine"]);
 });
 
 test("edits outlive their file, and a file with none goes with it", () => {
@@ -44,7 +71,7 @@ test("edits outlive their file, and a file with none goes with it", () => {
 });
 
 test("what is typed during a save stays unsaved", async () => {
-  const files: OpenFiles = new OpenFiles(async (_path, text) => {
+  const files: OpenFiles = savingBy(async (_path, text) => {
     files.edit(PATH, "later");
     return { written: true, file: saved(text) };
   });
@@ -56,7 +83,7 @@ test("what is typed during a save stays unsaved", async () => {
 
 test("a file that can't be saved keeps its edits, and the others are saved", async () => {
   const other = { ...saved("first"), path: "/other.ts" };
-  const files = new OpenFiles(async (path, text) => {
+  const files = savingBy(async (path, text) => {
     if (path === PATH) throw new Error("It is read-only.");
     return { written: true, file: { ...saved(text), path } };
   });

@@ -6,3 +6,14 @@ export const formatChange = (change: number): string =>
 
 /** The class that colours a change of size. */
 export const toneOf = (change: number): string => (change > 0 ? "worse" : change < 0 ? "better" : "same");
+
+export function formatTime(time: number): string {
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
+  return new Date(time).toLocaleString(
+    undefined,
+    isToday ? { timeStyle: "medium" } : { dateStyle: "medium", timeStyle: "short" },
+  );
+}
+
+export const formatFileSize = (bytes: number): string =>
+  bytes < 10_000 ? `${bytes} B` : `${Math.round(bytes / 1000)} kB`;

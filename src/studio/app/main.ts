@@ -1,4 +1,5 @@
 // The studio as `bytekiln dev` serves it.
+import { effect } from "@preact/signals";
 import type { ChannelOptions } from "birpc";
 import { asText, connectOver } from "../remote.ts";
 import { showStudio } from "./mount.tsx";
@@ -29,9 +30,17 @@ const studio = new Studio((listener) => {
 });
 showStudio(document.body, studio);
 
+// An empty folder has nothing to show yet.
+const stopWaiting = effect(() => {
+  const workspace = studio.workspace.value;
+  if (!workspace) return;
+  studio.showsStart.value = workspace.listing.length === 0;
+  queueMicrotask(() => stopWaiting());
+});
+
 function connect(): void {
   socket = new WebSocket(`ws://${location.host}/`);
-  socket.onopen = () => studio.attempt(() => studio.open());
+  socket.onopen = () => studio.notices.attempt(() => studio.open());
   socket.onmessage = ({ data }) => receive(data);
   socket.onclose = () => {
     studio.isConnected.value = false;

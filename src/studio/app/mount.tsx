@@ -1,15 +1,16 @@
 import { render } from "preact";
+import { Arrivals } from "./arrivals.ts";
+import type { Extras } from "./extras.ts";
 import { installShortcuts } from "./shortcuts.ts";
 import type { Studio } from "./studio.ts";
 import { App } from "./views/app.tsx";
-import type { Extras } from "./views/header.tsx";
 import "./styles/main.css";
 
 export function showStudio(root: HTMLElement, studio: Studio, extras: Extras = {}): void {
-  render(<App studio={studio} extras={extras} />, root);
+  render(<App studio={studio} extras={extras} arrivals={new Arrivals(studio, extras.shelf)} />, root);
   installShortcuts(studio);
   window.addEventListener("beforeunload", (event) => {
-    if (Object.keys(studio.files.drafts.peek()).length > 0) event.preventDefault();
+    if (Object.keys(studio.files.drafts.peek()).length > 0 || studio.isSaving.peek()) event.preventDefault();
   });
   // A browser holds sound back until the first click or key, and the demo has gone on without it.
   const touched = new AbortController();

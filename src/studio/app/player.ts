@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { FRAMES_PER_SECOND } from "../../replay/protocol.ts";
-import type { Fault, Played, Scope } from "../frame/protocol.ts";
+import { type Fault, type Played, type Scope, shortcutOf } from "../frame/protocol.ts";
 import { coalesced } from "../turns.ts";
 import type { Side } from "./demo-frame.ts";
 import { type Programme, Run } from "./run.ts";
@@ -31,6 +31,7 @@ export class Player {
   readonly shown = signal<Programme | undefined>(undefined);
   readonly patience = signal(PATIENCE.usual);
   cells: Record<Side, HTMLElement> | undefined;
+  onShortcut: ((key: NonNullable<ReturnType<typeof shortcutOf>>) => void) | undefined;
   private programme: Programme | undefined;
   private run: Run | undefined;
   private readonly tape = new Tape();
@@ -180,7 +181,13 @@ export class Player {
   private newRun(programme: Programme): Run {
     const run = new Run(programme, {
       onInput: (input, side) => {
-        if (this.isPlaying.peek() || !isMove(input)) this.tape.add(input, side);
+        const key = shortcutOf(Object(input.init));
+        if (!key && (this.isPlaying.peek() || !isMove(input))) this.tape.add(input, side);
+        // The demo could make the message up, but not the user's gesture.
+        const isGenuine =
+          run.frames.some(({ element }) => element === document.activeElement) &&
+          navigator.userActivation.isActive;
+        if (key && input.type === "keydown" && isGenuine) this.onShortcut?.(key);
       },
       onFault: (fault, side) => {
         const known = this.fault.peek();

@@ -100,8 +100,7 @@ export class Run {
   private watch<Result>(frame: DemoFrame, call: Promise<Result>): Promise<Result | undefined> {
     return call.catch((error: Error) => {
       frame.close();
-      if (!this.isStopped)
-        this.report({ message: error.message, place: undefined, isEndless: true }, frame.side);
+      if (!this.isStopped) this.report({ message: error.message, places: [], isEndless: true }, frame.side);
       return undefined;
     });
   }

@@ -1,11 +1,11 @@
+import { type SHORTCUT_KEYS, shortcutOf } from "../frame/protocol.ts";
 import type { Studio } from "./studio.ts";
 
 const isMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
 export const MOD = isMac ? "⌘" : "Ctrl";
 export const ALT = isMac ? "⌥" : "Alt";
 
-/** With Ctrl or Cmd. They work wherever the focus is, but in the demo. */
-const ACTIONS: Record<string, ((studio: Studio) => unknown) | undefined> = {
+const ACTIONS: Record<(typeof SHORTCUT_KEYS)[number], (studio: Studio) => unknown> = {
   s: (studio) => studio.save(),
   enter: ({ player }) => player.restart(),
   p: ({ player }) => player.setPlaying(!player.isPlaying.peek()),
@@ -27,11 +27,12 @@ export const KEYS: [keys: string[], does: string][] = [
 ];
 
 export function installShortcuts(studio: Studio): void {
+  studio.player.onShortcut = (key) => ACTIONS[key](studio);
   window.addEventListener("keydown", (event) => {
-    const isPlain = (isMac ? event.metaKey : event.ctrlKey) && !event.altKey && !event.shiftKey;
-    const action = isPlain && ACTIONS[event.key.toLowerCase()];
-    if (!action) return;
+    // On a Mac, Ctrl+P moves the cursor.
+    const key = event.metaKey === isMac ? shortcutOf(event) : undefined;
+    if (!key) return;
     event.preventDefault();
-    action(studio);
+    ACTIONS[key](studio);
   });
 }

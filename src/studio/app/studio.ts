@@ -1,11 +1,14 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Site } from "../../platform/site.ts";
+import { kitFileName } from "../../program/kit-paths.ts";
 import type { Advice, Span } from "../../report/heat-types.ts";
+import { offsetIn } from "../../text/text-file.ts";
 import type {
   Abilities,
   Backend,
   Build,
   Connect,
+  FitProgress,
   Measure,
   Preview,
   Problem,
@@ -13,11 +16,14 @@ import type {
   Version,
   Workspace,
 } from "../backend.ts";
+import { isPage, isScript } from "../file-kinds.ts";
+import { look } from "./camera.ts";
 import { recordingText } from "./captures.ts";
 import type { Side } from "./demo-frame.ts";
-import { isScript } from "./editor/languages.ts";
 import { OpenFiles, shortName } from "./files.ts";
+import { type Notice, Notices } from "./notices.ts";
 import { Player } from "./player.ts";
+import { ProjectSettings } from "./settings.ts";
 
 /** Joins keystrokes that come in a burst. */
 const TYPING_MILLISECONDS = 25;
@@ -29,7 +35,10 @@ export type Stretch = Span & { path: string };
 export class Studio {
   readonly backend: Backend;
   readonly player = new Player();
-  readonly files = new OpenFiles((...given) => this.backend.save(...given));
+  readonly files = new OpenFiles({
+    save: (...given) => this.backend.save(...given),
+    setAside: (...given) => this.backend.setAside(...given),
+  });
 
   readonly abilities = signal<Abilities | undefined>(undefined);
   readonly workspace = signal<Workspace | undefined>(undefined);
@@ -43,10 +52,17 @@ export class Studio {
   readonly advice = signal<{ items: Advice[]; isComplete: boolean }>({ items: [], isComplete: false });
   readonly history = signal<Version[]>([]);
   readonly isConnected = signal(true);
+  readonly isSaving = signal(false);
+  /** Undefined unless constants are being nudged. */
+  readonly fitting = signal<FitProgress | undefined>(undefined);
+  readonly settings = new ProjectSettings(this.files, this.workspace);
 
   readonly view = signal<View>("source");
   readonly showsHeat = signal(true);
   readonly comparesFiles = signal(false);
+  readonly showsStart = signal(false);
+  /** A request to the panels. */
+  readonly wantedPanel = signal<{ name: string } | undefined>(undefined);
   readonly selection = signal<Stretch & { line: number; column: number }>({
     path: "",
     start: 0,
@@ -56,9 +72,18 @@ export class Studio {
   });
   /** A request to the editor. */
   readonly revealed = signal<(Stretch & { takesFocus: boolean }) | undefined>(undefined);
-  /** One that is "done" soon goes. The "outcome" of long work stays until an edit, since its reader may have looked away. */
-  readonly notice = signal<{ text: string; kind: "busy" | "done" | "outcome" | "failed" } | undefined>(
-    undefined,
+  /** Differs whenever any text or setting does, before the backend has heard of it. */
+  readonly texts = computed(() =>
+    JSON.stringify([[...this.files.all.value.values()].map(({ text }) => text), this.settings.lone.value]),
+  );
+  readonly notices = new Notices(() =>
+    JSON.stringify([
+      this.texts.value,
+      Object.keys(this.files.drafts.value),
+      this.problem.value?.message,
+      this.isConnected.value,
+      this.player.shown.value !== undefined && !this.player.fault.value?.isEndless,
+    ]),
   );
   private readonly chosenPath = signal<string | undefined>(undefined);
 
@@ -67,8 +92,14 @@ export class Studio {
     const open = this.files.all.value;
     const entry = this.workspace.value?.entry;
     // A page is mostly a way to its script.
-    const script = /\.html?$/i.test(entry ?? "") ? [...open.keys()].find(isScript) : undefined;
-    for (const path of [this.chosenPath.value, script, entry, ...open.keys()]) {
+    const script = isPage(entry ?? "")
+      ? [...open.keys()].find((path) => isScript(path) && this.isUsed(path))
+      : undefined;
+    // A finished entry's code is only in the build.
+    const read = (this.build.value?.heat.files ?? [])
+      .map(({ path }) => path)
+      .filter((path) => !kitFileName(path));
+    for (const path of [this.chosenPath.value, script, entry, ...read, ...open.keys()]) {
       const file = path === undefined ? undefined : open.get(path);
       const text = file?.text ?? this.build.value?.heat.files.find((heat) => heat.path === path)?.text;
       if (path && text !== undefined) return { path, text, isReadOnly: !file, theirs: file?.theirs };
@@ -79,6 +110,10 @@ export class Studio {
   /** Whether the build is that of the source as it now stands. */
   readonly isFresh = computed(
     () => !this.problem.value && this.build.value?.revision === this.preview.value?.revision,
+  );
+
+  readonly isOverBudget = computed(
+    () => (this.measure.value?.size ?? 0) > (this.workspace.value?.target?.budget ?? Infinity),
   );
 
   constructor(connect: Connect) {
@@ -92,7 +127,6 @@ export class Studio {
         batch(() => {
           this.preview.value = preview;
           this.problem.value = undefined;
-          if (this.notice.peek()?.kind === "outcome") this.notice.value = undefined;
           this.advice.value = { items: [], isComplete: false };
         }),
       onMeasure: (measure) => {
@@ -102,6 +136,7 @@ export class Studio {
       onBuild: (build) => {
         batch(() => {
           this.build.value = build;
+          this.advice.value = { ...this.advice.peek(), isComplete: false };
           this.measure.value = build;
         });
       },
@@ -118,11 +153,17 @@ export class Studio {
       onHistory: (versions) => {
         this.history.value = versions;
       },
-      onCapture: (format, percent) => {
-        if (this.notice.peek()?.kind === "busy")
-          this.notice.value = { text: recordingText(format, percent), kind: "busy" };
+      onCapture: (format, percent) => this.notices.progress(recordingText(format, percent)),
+      onFit: (progress) => {
+        if (this.fitting.peek()) this.fitting.value = progress;
       },
+      look,
     });
+    this.files.onMerge = (path) =>
+      this.notices.show({
+        text: `${this.nameOf(path)} was saved elsewhere. That is merged with your edits.`,
+        kind: "done",
+      });
     this.compileEdits();
     this.runPreviews();
     this.locateFaults();
@@ -135,11 +176,15 @@ export class Studio {
       // A new engine numbers its revisions afresh, so the old one's would pass for its own.
       for (const stale of [this.abilities, this.preview, this.measure, this.build]) stale.value = undefined;
     });
-    this.abilities.value = await this.backend.open(this.files.drafts.peek());
+    this.abilities.value = await this.backend.open(this.files.drafts.peek(), this.settings.lone.peek());
   }
 
   nameOf(path: string): string {
     return shortName(this.workspace.peek()?.root ?? "/", path);
+  }
+
+  isUsed(path: string): boolean {
+    return !this.workspace.value?.listing.some((file) => file.path === path && !file.isUsed);
   }
 
   choose(path: string): void {
@@ -152,35 +197,73 @@ export class Studio {
     this.revealed.value = { ...stretch, takesFocus };
   }
 
-  /** Shows what is being done, and then the work's last word or its failure. */
-  async attempt(work: () => Promise<unknown>, doing?: string): Promise<void> {
-    if (doing) this.notice.value = { text: doing, kind: "busy" };
-    try {
-      const text = await work();
-      if (typeof text === "string") this.notice.value = { text, kind: doing ? "outcome" : "done" };
-      else if (doing) this.notice.value = undefined;
-    } catch (error) {
-      this.notice.value = { text: error instanceof Error ? error.message : String(error), kind: "failed" };
-    }
+  showPanel(name: string): void {
+    this.wantedPanel.value = { name };
+  }
+
+  goTo({ file, line, column = 1 }: { file: string; line: number; column?: number }): void {
+    this.choose(file);
+    const start = offsetIn({ path: file, text: this.active.peek()?.text ?? "" }, line, column);
+    this.reveal({ path: file, start, end: start });
+  }
+
+  /** Resolves once the texts as they now stand are built. What is asked of the backend afterwards is about them. */
+  compile(): Promise<void> {
+    return this.backend.compile(this.files.drafts.peek(), this.settings.lone.peek());
+  }
+
+  /** Makes edits to any files as one step, and gives the notice that can undo it. */
+  change(text: string, work: () => void): Notice {
+    const [before, settings] = [this.files.all.peek(), this.settings.lone.peek()];
+    batch(work);
+    const changed = [...this.files.all.peek()].filter(([path, file]) => file.text !== before.get(path)?.text);
+    const after = this.texts.peek();
+    const run = (): void =>
+      batch(() => {
+        this.settings.lone.value = settings;
+        for (const [path, { saved }] of changed) {
+          const old = before.get(path) ?? saved;
+          if (before.has(path) || saved.version) this.files.edit(path, old.text);
+          else this.files.close(path);
+        }
+      });
+    const holds = (): boolean =>
+      changed.length > 0
+        ? changed.every(([path, file]) => this.files.all.value.get(path)?.text === file.text)
+        : this.texts.value === after;
+    return { text, kind: "outcome", holds, action: { label: "Undo", run } };
   }
 
   save(): Promise<void> {
-    return this.attempt(async () => {
-      const [path] = await this.files.saveAll();
-      if (!path) return;
-      this.choose(path);
-      throw new Error(`${this.nameOf(path)} is not saved. Choose which version to keep.`);
+    return this.notices.attempt(async () => {
+      this.isSaving.value = true;
+      try {
+        const [path] = await this.files.saveAll();
+        if (path) {
+          this.choose(path);
+          const holds = (): boolean => this.files.all.value.get(path)?.theirs !== undefined;
+          return {
+            text: `${this.nameOf(path)} is not saved. Choose which version to keep.`,
+            kind: "failed",
+            holds,
+          };
+        }
+        // The history and the lock follow the build of what was saved.
+        await this.compile();
+        return undefined;
+      } finally {
+        this.isSaving.value = false;
+      }
     });
   }
 
   private compileEdits(): void {
-    const drafts = computed(() => JSON.stringify(this.files.drafts.value));
+    const drafts = computed(() => JSON.stringify([this.files.drafts.value, this.settings.lone.value]));
     effect(() => {
       if (!drafts.value || !this.abilities.value) return undefined;
-      // With no connection, the edits go with the next `open`.
-      const compile = (): Promise<void> => this.backend.compile(this.files.drafts.peek()).catch(() => {});
       this.player.hold();
-      const timer = setTimeout(compile, TYPING_MILLISECONDS);
+      // With no connection, the edits go with the next `open`.
+      const timer = setTimeout(() => this.compile().catch(() => {}), TYPING_MILLISECONDS);
       return () => clearTimeout(timer);
     });
   }
@@ -196,7 +279,10 @@ export class Studio {
       // Neither a new comment nor a find of the search is worth a restart.
       const old = running?.packed;
       const isRepacked =
-        old && packed && old.revision !== packed.revision && !isSameSite(old.site, packed.site);
+        old &&
+        packed &&
+        (old.revision !== packed.revision || nudgesOf(old) !== nudgesOf(packed)) &&
+        !isSameSite(old.site, packed.site);
       if (running?.view === view && isSameSite(running.site, preview.site) && !isRepacked) return;
       running = { site: preview.site, view, packed };
       untracked(() => this.player.reload());
@@ -210,16 +296,18 @@ export class Studio {
         this.fault.value = undefined;
         return;
       }
-      const { place, side, isEndless } = fault;
+      const { places, side, isEndless } = fault;
       const message =
         side === "packed" && !isEndless ? `In the packed file: ${fault.message}` : fault.message;
-      const located = place ? this.backend.locate(preview.revision, place).catch(() => undefined) : undefined;
-      void Promise.resolve(located).then((position) => {
+      const located = this.backend.locate(preview.revision, places).catch(() => undefined);
+      void located.then((position) => {
         if (this.player.fault.peek() === fault) this.fault.value = { message, position, isEndless };
       });
     });
   }
 }
+
+const nudgesOf = ({ fitEdits }: Build): string => JSON.stringify(fitEdits);
 
 function isSameSite(first: Site, second: Site): boolean {
   const names = Object.keys({ ...first.files, ...second.files });

@@ -9,7 +9,7 @@ import { searchOn } from "./search-on.ts";
 /** The calm after an edit that the background work waits for. */
 const CALM_MILLISECONDS = 700;
 
-/** The work that nobody waits for: advice while it is looked at, and then the search. Any edit ends it. */
+/** The work that nobody waits for: the search, and after each gain the advice while it is looked at. Any edit ends it. */
 export class Background {
   searches = true;
   advises = false;
@@ -33,10 +33,13 @@ export class Background {
     this.running = new AbortController();
     const { signal } = this.running;
     const tell = (change: Partial<Search> = {}): void => {
-      if (!signal.aborted) this.listener.onSearch(Object.assign(revision.search, change));
+      if (!signal.aborted) {
+        Object.assign(revision.search, change);
+        this.listener.onSearch(revision.searchNews);
+      }
     };
     const { frozen } = revision.inputs.project.options;
-    const searches = this.searches && !frozen;
+    const searches = this.searches && !frozen && !revision.rests;
     if (frozen) revision.search.notice = 'The config says "frozen".';
     tell({ state: searches ? "waiting" : "off" });
 
@@ -47,12 +50,15 @@ export class Background {
       },
     };
     const work = async (): Promise<void> => {
-      if (this.advises) await this.advise(revision, workers, signal);
+      // Against a size that no search has seen, a change's saving is mostly noise.
+      const advise = (): Promise<void> => this.advise(revision, workers, signal);
+      if (revision.isSearched || !searches) await advise();
       if (!searches) return;
       tell({ state: "running" });
       await searchOn(revision, workers, {
         onResult: (result) => this.onResult(revision, result),
         onTick: tell,
+        onRound: advise,
       });
       tell({ state: "finished" });
     };
@@ -66,12 +72,15 @@ export class Background {
 
   private async advise(revision: Revision, workers: Workers, signal: AbortSignal): Promise<void> {
     const { best, inputs } = revision;
-    if (!best) return;
+    if (!best || !this.advises) return;
     const jobWith = (path: string, text: string): Promise<Job> => revision.jobWith(path, text, workers);
-    revision.advice ??= await advise(
-      { job: revision.job(workers), source: inputs.source, optimised: best, jobWith },
-      { signal, onAdvice: (advice) => this.listener.onAdvice(advice, false) },
-    );
-    this.listener.onAdvice(revision.advice, true);
+    const advice =
+      revision.advice ??
+      (await advise(
+        { job: revision.job(workers), source: inputs.source, optimised: best, jobWith },
+        { signal, onAdvice: (advice) => this.listener.onAdvice(advice, false) },
+      ));
+    if (revision.best === best) revision.advice = advice;
+    this.listener.onAdvice(advice, true);
   }
 }

@@ -3,18 +3,21 @@ import { basename } from "pathe";
 import { DifferenceError } from "../../compile/blame.ts";
 import { capture } from "../../compile/capture.ts";
 import { check } from "../../compile/check.ts";
+import { floorOf } from "../../compile/floor.ts";
 import { refuseLeftOutFiles } from "../../compile/left-out-files.ts";
 import type { Workers } from "../../platform/platform.ts";
 import type { BrowserName, Verdict } from "../../platform/verdict.ts";
 import type { Optimised } from "../../program/optimised.ts";
 import { accountOf } from "../../report/account.ts";
 import { withValues } from "../../tolerances/edit.ts";
-import type { Capture, CaptureFormat, Download, Verification } from "../backend.ts";
+import type { CaptureFormat, Download, Verification } from "../backend.ts";
 import type { Revision } from "./revision.ts";
 
 export interface Delivery {
   revision: Revision;
   best: Optimised;
+  /** The file's, unless the config names it. */
+  name: string;
   /** For the builds that find what is to blame for a difference. */
   workers: Workers;
   /** Ends any browser that was started. */
@@ -22,22 +25,38 @@ export interface Delivery {
 }
 
 export async function downloadBest(delivery: Delivery): Promise<Download> {
+  const { inputs, size: built, platform } = delivery.revision;
+  const { out, target, options, entry } = inputs.project;
   await checkIn([], delivery);
-  return { name: basename(delivery.revision.inputs.project.out), bytes: delivery.best.packed.file };
+  const floor = inputs.finished && (await floorOf(inputs, inputs.source, built, platform));
+  const bytes = floor?.file ?? delivery.best.packed.file;
+  const excess = target.measure(bytes) - (options.budget ?? target.budget);
+  const notices = [
+    excess > 0 && `It is ${excess} ${target.unit} over the budget.`,
+    floor && `No build is smaller than ${basename(entry)} yet, so this holds its files as they are.`,
+    target.howToOpen,
+  ];
+  const name = options.out ? basename(out) : delivery.name + target.extension;
+  return { name, bytes, notices: notices.filter((line) => typeof line === "string") };
 }
 
 export async function verifyBest(delivery: Delivery): Promise<Verification> {
-  const { project, source } = delivery.revision.inputs;
-  const verdict = await checkIn(project.options.browsers, delivery);
+  const { serial, inputs } = delivery.revision;
+  const verdict = await checkIn(inputs.project.options.browsers, delivery);
   const { verified, notes } = verdict;
-  return { verified, notes, ...accountOf(withValues(source, delivery.best.values ?? {}), verdict) };
+  return {
+    serial,
+    verified,
+    notes,
+    ...accountOf(withValues(inputs.source, delivery.best.values ?? {}), verdict),
+  };
 }
 
 export async function captureBest(
   format: CaptureFormat,
   { revision, best, signal }: Delivery,
   onPercent: (percent: number) => void,
-): Promise<Capture> {
+): Promise<Download> {
   const { out, target } = revision.inputs.project;
   const given = { ...revision.given, format, built: best.packed.file };
   let told = 0;

@@ -8,7 +8,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { setImmediate } from "node:timers/promises";
-import { unzipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync } from "fflate";
 import { join } from "pathe";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DEMO } from "../../../test/support/demo.ts";
@@ -316,6 +316,74 @@ test("a history of another format is left alone", async () => {
   writeFileSync(main, "alert(2)");
   await engine.refresh();
   expect(readFileSync(join(root, "out/history.json"), "utf8")).toBe("[1]");
+});
+
+test("a short program never gets the decoder of the long one before it, and says that it is not searched", async () => {
+  const { engine, last, main, size } = await openEngine({ "project/main.ts": MUSIC });
+  await engine.download();
+  expect(last.onBuild?.[0].packer).not.toBe("plain");
+  expect(last.onSearch?.[0].caughtUpWith).toBe(last.onBuild?.[0].revision);
+  await engine.compile({ [main]: "alert(1)" });
+  expect(size()).toBe("alert(1)".length);
+  expect(last.onSearch?.[0].caughtUpWith).toBeUndefined();
+  expect(strFromU8((await engine.download()).bytes)).toMatch(/^alert.1.$/);
+});
+
+test("a save just after an edit keeps what was searched before that edit", async () => {
+  const { engine, root, main, version, size } = await openEngine({ "project/main.ts": "alert(1)" });
+  await engine.compile({ [main]: DEMO });
+  await engine.download();
+  const edited = `${DEMO}document.title = "edited";`;
+  await engine.save(main, edited, version());
+  await engine.compile({});
+  expect(JSON.parse(readFileSync(join(root, "bytekiln.lock"), "utf8")).builds.js1024.size).toBe(size());
+});
+
+test("files are added, renamed and removed inside the project only, and none is lost", async () => {
+  const { engine, last, root, main } = await openEngine({
+    "project/main.ts": "alert(1)",
+    "project/notes/idle.js": "// Nothing imports this.",
+    "project/out/history.json":
+      '{"format":1,"versions":[{"time":1,"size":9,"files":{"main.ts":"alert(0)"}}]}',
+  });
+  const idle = join(root, "notes/idle.js");
+  expect(last.onWorkspace?.[0].listing).toContainEqual({ path: idle, size: 24, isUsed: false });
+  await expect(engine.rename(idle, main)).rejects.toThrow("main.ts is there already");
+  await expect(engine.add({ "new.js": strToU8("1"), "main.ts": strToU8("2") })).rejects.toThrow("already");
+  await expect(engine.add({ "../new.js": strToU8("1") })).rejects.toThrow("outside the project");
+  await expect(engine.rename(idle, join(root, ".hidden"))).rejects.toThrow("no part of the project");
+  await expect(engine.remove(join(root, "bytekiln.json"))).rejects.toThrow("needs its");
+  await engine.rename(idle, join(root, "kept.js"));
+  expect(Object.keys(await engine.contents()).sort()).toEqual(["bytekiln.json", "kept.js", "main.ts"]);
+
+  await engine.remove(join(root, "kept.js"));
+  await engine.refresh();
+  const versions = last.onHistory?.[0] ?? [];
+  expect(versions.map(({ size, note }) => note ?? size)).toEqual([9, 8, "kept.js, deleted"]);
+  expect(await engine.recall(1)).toEqual({ [main]: "alert(0)" });
+  expect(Object.values(await engine.recall(versions[2].time))).toEqual(["// Nothing imports this."]);
+});
+
+test("a lone file takes the window's settings, and a flag wins over them", async () => {
+  const entry = join(folderWith({ "lone.js": "alert(1)" }), "lone.js");
+  const { engine, last } = await openEngine({}, { entry });
+  await engine.compile({}, { target: "dwitter", budget: 5 });
+  expect(last.onWorkspace?.[0].target).toMatchObject({ name: "dwitter", budget: 5 });
+  expect((await engine.download()).notices).toEqual(["It is 3 characters over the budget."]);
+  const flagged = await openEngine({}, { entry, target: "js1k" });
+  await flagged.engine.compile({}, { target: "dwitter" });
+  expect(flagged.last.onWorkspace?.[0]).toMatchObject({ target: { name: "js1k" }, flaggedTarget: "js1k" });
+});
+
+test("the default template gets advice, for the searched file", async () => {
+  const { engine, last } = await openEngine({
+    "project/main.ts": readFileSync("templates/canvas/main.ts", "utf8"),
+  });
+  await engine.setAdvising(true);
+  await engine.setSearching(true);
+  await vi.waitFor(() => expect(last.onAdvice?.[1]).toBe(true), SOON);
+  expect(last.onSearch?.[0].caughtUpWith).toBe(1);
+  expect(last.onAdvice?.[0].length).toBeGreaterThan(0);
 });
 
 /** Runs the search's quick round, and never finishes a leg of a full one. */

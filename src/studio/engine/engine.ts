@@ -1,28 +1,39 @@
+import { basename, extname, resolve } from "pathe";
 import { readInputs } from "../../compile/inputs.ts";
 import type { Options } from "../../compile/options.ts";
-import { openProject } from "../../compile/project.ts";
+import { type BuildOptions, openProject } from "../../compile/project.ts";
 import type { Platform, Workers } from "../../platform/platform.ts";
+import { kitFileName } from "../../program/kit-paths.ts";
 import type { Optimised } from "../../program/optimised.ts";
 import type { AwaitedFiles } from "../../source/reader.ts";
+import { targets } from "../../targets/index.ts";
 import { InputError, type Position } from "../../text/input-error.ts";
 import type {
   Abilities,
   Backend,
-  Capture,
   CaptureFormat,
   CodePlace,
+  Contents,
   Download,
   Drafts,
+  FitOutcome,
+  Intake,
   Listener,
   SaveOutcome,
+  Settings,
   Verification,
 } from "../backend.ts";
-import { coalesced } from "../turns.ts";
+import { takeFiles, takeText } from "../intake/intake.ts";
+import { coalesced, queue } from "../turns.ts";
 import { Background } from "./background.ts";
+import { contestOf } from "./contests.ts";
 import { captureBest, type Delivery, downloadBest, verifyBest } from "./deliver.ts";
+import { fitEditsOf } from "./fit-edits.ts";
+import { fitBest, replayWith } from "./fitting.ts";
 import { ProjectStore } from "./project-store.ts";
 import { Revision } from "./revision.ts";
 import { Solutions } from "./solutions.ts";
+import { inStudioWords } from "./wording.ts";
 
 /** Flags that win over the config. */
 export type StudioFlags = Pick<Options, "target" | "define" | "external">;
@@ -32,6 +43,8 @@ export interface EngineOptions extends StudioFlags {
   platform: Platform;
   /** The real path of a source file, or of a folder that holds `bytekiln.json`. */
   entry: string;
+  /** The project's, where it is not its folder's. */
+  name?: string;
   /** For the search and the advice. With threads of their own, an edit never waits for them. */
   searchWorkers?: Workers;
   /** Files outside the project that it may import. */
@@ -59,6 +72,9 @@ export class Engine implements Backend {
   /** From `open` on. */
   private store!: ProjectStore;
   private drafts: Drafts = {};
+  private settings: Settings = {};
+  private fitting = new AbortController();
+  private readonly inTurn = queue();
   private recent: Revision[] = [];
   /** Runs while the latest revision's preview waits for its size. */
   private previewTimer: ReturnType<typeof setTimeout> | undefined;
@@ -70,30 +86,37 @@ export class Engine implements Backend {
     this.options = options;
     this.listener = listener;
     this.workers = options.searchWorkers ?? options.platform.workers();
-    this.background = new Background(this.workers, listener, (revision, result) =>
+    this.background = new Background(this.workers, listener, async (revision, result) => {
+      if (revision.rests) return;
       // The lock is looked at now, so that its new record isn't taken for news after the next edit.
-      this.accept(revision, result).then(this.followLock),
-    );
+      await this.accept(revision, result).then(this.followLock);
+    });
   }
 
-  async open(drafts: Drafts): Promise<Abilities> {
-    const { platform, entry, imported } = this.options;
-    this.store = await ProjectStore.open(platform.files, entry, this.listener, imported);
-    void this.compile(drafts);
+  async open(drafts: Drafts, settings?: Settings): Promise<Abilities> {
+    const { platform, entry } = this.options;
+    this.store = await ProjectStore.open(platform.files, entry, this.listener, this.options);
+    void this.compile(drafts, settings);
     const hasBrowsers = platform.openCamera !== undefined;
-    return { verify: hasBrowsers, capture: hasBrowsers ? ["gif", "webm", "wav"] : [] };
+    return {
+      verify: hasBrowsers,
+      capture: hasBrowsers ? ["gif", "webm", "wav"] : [],
+      contests: targets.map(contestOf),
+    };
   }
 
-  compile(drafts: Drafts): Promise<void> {
+  compile(drafts: Drafts, settings: Settings = {}): Promise<void> {
     this.drafts = drafts;
-    return this.refresh();
+    this.settings = settings;
+    return this.build();
   }
 
   /** Reads the files again, and builds if they or the lock have changed. */
-  async refresh(): Promise<void> {
-    await this.load();
-    await this.measure();
-    await this.followLock();
+  refresh(): Promise<void> {
+    // A change may come before the window has opened the project.
+    if (!this.store) return Promise.resolve();
+    this.store.forgetListing();
+    return this.build();
   }
 
   close(): void {
@@ -103,14 +126,45 @@ export class Engine implements Backend {
   }
 
   async save(path: string, text: string, base: string | undefined): Promise<SaveOutcome> {
-    const outcome = await this.store.save(path, text, base);
-    void this.refresh();
+    const outcome = await this.worded(() => this.store.save(path, text, base));
+    void this.build();
     return outcome;
+  }
+
+  setAside(path: string, text: string, note: string): Promise<void> {
+    return this.worded(() => this.store.setAside(path, text, note));
+  }
+
+  add(files: Contents): Promise<void> {
+    return this.worded(() => this.store.add(files).then(() => this.reload()));
+  }
+
+  rename(from: string, to: string): Promise<void> {
+    return this.worded(() => this.store.rename(from, to).then(() => this.reload()));
+  }
+
+  remove(path: string): Promise<void> {
+    return this.worded(() => this.store.remove(path).then(() => this.reload()));
+  }
+
+  contents(): Promise<Contents> {
+    return this.store.contents();
+  }
+
+  takeText(text: string, contest?: string): Promise<Intake> {
+    return takeText(text, contest, this.options.platform);
+  }
+
+  takeFiles(files: Contents): Promise<Intake | undefined> {
+    return takeFiles(files, this.options.platform);
   }
 
   async setSearching(isOn: boolean): Promise<void> {
     this.background.searches = isOn;
-    if (this.current) this.current.rounds.fruitless = 0;
+    if (this.current) {
+      this.current.rounds.fruitless = 0;
+      this.current.rests = false;
+    }
     this.resume();
   }
 
@@ -120,42 +174,112 @@ export class Engine implements Backend {
     if (!this.current?.advice) this.resume();
   }
 
-  async locate(revision: number, place: CodePlace): Promise<Position | undefined> {
-    return this.recent.find(({ number }) => number === revision)?.preview.locate(place);
+  async locate(revision: number, places: CodePlace[]): Promise<Position | undefined> {
+    const preview = this.recent.find(({ number }) => number === revision)?.preview;
+    const positions = places.flatMap((place) => preview?.locate(place) ?? []);
+    return positions.find(({ file }) => !kitFileName(file) && this.store.files.owns(file)) ?? positions[0];
   }
 
   recall(time: number): Promise<Drafts> {
     return this.store.recall(time);
   }
 
-  async download(): Promise<Download> {
-    return downloadBest(await this.settled());
+  download(): Promise<Download> {
+    return this.worded(async () => downloadBest(await this.caughtUp()));
   }
 
-  async verify(): Promise<Verification> {
-    return verifyBest(await this.settled());
+  verify(): Promise<Verification> {
+    return this.worded(async () => {
+      const { verified, notes, ...rest } = await this.atRest(await this.caughtUp(), verifyBest);
+      return { ...rest, verified, notes: notes.map((note) => this.inWords(note)) };
+    });
   }
 
-  async capture(format: CaptureFormat): Promise<Capture> {
-    return captureBest(format, await this.settled(), (percent) => this.listener.onCapture(format, percent));
+  capture(format: CaptureFormat): Promise<Download> {
+    return this.worded(async () =>
+      captureBest(format, await this.settled(), (percent) => this.listener.onCapture(format, percent)),
+    );
+  }
+
+  fit(): Promise<FitOutcome> {
+    this.fitting.abort();
+    this.fitting = new AbortController();
+    const stop = this.fitting.signal;
+    return this.worded(async () =>
+      this.atRest(await this.caughtUp(), async (delivery) => {
+        const { revision } = delivery;
+        const { result, seen, notice } = await fitBest(delivery, this.listener, stop);
+        delivery.signal.throwIfAborted();
+        revision.fitEdits = fitEditsOf(revision.inputs.source, result);
+        await this.impose(revision, result);
+        return { similarity: seen?.similarity, notice: notice && this.inWords(notice) };
+      }),
+    );
+  }
+
+  async stopFit(): Promise<void> {
+    this.fitting.abort();
+  }
+
+  switchFitEdit(key: string, isOn: boolean): Promise<void> {
+    return this.inTurn(async () =>
+      this.atRest(await this.settled(), async (delivery) => {
+        const { revision, best } = delivery;
+        const edits = (revision.fitEdits ?? fitEditsOf(revision.inputs.source, best)).map((edit) =>
+          edit.key === key ? { ...edit, isOn } : edit,
+        );
+        const result = await replayWith(edits, delivery);
+        revision.fitEdits = edits;
+        await this.impose(revision, result);
+      }),
+    );
+  }
+
+  private async build(): Promise<void> {
+    await this.load();
+    await this.measure();
+    await this.followLock();
+  }
+
+  /** Resolves once the app has been told of the files, which is long before their size. */
+  private async reload(): Promise<void> {
+    await this.load();
+    void this.build();
+  }
+
+  /** The flags, over a lone file's settings. */
+  private get given(): BuildOptions {
+    const { entry, target, define, external } = this.options;
+    const { root } = this.store.files;
+    const own = this.store.config ? {} : this.settings;
+    return {
+      ...own,
+      entry: own.entry ? resolve(root, own.entry) : entry,
+      assets: own.assets?.map((path) => resolve(root, path)),
+      target: target ?? own.target,
+      external: external ?? own.external,
+      define,
+    };
   }
 
   /** Reading is quick and packing may not be, so each goes at its own pace. */
   private readonly load = coalesced(async () => {
-    const { platform, entry, target, define, external, onInputs } = this.options;
-    const given = { entry, target, define, external };
+    const { platform, target, onInputs } = this.options;
+    const { given } = this;
+    let used: string[] = [];
     const { drafts, store } = this;
     const texts = new Map<string, string>();
     const files = store.files.withDrafts(drafts, texts);
     const follow = (paths: string[], awaited?: AwaitedFiles[]): void => {
+      used = paths;
       for (const path of paths) if (store.files.owns(path)) store.known.add(path);
       onInputs?.([...paths, ...store.known], awaited);
     };
     try {
       const inputs = await readInputs(given, { ...platform, files }, { onInputs: follow });
       if (inputs.project.lockPath) onInputs?.([inputs.project.lockPath]);
-      await store.tellWorkspace(inputs.project);
-      if (this.current && sameTexts(this.current.inputs.texts, texts)) return await this.keep(this.current);
+      await store.tellWorkspace(inputs.project, used, target);
+      if (this.current?.isOf(given, texts)) return await this.keep(this.current);
       this.noteEdit();
       const number = (this.recent.at(-1)?.number ?? 0) + 1;
       this.current = new Revision(number, given, { ...inputs, texts }, (more) => ({
@@ -168,7 +292,7 @@ export class Engine implements Backend {
       this.previewTimer = setTimeout(() => this.showPreview(), PREVIEW_WAIT_MILLISECONDS);
     } catch (error) {
       const project = await openProject(given, files).catch(() => undefined);
-      await store.tellWorkspace(project);
+      await store.tellWorkspace(project, used, target);
       this.fail(error);
     }
   });
@@ -210,7 +334,7 @@ export class Engine implements Backend {
     if (!result || !(revision.isBeatenBy(result) || revision.isWarnedBy(result.solution)))
       return this.keep(revision);
     // Only a build verifies, so the lock's word on what to go without stands, whatever that costs.
-    revision.best = undefined;
+    revision.best = revision.fitEdits = undefined;
     await this.accept(revision, result);
     revision.rounds.fruitless = 0;
     if (revision === this.current) this.resume();
@@ -231,6 +355,7 @@ export class Engine implements Backend {
   private noteEdit(): void {
     this.background.stop();
     const { lastEdit, current } = this;
+    current?.superseded.abort(new InputError("The source has changed since, so that was called off."));
     const isNewRun =
       performance.now() - lastEdit.time > RUN_MILLISECONDS || lastEdit.sizeBefore === undefined;
     if (isNewRun && current?.best) lastEdit.sizeBefore = current.size;
@@ -242,7 +367,7 @@ export class Engine implements Backend {
     this.noteEdit();
     this.current = undefined;
     const isInput = error instanceof InputError;
-    const message = isInput ? error.message : `A fault in bytekiln: ${error}`;
+    const message = isInput ? this.inWords(error.message) : `A fault in bytekiln: ${error}`;
     this.listener.onProblem({ message, position: isInput ? error.position : undefined });
   }
 
@@ -252,23 +377,78 @@ export class Engine implements Backend {
     await this.keep(revision);
   }
 
+  /** Takes a result that the user has chosen, even a larger one, and has it replace the lock's record. */
+  private async impose(revision: Revision, result: Optimised): Promise<void> {
+    revision.lockedSize = revision.search.locked ?? revision.lockedSize;
+    revision.best = undefined;
+    await this.accept(revision, result);
+    revision.rounds.fruitless = 0;
+    revision.rests = false;
+  }
+
   private async keep(revision: Revision): Promise<void> {
     await this.store.keep(revision).catch((error: Error) => {
       revision.search.notice = error.message;
     });
-    if (revision === this.current) this.listener.onSearch(revision.search);
+    if (revision === this.current) this.listener.onSearch(revision.searchNews);
   }
 
   private async settled(): Promise<Delivery> {
     // An edit that comes meanwhile makes a revision that is not packed yet.
-    do await this.refresh();
+    do await this.build();
     while (this.current && !this.current.best);
     const revision = this.current;
     if (!revision?.best) throw new InputError("The source does not build.");
-    return { revision, best: revision.best, workers: this.workers, signal: this.closing.signal };
+    const { entry, name = this.store.config ? basename(entry) : basename(entry, extname(entry)) } =
+      this.options;
+    return { revision, best: revision.best, name, workers: this.workers, signal: this.closing.signal };
   }
-}
 
-function sameTexts(first: Map<string, string>, second: Map<string, string>): boolean {
-  return first.size === second.size && [...first].every(([path, text]) => second.get(path) === text);
+  /** After a quick round of the search, in which every packer competes, unless this source has had one. */
+  private async caughtUp(): Promise<Delivery> {
+    for (;;) {
+      const delivery = await this.settled();
+      const { revision, best } = delivery;
+      if (revision.isSearched || revision.inputs.project.options.frozen) return delivery;
+      this.background.stop();
+      try {
+        const job = revision.job(this.workers);
+        await this.accept(
+          revision,
+          await job.optimise({ starts: [best.solution], effort: "quick", seconds: undefined }),
+        );
+      } finally {
+        this.resume();
+      }
+    }
+  }
+
+  /** Work on one file, which the search must not replace meanwhile. An edit calls it off. */
+  private async atRest<Result>(
+    delivery: Delivery,
+    work: (delivery: Delivery) => Promise<Result>,
+  ): Promise<Result> {
+    const { revision } = delivery;
+    const signal = AbortSignal.any([delivery.signal, revision.superseded.signal]);
+    revision.rests = true;
+    this.background.stop();
+    this.listener.onSearch({ ...revision.searchNews, state: "off" });
+    try {
+      return await work({ ...delivery, signal });
+    } finally {
+      this.resume();
+      // Browsers that were stopped give a verdict of nothing, or an error of their own.
+      revision.superseded.signal.throwIfAborted();
+    }
+  }
+
+  private inWords(message: string): string {
+    return inStudioWords(message, this.store.files.root);
+  }
+
+  private worded<Result>(work: () => Promise<Result>): Promise<Result> {
+    return work().catch((error: Error) => {
+      throw new InputError(this.inWords(error.message));
+    });
+  }
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Files } from "../../platform/platform.ts";
+import { InputError } from "../../text/input-error.ts";
 import type { Version } from "../backend.ts";
 
 const FORMAT = 1;
@@ -10,7 +11,12 @@ const MOST_TEXT = 4_000_000;
 const historySchema = z.object({
   format: z.literal(FORMAT),
   versions: z.array(
-    z.object({ time: z.number(), size: z.number(), files: z.record(z.string(), z.string()).optional() }),
+    z.object({
+      time: z.number(),
+      size: z.number().optional(),
+      note: z.string().optional(),
+      files: z.record(z.string(), z.string()).optional(),
+    }),
   ),
 });
 
@@ -39,12 +45,23 @@ export class History {
   async record(files: Record<string, string>, size: number): Promise<Version[]> {
     const versions = await this.read();
     if (!versions) return [];
-    const last = versions.at(-1);
-    const isSame = last?.files && JSON.stringify(last.files) === JSON.stringify(files);
-    if (isSame && last.size <= size) return versions;
-    if (isSame) last.size = size;
-    else versions.push({ time: Math.max(Date.now(), (last?.time ?? 0) + 1), size, files });
+    const last = versions.findLast(({ note }) => note === undefined);
+    if (!last?.files || JSON.stringify(last.files) !== JSON.stringify(files))
+      return this.write([...versions, { time: timeAfter(versions), size, files }]);
+    if (last.size !== undefined && last.size <= size) return versions;
+    last.size = size;
+    return this.write(versions);
+  }
 
+  /** Rejects if they can't be kept, since the caller is about to lose them. */
+  async setAside(files: Record<string, string>, note: string): Promise<Version[]> {
+    const versions = await this.read();
+    if (!versions)
+      throw new InputError(`${this.path} is no history that this studio can add to. Move it away first.`);
+    return this.write([...versions, { time: timeAfter(versions), note, files }]);
+  }
+
+  private async write(versions: Version[]): Promise<Version[]> {
     const kept = versions.slice(-MOST_VERSIONS);
     let text = 0;
     for (const version of kept.toReversed()) {
@@ -54,4 +71,8 @@ export class History {
     await this.files.write(this.path, JSON.stringify({ format: FORMAT, versions: kept }));
     return kept;
   }
+}
+
+function timeAfter(versions: Version[]): number {
+  return Math.max(Date.now(), (versions.at(-1)?.time ?? 0) + 1);
 }

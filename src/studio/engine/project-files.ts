@@ -4,9 +4,8 @@ import type { Files } from "../../platform/platform.ts";
 import { MAX_SOURCE_BYTES } from "../../source/reader.ts";
 import { InputError } from "../../text/input-error.ts";
 import { decodeFile } from "../../text/text-file.ts";
-import type { Drafts, SavedFile, SaveOutcome } from "../backend.ts";
-
-const SOURCE_NAME = /\.([cm]?[jt]sx?|json|txt|glsl|frag|vert|html?|css)$/i;
+import type { Contents, Drafts, SavedFile, SaveOutcome } from "../backend.ts";
+import { isForeign, isSource, MOST } from "../file-kinds.ts";
 
 function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -70,7 +69,7 @@ export class ProjectFiles {
   async save(path: string, text: string, base: string | undefined): Promise<SaveOutcome> {
     if (!this.owns(await this.writable(path))) throw new InputError(`${path} belongs to a package.`);
     const bytes = await this.bytesOf(path);
-    if (!bytes && !SOURCE_NAME.test(path)) {
+    if (!bytes && !isSource(path)) {
       throw new InputError("A new file needs a source's extension, such as .ts, .js or .glsl.");
     }
     const file = await describe(path, bytes);
@@ -82,6 +81,45 @@ export class ProjectFiles {
     await this.confined.checkWritable(path);
     await this.confined.write(path, written);
     return { written: true, file: await describe(path, written) };
+  }
+
+  /** The project's files and their sizes, the nearest to the root first, as far as the limit. */
+  async list(): Promise<Map<string, number>> {
+    const sizes = new Map<string, number>();
+    const folders = [this.root];
+    for (const folder of folders) {
+      for (const { name, isFolder } of await this.confined.list(folder).catch(() => [])) {
+        const path = join(folder, name);
+        if (sizes.size + folders.length > MOST.files) return sizes;
+        if (isForeign(relative(this.root, path) + (isFolder ? "/" : ""))) continue;
+        if (isFolder) folders.push(path);
+        // A link may lead out of the project.
+        const found = isFolder ? undefined : await this.confined.stat(path).catch(() => undefined);
+        if (found?.kind === "file") sizes.set(path, found.size);
+      }
+    }
+    return sizes;
+  }
+
+  /** All or, if one is there already, none. */
+  async add(contents: Contents): Promise<void> {
+    const placed = Object.entries(contents).map(([name, bytes]) => ({
+      path: resolve(this.root, name),
+      bytes,
+    }));
+    for (const { path } of placed) {
+      this.refuseForeign(await this.writable(path));
+      if (await this.confined.stat(path)) throw new InputError(`${path} is there already.`);
+      await this.confined.checkWritable(path);
+    }
+    for (const { path, bytes } of placed) await this.confined.write(path, bytes);
+  }
+
+  refuseForeign(path: string): void {
+    if (!isInside(this.root, path) || isForeign(relative(this.root, path)))
+      throw new InputError(
+        `${path} would be no part of the project: it is hidden, a package's or a build's.`,
+      );
   }
 
   private async bytesOf(path: string): Promise<Uint8Array | undefined> {
@@ -124,7 +162,7 @@ async function describe(path: string, bytes: Uint8Array | undefined): Promise<Sa
 }
 
 /** Undefined unless it is UTF-8 text. */
-function textOf(path: string, bytes: Uint8Array): string | undefined {
+export function textOf(path: string, bytes: Uint8Array): string | undefined {
   try {
     return decodeFile(path, bytes).text;
   } catch {

@@ -1,14 +1,19 @@
-import { basename, dirname, join } from "pathe";
+import { basename, dirname, join, relative } from "pathe";
 import { CONFIG_NAME } from "../../compile/config.ts";
 import type { Project } from "../../compile/project.ts";
 import type { Files } from "../../platform/platform.ts";
 import { InputError } from "../../text/input-error.ts";
-import type { Drafts, Listener, SaveOutcome, Version, Workspace } from "../backend.ts";
+import type { Contents, Drafts, Listener, SaveOutcome, Version, Workspace } from "../backend.ts";
+import { isProgram, LOCK, MOST, TOO_MANY } from "../file-kinds.ts";
 import { queue } from "../turns.ts";
+import { contestOf } from "./contests.ts";
 import { History } from "./history.ts";
 import { ProjectFiles } from "./project-files.ts";
 import { offerToLock, savedTexts } from "./record.ts";
 import type { Revision } from "./revision.ts";
+
+/** How many sources that nothing imports are followed unasked. Each is read again on every edit. */
+const MOST_IDLE = 24;
 
 /**
  * What is saved of a project: its files, its history and its lock. One thing is done to them at a time, so the app
@@ -18,7 +23,11 @@ export class ProjectStore {
   readonly files: ProjectFiles;
   /** The author's files that any build has read. */
   readonly known = new Set<string>();
+  /** Undefined for a lone file. */
+  readonly config: string | undefined;
   private readonly name: string;
+  /** A folder's files and their sizes. Undefined when they have to be listed again. */
+  private sizes: Map<string, number> | undefined;
   private readonly history: History;
   private readonly listener: Listener;
   private readonly inTurn = queue();
@@ -30,22 +39,23 @@ export class ProjectStore {
     files: Files,
     entry: string,
     listener: Listener,
-    imported?: string[],
+    { imported, name }: { imported?: string[]; name?: string },
   ): Promise<ProjectStore> {
     const isFolder = (await files.stat(entry))?.kind === "folder";
     const confined = new ProjectFiles(files, isFolder ? entry : dirname(entry), imported);
-    const store = new ProjectStore(confined, entry, listener);
+    const store = new ProjectStore(confined, entry, name ?? basename(entry), listener);
     store.tellHistory((await store.history.read().catch(() => undefined)) ?? []);
     return store;
   }
 
-  private constructor(files: ProjectFiles, entry: string, listener: Listener) {
+  private constructor(files: ProjectFiles, entry: string, name: string, listener: Listener) {
     const isFolder = entry === files.root;
     this.files = files;
     this.listener = listener;
-    this.name = basename(entry);
-    this.known.add(isFolder ? join(entry, CONFIG_NAME) : entry);
-    const historyName = isFolder ? "history.json" : `${this.name}.history.json`;
+    this.name = name;
+    this.config = isFolder ? join(entry, CONFIG_NAME) : undefined;
+    this.known.add(this.config ?? entry);
+    const historyName = isFolder ? "history.json" : `${basename(entry)}.history.json`;
     this.history = new History(files.confined, join(files.root, "out", historyName));
   }
 
@@ -54,8 +64,60 @@ export class ProjectStore {
       const outcome = await this.files.save(path, text, base);
       this.known.add(path);
       // A formatter may put the old text back at once, which is then news.
-      this.told = undefined;
+      this.told = this.sizes = undefined;
       return outcome;
+    });
+  }
+
+  /** Files may have come or gone. */
+  forgetListing(): void {
+    this.sizes = undefined;
+  }
+
+  setAside(path: string, text: string, note: string): Promise<void> {
+    return this.inTurn(async () =>
+      this.tellHistory(await this.history.setAside({ [relative(this.files.root, path)]: text }, note)),
+    );
+  }
+
+  add(contents: Contents): Promise<void> {
+    return this.inTurn(async () => {
+      await this.files.add(contents);
+      this.forgetListing();
+    });
+  }
+
+  rename(from: string, to: string): Promise<void> {
+    return this.inTurn(async () => {
+      this.refuseToLose(from);
+      await this.files.add({ [to]: await this.files.confined.read(from) });
+      await this.files.confined.remove(from);
+      if (this.known.has(from)) this.known.add(to);
+      this.forgetListing();
+    });
+  }
+
+  async remove(path: string): Promise<void> {
+    this.refuseToLose(path);
+    const text = await this.files.open(path).then(
+      (file) => file.text,
+      () => "",
+    );
+    if (text.trim()) await this.setAside(path, text, `${relative(this.files.root, path)}, deleted`);
+    await this.inTurn(() => this.files.confined.remove(path));
+    this.forgetListing();
+  }
+
+  contents(): Promise<Contents> {
+    return this.inTurn(async () => {
+      this.forgetListing();
+      const sizes = [...(await this.listed())];
+      if (sizes.length >= MOST.files || sizes.reduce((sum, [, size]) => sum + size, 0) > MOST.bytes)
+        throw new InputError(TOO_MANY);
+      const contents: Contents = {};
+      for (const [path] of sizes)
+        contents[relative(this.files.root, path)] = await this.files.confined.read(path);
+      return contents;
     });
   }
 
@@ -81,13 +143,19 @@ export class ProjectStore {
     });
   }
 
-  /** `project` is undefined while the config is faulty. */
-  tellWorkspace(project: Project | undefined): Promise<void> {
+  /** `project` is undefined while the config is faulty. `used` are the files that were read for it. */
+  tellWorkspace(project: Project | undefined, used: string[], flaggedTarget?: string): Promise<void> {
     return this.inTurn(async () => {
+      const sizes = [...(await this.listed())].filter(([path]) => path !== join(this.files.root, LOCK));
+      const sources = sizes.filter(([path]) => isProgram(path) || path.endsWith(".css"));
+      for (const [path] of sources.slice(0, MOST_IDLE)) this.known.add(path);
       const opened = await Promise.allSettled([...this.known].map((path) => this.files.open(path)));
       const workspace: Workspace = {
         name: this.name,
         root: this.files.root,
+        config: this.config,
+        flaggedTarget,
+        listing: sizes.map(([path, size]) => ({ path, size, isUsed: used.includes(path) })),
         entry: project && (await this.files.confined.realPath(project.entry)),
         target: project && targetOf(project),
         files: opened.flatMap((outcome) => (outcome.status === "fulfilled" ? [outcome.value] : [])),
@@ -98,11 +166,36 @@ export class ProjectStore {
     });
   }
 
+  private refuseToLose(path: string): void {
+    if (path === this.config) throw new InputError(`A project needs its ${CONFIG_NAME}.`);
+    this.files.refuseForeign(path);
+  }
+
+  /** A lone file's folder may be anything, so there only what has been read counts. */
+  private async listed(): Promise<Map<string, number>> {
+    if (this.config) {
+      this.sizes ??= await this.files.list();
+      return this.sizes;
+    }
+    const sizes = new Map<string, number>();
+    for (const path of this.known) {
+      const found = await this.files.confined.stat(path).catch(() => undefined);
+      if (found) sizes.set(path, found.size);
+    }
+    return sizes;
+  }
+
   private tellHistory(versions: Version[]): void {
-    this.listener.onHistory(versions.map(({ time, size }) => ({ time, size })));
+    this.listener.onHistory(versions.map(({ time, size, note }) => ({ time, size, note })));
   }
 }
 
-function targetOf({ target: { name, unit, budget, globals }, options }: Project): Workspace["target"] {
-  return { name, unit, budget: options.budget ?? budget, globals, hasShim: options.shim !== undefined };
+function targetOf({ target, options }: Project): Workspace["target"] {
+  const { globals, budget } = target;
+  return {
+    ...contestOf(target),
+    budget: options.budget ?? budget,
+    globals,
+    hasShim: options.shim !== undefined,
+  };
 }

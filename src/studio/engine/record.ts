@@ -14,10 +14,10 @@ export async function savedTexts(
 }
 
 export async function offerToLock(revision: Revision): Promise<void> {
-  const { best, size, search, inputs, isSearched } = revision;
+  const { best, size, search, inputs, hasOwnDecisions } = revision;
   const { lock } = await revision.identify();
-  // Decisions that were only replayed are in the lock already, and more of them than still fit.
-  if (!best || !lock || inputs.project.options.frozen || !isSearched || search.locked === size) return;
+  // Decisions that were only replayed from the lock are in it already, and more of them than still fit.
+  if (!best || !lock || inputs.project.options.frozen || !hasOwnDecisions || search.locked === size) return;
   // The revision has replayed that record, so one that it has not reached no longer gives its size.
   const locked = (await lock.load()).size ?? size;
   await lock.save(best.solution, size, locked === revision.lockedSize && locked < size);

@@ -9,10 +9,11 @@ const PATIENCE = 3;
 export async function searchOn(
   revision: Revision,
   workers: Workers,
-  report: { onResult(result: Optimised): Promise<void>; onTick(): void },
+  report: { onResult(result: Optimised): Promise<void>; onTick(): void; onRound(): Promise<void> },
 ): Promise<void> {
   const { rounds, search } = revision;
   const job = revision.job(workers);
+  const { effort = "normal" } = revision.inputs.project.options;
   const began = performance.now() - (search.points.at(-1)?.seconds ?? 0) * 1000;
   const mark = (): void => {
     const { points } = search;
@@ -30,7 +31,7 @@ export async function searchOn(
     const result = await job.optimise(
       {
         starts: [revision.best.solution],
-        effort: rounds.done === 0 ? "quick" : "normal",
+        effort: rounds.done === 0 ? "quick" : effort,
         seconds: undefined,
         seed: job.settings.seed + rounds.done,
       },
@@ -51,5 +52,6 @@ export async function searchOn(
     mark();
     rounds.fruitless = revision.size < before || rounds.done === 0 ? 0 : rounds.fruitless + 1;
     rounds.done++;
+    await report.onRound();
   }
 }

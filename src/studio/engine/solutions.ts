@@ -14,14 +14,16 @@ export class Solutions {
   async startsFor(revision: Revision): Promise<Solution[]> {
     const { settings, program, lock } = await revision.identify();
     const exact = this.found.get(program);
-    revision.isSearched = exact !== undefined;
+    revision.isSearched = revision.hasOwnDecisions = exact !== undefined;
     if (exact) return [exact];
     const locked = await lock?.load();
     revision.search.notice = locked?.starts.length === 0 ? locked.notice : undefined;
     revision.lockedSize = locked?.size;
     this.seenInLock ??= JSON.stringify(locked?.starts);
+    revision.isSearched = locked?.size !== undefined;
     if (locked?.size !== undefined) return locked.starts;
     const near = this.found.get(settings);
+    revision.hasOwnDecisions = near !== undefined;
     if (near) return [near];
     return locked?.starts.length ? locked.starts : this.latest ? [this.latest] : [];
   }
@@ -41,7 +43,7 @@ export class Solutions {
 
   async remember(revision: Revision, solution: Solution): Promise<void> {
     const { settings, program } = await revision.identify();
-    revision.isSearched = true;
+    revision.isSearched = revision.hasOwnDecisions = true;
     this.latest = solution;
     for (const key of [program, settings]) {
       this.found.delete(key);

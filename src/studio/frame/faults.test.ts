@@ -27,5 +27,5 @@ test("the endless loop is blamed, and not one inside it, though the system stall
     }
   }
   expect(demo).toThrow("stopped");
-  expect(faults).toMatchObject([{ place: { loop: OUTER }, isEndless: true }]);
+  expect(faults).toMatchObject([{ places: [{ loop: OUTER }], isEndless: true }]);
 });

@@ -11,13 +11,13 @@ const WATCH = 250;
 /** Fewer turns than these may be honest work on a slow or busy machine, and get more time. */
 const FEW_TURNS = 30_000_000;
 
-const PLACE = new RegExp(`${SOURCE_NAME.replace(".", "\\.")}:(\\d+):(\\d+)`);
+const PLACE = new RegExp(`${SOURCE_NAME.replace(".", "\\.")}:(\\d+):(\\d+)`, "g");
 
 export function reportErrors(report: (fault: Fault) => void): void {
   const tell = (thrown: unknown, fallback = ""): void => {
-    const [, line, column] = PLACE.exec(`${Object(thrown).stack} ${fallback}`) ?? [];
-    const place = line ? { line: Number(line), column: Number(column) } : undefined;
-    report({ message: String(thrown), place, isEndless: false });
+    const found = [...`${Object(thrown).stack} ${fallback}`.matchAll(PLACE)];
+    const places = found.map(([, line, column]) => ({ line: Number(line), column: Number(column) }));
+    report({ message: String(thrown), places, isEndless: false });
   };
   listen("error", (event) => {
     if (!(event instanceof ErrorEvent)) return;
@@ -58,7 +58,7 @@ export function guardLoops(patience: number, report: (fault: Fault) => void): vo
     const [[culprit]] = [...watched].sort(([, first], [, second]) => first - second);
     isEnded = true;
     const message = `This loop was still running after ${Math.floor(busy / 1000)} s, so the demo was stopped.`;
-    report({ message, place: { loop: culprit }, isEndless: true });
+    report({ message, places: [{ loop: culprit }], isEndless: true });
     guard(loop);
   }
   Object.defineProperty(window, LOOP_GUARD, { value: guard });

@@ -1,6 +1,6 @@
 import { runTask } from "../../verify/harness/clock.ts";
 import { listen } from "../../verify/harness/patch.ts";
-import type { Input } from "./protocol.ts";
+import { type Input, shortcutOf } from "./protocol.ts";
 
 const TYPES: Record<Input["kind"], string> = {
   KeyboardEvent: "keydown keypress keyup",
@@ -23,7 +23,9 @@ export function reportInput(letsThrough: boolean, report: (input: Input) => void
         if (!event.isTrusted) return;
         // No demo gets Tab, so that none can trap the keyboard.
         const isTab = event instanceof KeyboardEvent && event.key === "Tab";
-        if (isTab || !letsThrough) event.stopImmediatePropagation();
+        const isShortcut = event instanceof KeyboardEvent && shortcutOf(event) !== undefined;
+        if (isShortcut) event.preventDefault();
+        if (isTab || isShortcut || !letsThrough) event.stopImmediatePropagation();
         if (isTab) return;
         const fields = FIELDS.filter((field) => field in event);
         report({

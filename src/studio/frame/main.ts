@@ -8,13 +8,14 @@ import { watchMedia } from "../../verify/harness/media.ts";
 import { watchPage } from "../../verify/harness/page-facts.ts";
 import { keepListeners, listen } from "../../verify/harness/patch.ts";
 import { installTracking, settle, trackImage } from "../../verify/harness/pending.ts";
-import { installPictures, lacking, refresh } from "../../verify/harness/pictures.ts";
+import { installPictures, lacking } from "../../verify/harness/pictures.ts";
 import { realNow } from "../../verify/harness/real-time.ts";
 import { finishWebgpu, installWebgpu } from "../../verify/harness/webgpu.ts";
 import { portChannel } from "../port-channel.ts";
 import { drawing, finishShading, installDrawing } from "./drawing.ts";
 import { guardLoops, reportErrors } from "./faults.ts";
 import { giveInput, reportInput } from "./input.ts";
+import { picture, samples } from "./pictures.ts";
 import type { Fault, FrameCalls, FrameEvents, Setup } from "./protocol.ts";
 import { hostSite } from "./site.ts";
 import { installSpeakers, readScope, sound, tuneSpeakers } from "./speakers.ts";
@@ -22,7 +23,7 @@ import { follow, installTwins, tuneTwins } from "./twins.ts";
 
 const press = (button: Element | null): unknown => button?.dispatchEvent(new MouseEvent("click"));
 
-const unplaced = (message: string): Fault => ({ message, place: undefined, isEndless: false });
+const unplaced = (message: string): Fault => ({ message, places: [], isEndless: false });
 
 async function load({ site, heardFrom, takesInput, patience }: Setup, app: FrameEvents): Promise<void> {
   sound.heardFrom = heardFrom / FRAMES_PER_SECOND;
@@ -59,17 +60,6 @@ async function load({ site, heardFrom, takesInput, patience }: Setup, app: Frame
   await finishWebgpu();
 }
 
-async function picture(): Promise<Uint8Array> {
-  const area = ({ width, height }: HTMLCanvasElement): number => width * height;
-  const [canvas] = [...document.querySelectorAll("canvas")].sort(
-    (first, second) => area(second) - area(first),
-  );
-  if (canvas) refresh(canvas);
-  const blob = canvas && (await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve)));
-  if (!blob) throw new Error("The demo has no canvas to take a picture of.");
-  return new Uint8Array(await blob.arrayBuffer());
-}
-
 function serve(port: MessagePort): void {
   const tune = (): void => {
     tuneTwins();
@@ -96,6 +86,7 @@ function serve(port: MessagePort): void {
       tune();
     },
     picture,
+    samples,
   };
   const app: FrameEvents = createBirpc<FrameEvents, FrameCalls>(calls, {
     ...portChannel(port),

@@ -1,4 +1,5 @@
 // What the app and a demo's frame say to each other. The demo shares the frame, so the app trusts none of it.
+import type { Size } from "../../platform/film.ts";
 import type { Site } from "../../platform/site.ts";
 import type { CodePlace } from "../backend.ts";
 
@@ -10,6 +11,14 @@ export interface Input {
   kind: "KeyboardEvent" | "MouseEvent" | "PointerEvent" | "WheelEvent";
   type: string;
   init: Record<string, unknown>;
+}
+
+/** With Ctrl or Cmd, these are the studio's, wherever the focus is. */
+export const SHORTCUT_KEYS = ["s", "enter", "p", "."] as const;
+
+export function shortcutOf(event: Input["init"] | KeyboardEvent): (typeof SHORTCUT_KEYS)[number] | undefined {
+  const isPlain = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
+  return isPlain ? SHORTCUT_KEYS.find((key) => key === String(event.key).toLowerCase()) : undefined;
 }
 
 export interface Setup {
@@ -38,7 +47,8 @@ export interface Played {
 
 export interface Fault {
   message: string;
-  place: CodePlace | undefined;
+  /** The innermost first. */
+  places: CodePlace[];
   isEndless: boolean;
 }
 
@@ -49,6 +59,8 @@ export interface FrameCalls {
   setSound(sound: { isRunning: boolean; isMuted: boolean; heardFrom: number }): void;
   /** The largest canvas, as a PNG. */
   picture(): Promise<Uint8Array>;
+  /** The same as RGBA at this size, on white. */
+  samples(size: Size): Uint8Array;
 }
 
 export interface FrameEvents {

@@ -3,7 +3,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { lookup } from "mrmime";
-import { join } from "pathe";
+import { join, normalize } from "pathe";
 import { type WebSocket, WebSocketServer } from "ws";
 import { InputError } from "../../text/input-error.ts";
 
@@ -26,7 +26,9 @@ const MOST_MESSAGE_BYTES = 32 * 2 ** 20;
 
 /** Serves the app's own files, and hands over its sockets. No file of the project has an address. */
 export async function serve({ assets, port, onSocket }: ServerOptions): Promise<StudioServer> {
-  const files = new Map((await readdir(assets)).map((name) => [`/${name}`, name]));
+  const files = new Map(
+    (await readdir(assets, { recursive: true })).map((name) => [`/${normalize(name)}`, name]),
+  );
   files.set("/", "index.html");
   let hosts: string[] = [];
   // Any other name is a page elsewhere whose name has been pointed at this machine.

@@ -10,6 +10,7 @@ import { Watcher } from "../../runtimes/node/watcher.ts";
 import type { AwaitedFiles } from "../../source/reader.ts";
 import { InputError } from "../../text/input-error.ts";
 import { Engine, type EngineOptions, type StudioFlags } from "../engine/engine.ts";
+import { isForeign } from "../file-kinds.ts";
 import { asText, serveOver } from "../remote.ts";
 import { type StudioServer, serve } from "./server.ts";
 
@@ -30,7 +31,9 @@ export async function startStudio(
 ): Promise<StudioServer> {
   const path = await platform.files.realPath(await entryPath(given, platform.files));
   const entry = basename(path) === CONFIG_NAME ? dirname(path) : path;
-  const imported = await firstInputs({ entry, ...flags }, platform);
+  const imported = (await isEmptyFolder(entry, platform))
+    ? []
+    : await firstInputs({ entry, ...flags }, platform);
   // One core stays free for edits, and a thread that an edit ends is not replaced until the next search.
   const searchWorkers = new Pool(Math.max(1, Math.min(MOST_SEARCH_THREADS, availableParallelism() - 1)), 0);
   const options: EngineOptions = {
@@ -53,6 +56,11 @@ export async function startStudio(
       void searchWorkers.close();
     },
   };
+}
+
+async function isEmptyFolder(path: string, { files }: Platform): Promise<boolean> {
+  if ((await files.stat(path))?.kind !== "folder") return false;
+  return (await files.list(path)).every(({ name }) => isForeign(`${name}/`));
 }
 
 /** What the project reads as it stands. A fault inside a file is left for the studio to show. */

@@ -16,6 +16,7 @@ import { parser } from "lezer-glsl";
 import { extname } from "pathe";
 import { BUILTIN_FUNCTIONS, builtinVariables } from "../../../embedded/glsl/front/builtins.ts";
 import { SERVED_INPUTS } from "../../../embedded/glsl/hosts.ts";
+import { isScript, isShader } from "../../file-kinds.ts";
 
 const GLSL_WORDS = `void bool int uint float vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D struct const
 uniform attribute varying in out inout precision highp mediump lowp return if else for while break continue discard`;
@@ -57,8 +58,6 @@ const wrap = parseMixed(({ name, node, from, to }, input) => {
   return isShader ? { parser: glslLanguage.parser, overlay: [{ from: from + 1, to: to - 1 }] } : null;
 });
 
-export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/i.test(path);
-
 export function languageOf(path: string): Extension {
   const extension = extname(path).toLowerCase();
   if (isScript(path)) {
@@ -67,7 +66,7 @@ export function languageOf(path: string): Extension {
       glslCompletion,
     ];
   }
-  if ([".glsl", ".frag", ".vert"].includes(extension)) return [glslLanguage, glslCompletion];
+  if (isShader(path)) return [glslLanguage, glslCompletion];
   return extension === ".json" ? jsonLanguage : extension.startsWith(".htm") ? htmlLanguage : [];
 }
 

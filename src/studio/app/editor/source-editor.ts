@@ -9,7 +9,14 @@ import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, forceLinting, linter, lintKeymap } from "@codemirror/lint";
 import { diff, getChunks, unifiedMergeView } from "@codemirror/merge";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, StateEffect, type Text } from "@codemirror/state";
+import {
+  Compartment,
+  EditorState,
+  type Extension,
+  StateEffect,
+  type Text,
+  type TransactionSpec,
+} from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -21,10 +28,12 @@ import {
 } from "@codemirror/view";
 import { computed, effect, signal } from "@preact/signals";
 import type { Position } from "../../../text/input-error.ts";
+import { isScript } from "../../file-kinds.ts";
 import type { Studio } from "../studio.ts";
 import { assistance, typeWarnings } from "./assistance.ts";
+import { configCompletion } from "./config-completion.ts";
 import { dragNumbers } from "./drag-numbers.ts";
-import { highlighting, isScript, languageOf } from "./languages.ts";
+import { highlighting, languageOf } from "./languages.ts";
 import { costGutter, marks, showHeat, showLineCosts, showLinks } from "./marks.ts";
 
 /** The pause in typing after which types are checked. The size comes first. */
@@ -66,9 +75,14 @@ const COMMON: Extension = [
 ];
 
 /** Makes the editor and keeps it in step with the studio. Each file keeps its own undo history and place. */
-export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => void {
+export function mountSourceEditor(
+  studio: Studio,
+  parent: HTMLElement,
+  onPastedOver: (path: string, old: string) => void,
+): () => void {
   const view = new EditorView({ parent });
-  const parked = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
+  const parked = new Map<string, { state: EditorState; scroll?: StateEffect<unknown> }>();
+  const completeConfig = configCompletion(() => studio.workspace.peek()?.target?.tricks ?? []);
   const shown = signal({ path: "", text: "" });
   const shownPath = computed(() => shown.value.path);
   const warnings = signal<{ doc?: Text; found: Diagnostic[] }>({ found: [] });
@@ -80,12 +94,16 @@ export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => vo
     studio.selection.value = { path, start: from, end: to, line: line.number, column: head - line.from + 1 };
   }
 
-  function onUpdate({ docChanged, selectionSet, state }: ViewUpdate): void {
+  function onUpdate({ docChanged, selectionSet, state, startState, transactions }: ViewUpdate): void {
     if (docChanged) {
       shown.value = { path: shown.peek().path, text: state.doc.toString() };
       if (!state.readOnly) studio.files.edit(shown.peek().path, shown.peek().text);
     }
     if (docChanged || selectionSet) tellSelection();
+    if (!transactions.some((transaction) => transaction.isUserEvent("input.paste"))) return;
+    const { from, to } = startState.selection.main;
+    const rest = startState.sliceDoc(0, from) + startState.sliceDoc(to);
+    if (!rest.trim()) onPastedOver(shown.peek().path, startState.doc.toString());
   }
 
   function diagnose(path: string, { doc }: EditorState): Diagnostic[] {
@@ -95,6 +113,9 @@ export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => vo
         : [],
     );
     const isCurrent = warnings.peek().doc === doc && !studio.problem.peek();
+    const stray = studio.isFresh.peek() ? studio.build.peek()?.stray : undefined;
+    if (stray?.position?.file === path)
+      faults.push({ ...rangeOf(doc, stray.position), message: stray.message, severity: "warning" });
     return [...faults, ...(isCurrent ? warnings.peek().found : [])];
   }
 
@@ -103,6 +124,9 @@ export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => vo
       COMMON,
       languageOf(path),
       isScript(path) && !isReadOnly ? assistance(studio, path) : [],
+      path === studio.workspace.peek()?.config
+        ? EditorState.languageData.of(() => [{ autocomplete: completeConfig }])
+        : [],
       linter(({ state }) => diagnose(path, state), {
         needsRefresh: ({ transactions }) =>
           transactions.some(({ effects }) => effects.some((one) => one.is(newFaults))),
@@ -114,25 +138,31 @@ export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => vo
     return EditorState.create({ doc, extensions });
   }
 
+  let earlierFiles = studio.files.all.peek();
+  /** A file that changes before it has been shown gets its editor's state first, so that the change can be undone. */
+  function parkFiles(): void {
+    const files = studio.files.all.value;
+    for (const [path, { text }] of files) {
+      const old = earlierFiles.get(path)?.text ?? text;
+      if (old === text || path === shown.peek().path) continue;
+      const state = parked.get(path)?.state ?? stateFor(path, old, false);
+      parked.set(path, { state: state.update(changeTo(state.doc.toString(), text)).state });
+    }
+    earlierFiles = files;
+  }
+
   function showFile(): void {
     const { path, text, isReadOnly } = studio.active.value ?? { path: "", text: "", isReadOnly: true };
     if (path !== shown.peek().path || isReadOnly !== view.state.readOnly) {
       parked.set(shown.peek().path, { state: view.state, scroll: view.scrollSnapshot() });
       const earlier = parked.get(path)?.state.readOnly === isReadOnly ? parked.get(path) : undefined;
       view.setState(earlier?.state ?? stateFor(path, text, isReadOnly));
-      if (earlier) view.dispatch({ effects: earlier.scroll });
+      if (earlier?.scroll) view.dispatch({ effects: earlier.scroll });
       else view.scrollDOM.scrollTop = 0;
       shown.value = { path, text: view.state.doc.toString() };
       tellSelection();
     }
-    if (text === shown.peek().text) return;
-    // Only what differs, so that the cursor stays where it was.
-    const changes = diff(shown.peek().text, text, { timeout: 100 }).map(({ fromA, toA, fromB, toB }) => ({
-      from: fromA,
-      to: toA,
-      insert: text.slice(fromB, toB),
-    }));
-    view.dispatch({ changes, annotations: isolateHistory.of("full") });
+    if (text !== shown.peek().text) view.dispatch(changeTo(shown.peek().text, text));
   }
 
   const heatFile = computed(() => {
@@ -148,8 +178,9 @@ export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => vo
     view.dispatch({ effects: [showHeat(tokens, unit), showLineCosts(view, tokens)] });
   }
 
+  const strayText = computed(() => studio.isFresh.value && JSON.stringify(studio.build.value?.stray));
   function showFaults(): void {
-    void [studio.problem.value, studio.fault.value, warnings.value, shownPath.value];
+    void [studio.problem.value, studio.fault.value, warnings.value, shownPath.value, strayText.value];
     view.dispatch({ effects: newFaults.of(null) });
     forceLinting(view);
   }
@@ -195,13 +226,23 @@ export function mountSourceEditor(studio: Studio, parent: HTMLElement): () => vo
     });
   }
 
-  const stops = [showFile, showCosts, showFaults, checkTypes, compare, reveal].map((follow) =>
+  const stops = [parkFiles, showFile, showCosts, showFaults, checkTypes, compare, reveal].map((follow) =>
     effect(follow),
   );
   return () => {
     for (const stop of stops) stop();
     view.destroy();
   };
+}
+
+/** Only what differs, so that the cursor stays where it was. It is a step of its own to undo. */
+function changeTo(old: string, text: string): TransactionSpec {
+  const changes = diff(old, text, { timeout: 100 }).map(({ fromA, toA, fromB, toB }) => ({
+    from: fromA,
+    to: toA,
+    insert: text.slice(fromB, toB),
+  }));
+  return { changes, annotations: isolateHistory.of("full") };
 }
 
 function rangeOf(doc: Text, { line, column }: Position): { from: number; to: number } {

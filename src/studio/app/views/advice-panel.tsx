@@ -1,5 +1,3 @@
-import { applyEdits, modify, parse } from "jsonc-parser";
-import { join } from "pathe";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Advice } from "../../../report/heat-types.ts";
@@ -11,21 +9,11 @@ import { Empty, type WithStudio } from "./parts.tsx";
 const KINDS: Record<Advice["kind"], string> = {
   repeat: "Near repeat",
   about: "Tolerance",
+  round: "Rounding",
   fragile: "Fragile trick",
-  obstacle: "Blocks the optimiser (an estimate)",
 };
 
 type Edit = [path: string, text: string];
-
-function allowing(studio: Studio, allow: string): Edit[] {
-  const path = join(studio.workspace.value?.root ?? "", "bytekiln.json");
-  const text = studio.files.all.value.get(path)?.text;
-  if (text === undefined) return [];
-  const allowed = parse(text)?.allow;
-  const names = [...(Array.isArray(allowed) ? allowed : []), ...allow.split(",")];
-  const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  return [[path, applyEdits(text, modify(text, ["allow"], names, { formattingOptions }))]];
-}
 
 /** The edits that follow this advice, in the files whose text is still the one that it was given on. */
 function replacing(studio: Studio, advice: Advice[]): Edit[] {
@@ -38,11 +26,23 @@ function replacing(studio: Studio, advice: Advice[]): Edit[] {
   });
 }
 
-function Apply({ studio, edits, label }: WithStudio & { edits: Edit[]; label: string }): JSX.Element | null {
-  if (edits.length === 0) return null;
-  const apply = (): void => {
-    for (const edit of edits) studio.files.edit(...edit);
-  };
+function Apply({
+  studio,
+  advice,
+  label,
+}: WithStudio & { advice: Advice[]; label: string }): JSX.Element | null {
+  const [{ allow, places }] = advice;
+  const edits = replacing(studio, advice);
+  if (!allow && edits.length === 0) return null;
+  function apply(): void {
+    // First, so that the cursor moves with the edit, and the keyboard can undo it.
+    if (!allow) studio.reveal(places[0]);
+    const notice = studio.change(allow ? `${allow} is allowed.` : "The advice is applied.", () => {
+      if (allow) studio.settings.edit({ allow: [...studio.settings.allowed.peek(), ...allow.split(",")] });
+      for (const edit of edits) studio.files.edit(...edit);
+    });
+    studio.notices.show(notice);
+  }
   return (
     <button type="button" class="outlined" onClick={apply}>
       {label}
@@ -72,16 +72,11 @@ export function AdvicePanel({ studio }: WithStudio): JSX.Element {
             : "Building with one change after another…"}
         </p>
         {tolerances.length > 1 && (
-          <Apply
-            studio={studio}
-            edits={replacing(studio, tolerances)}
-            label={`Apply ${tolerances.length} tolerances`}
-          />
+          <Apply studio={studio} advice={tolerances} label={`Apply ${tolerances.length} tolerances`} />
         )}
       </div>
       <ul class="scroll advice">
         {items.map((advice) => {
-          const edits = advice.allow ? allowing(studio, advice.allow) : replacing(studio, [advice]);
           return (
             <li key={`${advice.message} ${advice.places[0]?.start}`}>
               <span class="change better">{formatChange(-advice.saves)}</span>
@@ -101,7 +96,7 @@ export function AdvicePanel({ studio }: WithStudio): JSX.Element {
                   ))}
                 </p>
               </div>
-              <Apply studio={studio} edits={edits} label="Apply" />
+              <Apply studio={studio} advice={[advice]} label="Apply" />
             </li>
           );
         })}

@@ -1,23 +1,28 @@
 import { signal, useSignal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { AdvicePanel } from "./advice-panel.tsx";
+import { BlockersPanel } from "./blockers-panel.tsx";
 import { CostsPanel } from "./costs-panel.tsx";
 import { EditorPane } from "./editor-pane.tsx";
-import { type Extras, Header } from "./header.tsx";
+import { FitPanel } from "./fit-panel.tsx";
+import { Header } from "./header.tsx";
 import { HistoryPanel } from "./history-panel.tsx";
 import { MinifiedPanel } from "./minified-panel.tsx";
-import { IconButton, Tabs, type WithStudio } from "./parts.tsx";
+import { IconButton, Tabs, type WithAll, type WithStudio } from "./parts.tsx";
 import { SearchPanel } from "./search-panel.tsx";
 import { SoundPanel } from "./sound-panel.tsx";
 import { StagePane } from "./stage-pane.tsx";
+import { DropZone, Start } from "./start.tsx";
 
 const PANELS = {
   Minified: MinifiedPanel,
   Costs: CostsPanel,
   Search: SearchPanel,
   Advice: AdvicePanel,
+  Blockers: BlockersPanel,
+  Fit: FitPanel,
   History: HistoryPanel,
   Sound: SoundPanel,
 };
@@ -33,7 +38,8 @@ wideQuery.addEventListener("change", ({ matches }) => {
   isWide.value = matches;
 });
 
-export function App({ studio, extras }: WithStudio & { extras: Extras }): JSX.Element {
+export function App(props: WithAll): JSX.Element {
+  const { studio } = props;
   const chosenShare = useSignal<number | undefined>(undefined);
   const share = chosenShare.value ?? (isWide.value ? 42 : 56);
   const setShare = (wanted: number): void => {
@@ -41,9 +47,9 @@ export function App({ studio, extras }: WithStudio & { extras: Extras }): JSX.El
   };
   return (
     <div class="studio">
-      <Header studio={studio} extras={extras} />
+      <Header {...props} />
       <main class={isWide.value ? "wide" : ""} style={{ "--share": `${share}%` }}>
-        <EditorPane studio={studio} />
+        <EditorPane {...props} />
         <hr
           class="divider"
           tabIndex={0}
@@ -62,29 +68,50 @@ export function App({ studio, extras }: WithStudio & { extras: Extras }): JSX.El
         {isWide.value ? (
           <>
             <Panels studio={studio} area="text" names={["Minified"]} />
-            <Panels studio={studio} area="costs" names={["Costs"]} />
-            <Panels studio={studio} area="more" names={["Search", "Advice", "History", "Sound"]} />
+            <Panels studio={studio} area="costs" names={["Costs", "Blockers"]} />
+            <Panels studio={studio} area="more" names={["Search", "Advice", "Fit", "History", "Sound"]} />
           </>
         ) : (
           <Panels studio={studio} area="more" names={Object.keys(PANELS) as PanelName[]} />
         )}
       </main>
       <Notice studio={studio} />
+      <Start {...props} />
+      <DropZone {...props} />
     </div>
   );
 }
 
 function Panels({ studio, area, names }: WithStudio & { area: string; names: PanelName[] }): JSX.Element {
   const chosen = useSignal(names[0]);
+  const wanted = studio.wantedPanel.value;
+  const pane = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const name = names.find((own) => own === wanted?.name);
+    if (!name) return;
+    chosen.value = name;
+    pane.current?.scrollIntoView({ block: "nearest" });
+  }, [wanted]);
+  const blockers = studio.build.value?.obstacles.length;
   const Panel = PANELS[chosen.value];
   return (
-    <section class="pane" style={{ gridArea: area }}>
+    <section ref={pane} class="pane" style={{ gridArea: area }}>
       <div class="bar">
         <Tabs
           label="Details"
           class="tabs"
           names={names}
           chosen={chosen.value}
+          show={(name) =>
+            name === "Blockers" && blockers ? (
+              <>
+                {name}
+                <small class="count">{blockers}</small>
+              </>
+            ) : (
+              name
+            )
+          }
           onChoose={(name) => {
             chosen.value = name;
           }}
@@ -98,9 +125,9 @@ function Panels({ studio, area, names }: WithStudio & { area: string; names: Pan
 }
 
 function Notice({ studio }: WithStudio): JSX.Element {
-  const notice = studio.notice.value;
+  const notice = studio.notices.current.value;
   const dismiss = (): void => {
-    studio.notice.value = undefined;
+    studio.notices.current.value = undefined;
   };
   useEffect(() => {
     const timer = notice?.kind === "done" ? setTimeout(dismiss, NOTICE_MILLISECONDS) : undefined;
@@ -114,6 +141,18 @@ function Notice({ studio }: WithStudio): JSX.Element {
       {notice && (
         <p class={`notice ${notice.kind}`} data-test="notice">
           <span>{notice.text}</span>
+          {notice.action && (
+            <button
+              type="button"
+              class="outlined"
+              onClick={() => {
+                dismiss();
+                notice.action?.run();
+              }}
+            >
+              {notice.action.label}
+            </button>
+          )}
           <IconButton icon={X} label="Dismiss" onClick={dismiss} />
         </p>
       )}

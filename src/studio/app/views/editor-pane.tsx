@@ -3,20 +3,25 @@ import { resolve } from "pathe";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { costOf, HEAT_STEPS } from "../../../report/heat-queries.ts";
-import { offsetIn } from "../../../text/text-file.ts";
 import { mountSourceEditor } from "../editor/source-editor.ts";
 import { isEdited } from "../files.ts";
 import { formatCost } from "../format.ts";
 import { PATIENCE } from "../player.ts";
 import { ALT, MOD } from "../shortcuts.ts";
-import { Menu, Tabs, type WithStudio } from "./parts.tsx";
+import { FilesMenu } from "./files-menu.tsx";
+import { Menu, PlaceLink, Tabs, type WithAll, type WithStudio } from "./parts.tsx";
 
-export function EditorPane({ studio }: WithStudio): JSX.Element {
+export function EditorPane(props: WithAll): JSX.Element {
+  const { studio, arrivals } = props;
   const holder = useRef<HTMLDivElement>(null);
-  useEffect(() => mountSourceEditor(studio, holder.current as HTMLElement), [studio]);
+  useEffect(
+    () =>
+      mountSourceEditor(studio, holder.current as HTMLElement, (path, old) => arrivals.pastedOver(path, old)),
+    [studio],
+  );
   return (
     <section class="pane editor" aria-label="Source">
-      <FileBar studio={studio} />
+      <FileBar {...props} />
       <Conflict studio={studio} />
       <div class={`text ${studio.showsHeat.value ? "" : "cool"}`} ref={holder} />
       <Trouble studio={studio} />
@@ -25,11 +30,13 @@ export function EditorPane({ studio }: WithStudio): JSX.Element {
   );
 }
 
-function FileBar({ studio }: WithStudio): JSX.Element {
+function FileBar(props: WithAll): JSX.Element {
+  const { studio } = props;
   const files = studio.files.all.value;
   const active = studio.active.value;
   const { entry, root = "/" } = studio.workspace.value ?? {};
-  const rank = (path: string): number => (path === entry ? 0 : path.endsWith(".json") ? 2 : 1);
+  const rank = (path: string): number =>
+    path === entry ? 0 : !studio.isUsed(path) ? 3 : path.endsWith(".json") ? 2 : 1;
   const paths = [...files.keys()].sort(
     (first, second) => rank(first) - rank(second) || first.localeCompare(second),
   );
@@ -45,7 +52,13 @@ function FileBar({ studio }: WithStudio): JSX.Element {
     const state = !file ? "read-only" : file.theirs ? "in conflict" : isEdited(file) ? "unsaved" : undefined;
     return (
       <>
-        {studio.nameOf(path)}
+        {studio.isUsed(path) ? (
+          studio.nameOf(path)
+        ) : (
+          <span class="unused" title="Nothing imports it">
+            {studio.nameOf(path)}
+          </span>
+        )}
         {state && <i role="img" class="state" data-state={state} aria-label={state} title={state} />}
       </>
     );
@@ -56,7 +69,10 @@ function FileBar({ studio }: WithStudio): JSX.Element {
     const path = resolve(root, String(new FormData(form).get("name")).trim());
     form.reset();
     form.parentElement?.hidePopover();
-    void studio.attempt(() => studio.files.create(path).then(() => studio.choose(path)));
+    void studio.notices.attempt(async () => {
+      await studio.files.create(path);
+      studio.reveal({ path, start: 0, end: 0 });
+    });
   }
 
   return (
@@ -85,6 +101,7 @@ function FileBar({ studio }: WithStudio): JSX.Element {
           </button>
         </form>
       </Menu>
+      <FilesMenu {...props} />
       <button
         type="button"
         class="outlined"
@@ -92,7 +109,7 @@ function FileBar({ studio }: WithStudio): JSX.Element {
         title={`Save all files (${MOD}+S)`}
         onClick={() => studio.save()}
       >
-        {hasEdits ? "Save" : "Saved"}
+        {hasEdits ? "Save" : studio.isSaving.value ? "Saving" : "Saved"}
       </button>
     </div>
   );
@@ -106,8 +123,14 @@ function Conflict({ studio }: WithStudio): JSX.Element | null {
     <div class="banner warning" role="alert" data-test="conflict">
       <GitCompareArrows size={16} />
       <p>
-        <b>{studio.nameOf(path)}</b> was {theirs.version ? "changed" : "removed"} on disk while you had edits
-        here.
+        <b>{studio.nameOf(path)}</b> was {theirs.version ? "changed" : "removed"}{" "}
+        {studio.abilities.value?.verify ? "on disk" : "in another tab"}, and that clashes with your edits
+        here. History keeps the version that you don't choose.
+        {compares.value && (
+          <span class="sides">
+            <i class="theirs">− Theirs</i> <i class="mine">+ Mine</i>
+          </span>
+        )}
       </p>
       <button
         type="button"
@@ -119,13 +142,17 @@ function Conflict({ studio }: WithStudio): JSX.Element | null {
       >
         Compare
       </button>
-      <button type="button" class="outlined" onClick={() => studio.files.takeTheirs(path)}>
+      <button
+        type="button"
+        class="outlined"
+        onClick={() => studio.notices.attempt(() => studio.files.takeTheirs(path))}
+      >
         Take theirs
       </button>
       <button
         type="button"
         class="outlined"
-        onClick={() => studio.attempt(() => studio.files.keepMine(path))}
+        onClick={() => studio.notices.attempt(() => studio.files.keepMine(path))}
       >
         Save mine
       </button>
@@ -133,37 +160,41 @@ function Conflict({ studio }: WithStudio): JSX.Element | null {
   );
 }
 
-/** What keeps the source from building, or else what went wrong as it ran. */
+/** What keeps the source from building, or else a global that its contest lacks, or else what went wrong as it ran. */
 function Trouble({ studio }: WithStudio): JSX.Element | null {
   const { player } = studio;
   const fault = studio.problem.value ? undefined : studio.fault.value;
-  const { message, position } = studio.problem.value ?? fault ?? {};
+  const stray = studio.isFresh.value && !fault?.isEndless ? studio.build.value?.stray : undefined;
+  // Another error has to be mended first, and may not be the stray's doing.
+  const explains =
+    stray &&
+    (!fault || fault.position?.line === stray.position?.line || /^ReferenceError/.test(fault.message));
+  const { message, position } = studio.problem.value ?? (explains ? stray : fault) ?? {};
+  const contest = explains && !studio.workspace.value?.flaggedTarget ? stray.contest : undefined;
   if (message === undefined) return null;
-  function goThere(): void {
-    if (!position) return;
-    studio.choose(position.file);
-    const start = offsetIn(
-      { path: "", text: studio.active.peek()?.text ?? "" },
-      position.line,
-      position.column,
-    );
-    studio.reveal({ path: position.file, start, end: start });
-  }
   function waitLonger(): void {
     player.patience.value = PATIENCE.long;
     player.reload();
   }
   return (
-    <div class="banner error" role="alert" data-test="trouble">
+    <div
+      class={`banner trouble ${explains && !fault ? "warning" : "error"}`}
+      role="alert"
+      data-test="trouble"
+    >
       <CircleAlert size={16} />
       <p>
-        {position && (
-          <button type="button" class="link" onClick={goThere}>
-            {studio.nameOf(position.file)}:{position.line}
-          </button>
-        )}{" "}
-        {message}
+        {position && <PlaceLink studio={studio} {...position} />} {message}
       </p>
+      {contest && (
+        <button
+          type="button"
+          class="outlined"
+          onClick={() => studio.notices.attempt(() => studio.settings.set({ target: contest }))}
+        >
+          Use {contest}
+        </button>
+      )}
       {fault?.isEndless && player.patience.value < PATIENCE.long && (
         <button type="button" class="outlined" onClick={waitLonger}>
           Allow {PATIENCE.long / 1000} s

@@ -1,22 +1,27 @@
 import { effect, signal, useSignal } from "@preact/signals";
-import { Camera, Download, Keyboard, LayoutGrid, Link, ShieldCheck, SunMoon } from "lucide-preact";
-import { basename } from "pathe";
+import {
+  Camera,
+  CircleHelp,
+  ClipboardCopy,
+  Download,
+  FolderOpen,
+  Link,
+  type LucideIcon,
+  ShieldCheck,
+} from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { reachSentence, verdictSentences } from "../../../report/verdict-sentences.ts";
-import type { CaptureFormat, Download as Downloaded } from "../../backend.ts";
-import { CAPTURES, recordingText } from "../captures.ts";
-import { formatChange, toneOf } from "../format.ts";
+import { CAPTURES } from "../captures.ts";
+import type { Extras } from "../extras.ts";
+import { contentsOf, copyEntry, download, hand, record, verify } from "../handing.ts";
 import { KEYS } from "../shortcuts.ts";
-import { IconButton, Menu, type WithStudio } from "./parts.tsx";
+import { ContestMenu } from "./contest-menu.tsx";
+import { Meter } from "./meter.tsx";
+import { Menu, type WithAll, type WithStudio } from "./parts.tsx";
 
-/** What a static site adds. */
-export interface Extras {
-  home?: string;
-  /** Gives a link for the files, which are named by their paths from the root. */
-  share?(files: Record<string, string>): string;
-  examples?: { name: string; description?: string; href: string }[];
-}
+export const MANUAL = "manual/studio.html";
+/** Of the entries that a contest's form takes as text. */
+const PASTED = [".js", ".glsl"];
 
 /** Empty follows the system. */
 const scheme = signal(localStorage.getItem("bytekiln scheme") ?? "");
@@ -29,145 +34,123 @@ function switchScheme(): void {
   scheme.value = scheme.value ? "" : matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
 }
 
-function hand({ name, bytes }: Downloaded): void {
-  const href = URL.createObjectURL(new Blob([Uint8Array.from(bytes)], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+export const projectName = ({ studio, extras }: Omit<WithAll, "arrivals">): string =>
+  extras.shelf?.name.value ?? studio.workspace.value?.name ?? "";
+
+function Action(props: {
+  icon: LucideIcon;
+  label: string;
+  title: string;
+  isPrimary?: boolean;
+  onClick(): void;
+}): JSX.Element {
+  const { icon: Icon, label, title, isPrimary, onClick } = props;
+  return (
+    <button
+      type="button"
+      class={isPrimary ? "primary" : "plain"}
+      aria-label={label}
+      title={title}
+      onClick={onClick}
+    >
+      <Icon size={16} />
+      <span>{label}</span>
+    </button>
+  );
 }
 
-export function Header({ studio, extras }: WithStudio & { extras: Extras }): JSX.Element {
-  const { backend, player } = studio;
-  const workspace = studio.workspace.value;
+export function Header({ studio, extras }: WithAll): JSX.Element {
   const abilities = studio.abilities.value;
-  const name = workspace?.name ?? "";
+  const name = projectName({ studio, extras });
   useEffect(() => {
     document.title = name ? `${name} · bytekiln` : "bytekiln studio";
   }, [name]);
-
-  const picture = async (): Promise<void> => hand({ name: `${name}.png`, bytes: await player.picture() });
-  const record = (format: CaptureFormat): Promise<void> =>
-    studio.attempt(
-      async () => {
-        const made = await backend.capture(format);
-        hand(made);
-        return made.notices.join(" ") || undefined;
-      },
-      recordingText(format, 0),
-    );
-  async function verify(): Promise<string> {
-    const verification = await backend.verify();
-    const { verified, notes, reach } = verification;
-    if (verified.length === 0) throw new Error(`Not verified. ${notes.join(" ")}`);
-    const sentences = verdictSentences(verified, verification, basename);
-    return [...sentences, ...(reach ? [reachSentence(reach)] : []), ...notes].join(" ");
-  }
+  const picture = async (): Promise<void> =>
+    hand({ name: `${name}.png`, bytes: await studio.player.picture() });
 
   return (
     <header>
       <div class="brand">
-        <a href={extras.home}>
+        <a href={extras.home} aria-label="bytekiln">
           <img src="icon.svg" alt="" width={22} height={22} />
-          bytekiln
+          <span>bytekiln</span>
         </a>
         <h1>{name}</h1>
-        {workspace?.target && <span class="chip">{workspace.target.name}</span>}
+        <ContestMenu studio={studio} />
       </div>
       <Meter studio={studio} />
       <nav aria-label="Actions">
-        {extras.examples && (
-          <Menu icon={LayoutGrid} label="Examples">
-            {extras.examples.map(({ name, description, href }) => (
-              <a key={href} class="choice" href={href}>
-                <b>{name}</b>
-                {description}
-              </a>
-            ))}
-          </Menu>
-        )}
+        <Action
+          icon={FolderOpen}
+          label="Open"
+          title="Paste, drop or pick something to work on"
+          onClick={() => {
+            studio.showsStart.value = true;
+          }}
+        />
         {extras.share && <Share studio={studio} share={extras.share} />}
         <Menu icon={Camera} label="Capture">
-          <button type="button" class="choice" onClick={() => studio.attempt(picture)}>
+          <button type="button" class="choice" onClick={() => studio.notices.attempt(picture)}>
             <b>PNG</b>This frame
           </button>
           {abilities?.capture.map((format) => (
-            <button key={format} type="button" class="choice" onClick={() => record(format)}>
+            <button key={format} type="button" class="choice" onClick={() => record(studio, format)}>
               <b>{CAPTURES[format].name}</b>
               {CAPTURES[format].about}
             </button>
           ))}
         </Menu>
         {abilities?.verify && (
-          <button
-            type="button"
-            class="plain"
-            aria-label="Verify"
+          <Action
+            icon={ShieldCheck}
+            label="Verify"
             title="Replay the file beside its source in real browsers"
-            onClick={() => studio.attempt(verify, "Replaying the file beside its source…")}
-          >
-            <ShieldCheck size={16} />
-            <span>Verify</span>
-          </button>
+            onClick={() => verify(studio)}
+          />
         )}
-        <button
-          type="button"
-          class="primary"
-          data-test="download"
-          aria-label="Download"
-          onClick={() => studio.attempt(async () => hand(await backend.download()))}
-        >
-          <Download size={16} />
-          <span>Download</span>
-        </button>
-        <IconButton icon={SunMoon} label="Switch between light and dark" onClick={switchScheme} />
-        <Menu icon={Keyboard} label="Keys" isIconOnly>
-          <dl class="keys">
-            {KEYS.map(([keys, does]) => (
-              <div key={does}>
-                <dt>
-                  {keys.map((key) => (
-                    <kbd key={key}>{key}</kbd>
-                  ))}
-                </dt>
-                <dd>{does}</dd>
-              </div>
-            ))}
-          </dl>
-        </Menu>
+        {PASTED.includes(studio.workspace.value?.target?.extension ?? "") && (
+          <Action
+            icon={ClipboardCopy}
+            label="Copy"
+            title="Copy the entry, for the contest's form"
+            onClick={() => copyEntry(studio)}
+          />
+        )}
+        <Action
+          icon={Download}
+          label="Download"
+          title="The smallest file so far"
+          isPrimary
+          onClick={() => download(studio)}
+        />
+        <Help />
       </nav>
     </header>
   );
 }
 
-function Meter({ studio }: WithStudio): JSX.Element {
-  const measure = studio.measure.value;
-  const target = studio.workspace.value?.target;
-  if (!measure || !target)
-    return <div class="meter soft">{studio.problem.value ? "No size yet" : "Packing…"}</div>;
-  const { size, before, revision } = measure;
-  const decoder = Math.max(0, studio.build.value?.heat.decoder ?? 0);
-  const isStale = studio.problem.value !== undefined || revision !== studio.preview.value?.revision;
-  const { budget, unit } = target;
-  const share = (part: number): string => `${(100 * part) / Math.max(size, budget)}%`;
+function Help(): JSX.Element {
   return (
-    <div class={`meter ${size > budget ? "over" : ""}`} aria-busy={isStale} data-revision={revision}>
-      <p role="status">
-        <strong data-test="size">{size}</strong>
-        <span class="soft">
-          / {budget} {unit}
-        </span>
-        {before !== undefined && (
-          <span class={`change ${toneOf(size - before)}`} data-test="change" title="Since the last edit">
-            {formatChange(size - before)}
-          </span>
-        )}
-        <span class="margin">{size > budget ? `${size - budget} over` : `${budget - size} to spare`}</span>
-      </p>
-      <div class="gauge">
-        <i class="decoder" style={{ width: share(decoder) }} title="The decoder" />
-        <i style={{ width: share(Math.min(size, budget) - decoder) }} />
-        <i class="excess" style={{ width: share(Math.max(0, size - budget)) }} />
-      </div>
-    </div>
+    <Menu icon={CircleHelp} label="Help" isIconOnly>
+      <a class="choice" href={MANUAL} target="_blank" rel="noopener">
+        <b>The manual</b>The studio, the contests and the kit
+      </a>
+      <button type="button" class="choice" onClick={switchScheme}>
+        <b>Switch between light and dark</b>
+      </button>
+      <dl class="keys">
+        {KEYS.map(([keys, does]) => (
+          <div key={does}>
+            <dt>
+              {keys.map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+    </Menu>
   );
 }
 
@@ -175,15 +158,14 @@ function Share({ studio, share }: WithStudio & Required<Pick<Extras, "share">>):
   const link = useSignal("");
   async function makeLink(): Promise<void> {
     link.value = "";
-    const files = [...studio.files.all.peek()].map(([path, { text }]) => [studio.nameOf(path), text]);
-    link.value = share(Object.fromEntries(files));
+    link.value = share(await contentsOf(studio));
   }
   const copy = (): Promise<string> =>
     navigator.clipboard.writeText(link.peek()).then(() => "The link is copied.");
   return (
-    <Menu icon={Link} label="Share" test="share" onOpen={() => studio.attempt(makeLink)}>
+    <Menu icon={Link} label="Share" test="share" onOpen={() => studio.notices.attempt(makeLink)}>
       <div class="ask">
-        <p>The link holds the whole source. Nothing is uploaded.</p>
+        <p>The link holds the whole project. Nothing is uploaded.</p>
         <input
           readOnly
           aria-label="Link"
@@ -191,7 +173,12 @@ function Share({ studio, share }: WithStudio & Required<Pick<Extras, "share">>):
           value={link}
           onFocus={({ currentTarget }) => currentTarget.select()}
         />
-        <button type="button" class="primary" disabled={!link.value} onClick={() => studio.attempt(copy)}>
+        <button
+          type="button"
+          class="primary"
+          disabled={!link.value}
+          onClick={() => studio.notices.attempt(copy)}
+        >
           Copy
         </button>
       </div>

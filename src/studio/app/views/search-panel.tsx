@@ -33,7 +33,7 @@ export function SearchPanel({ studio }: WithStudio): JSX.Element {
         <button
           type="button"
           class="outlined"
-          onClick={() => studio.attempt(() => studio.backend.setSearching(!isOn))}
+          onClick={() => studio.notices.attempt(() => studio.backend.setSearching(!isOn))}
         >
           {isOn ? "Stop" : "Search on"}
         </button>

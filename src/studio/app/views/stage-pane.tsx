@@ -39,6 +39,7 @@ export function StagePane({ studio }: WithStudio): JSX.Element {
   }, [width, height]);
 
   const packedSize = player.shown.value?.packed?.size;
+  const labels = studio.build.value?.fitEdits.length ? ["Before", "After"] : ["Source", "Packed"];
   const fault = studio.fault.value;
   const stopped = fault?.isEndless
     ? "Stopped"
@@ -81,9 +82,9 @@ export function StagePane({ studio }: WithStudio): JSX.Element {
           class="cell source"
           ref={source}
           inert={view === "packed"}
-          data-label={view === "both" ? "Source" : undefined}
+          data-label={view === "both" ? labels[0] : undefined}
         />
-        <div class="cell packed" ref={packed} data-label={packedSize && `Packed · ${packedSize}`} />
+        <div class="cell packed" ref={packed} data-label={packedSize && `${labels[1]} · ${packedSize}`} />
         {stopped && <p class="veil">{stopped}</p>}
       </div>
       <Transport studio={studio} />

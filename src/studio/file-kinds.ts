@@ -1,0 +1,18 @@
+// What the app and the engine both have to know of a project's files.
+
+export const CONFIG = "bytekiln.json";
+export const LOCK = "bytekiln.lock";
+
+export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/i.test(path);
+export const isPage = (path: string): boolean => /\.html?$/i.test(path);
+export const isShader = (path: string): boolean => /\.(glsl|frag|vert|wgsl)$/i.test(path);
+export const isProgram = (path: string): boolean => isScript(path) || isPage(path) || isShader(path);
+export const isSource = (path: string): boolean => isProgram(path) || /\.(json|txt|css)$/i.test(path);
+
+/** Whether a path from the root is a hidden file's, a package's or a build's, and so no part of the project. */
+export const isForeign = (path: string): boolean => /^out\/|(^|\/)(\.|node_modules(\/|$))/.test(path);
+
+/** What one drop or one zip of a project may hold. */
+export const MOST = { files: 1000, bytes: 16 * 2 ** 20 };
+
+export const TOO_MANY = `That is more than the limit of ${MOST.files} files or ${MOST.bytes / 2 ** 20} MB.`;
