@@ -171,7 +171,8 @@ function followObjects(): void {
 }
 
 export function traceWebgpu(tracing: Tracing): void {
-  if (!navigator.gpu) return;
+  // A look at `navigator.gpu` would count as the program's own.
+  if (!("GPU" in globalThis)) return;
   followObjects();
   afterEach(GPUQueue.prototype, /^(write|copy)/, (_queue, args, _result, name) => traceCall(name, args));
   for (const { prototype } of [GPURenderPassEncoder, GPUComputePassEncoder]) {
