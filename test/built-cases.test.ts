@@ -48,13 +48,7 @@ const cases: BuiltCase[] = [
   ...embedded,
 ];
 /** Their languages are still to come. */
-const WAITING = [
-  "styles-and-svg-in-strings",
-  "worklet-in-a-string",
-  "wgsl-file",
-  "feedback-buffer",
-  "twigl-geekest",
-];
+const WAITING = ["wgsl-file", "feedback-buffer", "twigl-geekest"];
 const platform = nodePlatform();
 let session: Session;
 beforeAll(async () => {

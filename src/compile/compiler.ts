@@ -49,6 +49,8 @@ function exactCompiler(program: Program, host: Host, settings: RewriteSettings):
   const alone =
     program.isAlone && LANGUAGES.find(({ name }) => name === program.embedded?.[0].language)?.alone;
   if (alone) return alone(program, settings);
-  const compile = (inner: Program, its: Host): Compiler => exactCompiler(inner, its, settings);
+  // What the author says of names is about the page's.
+  const compile = (inner: Program, its: Host): Compiler =>
+    exactCompiler(inner, its, { ...settings, keep: [], mangleProps: undefined });
   return withEmbedded(readScript(program, host, settings), { program, host, settings, compile });
 }

@@ -9,10 +9,10 @@ import type { Job } from "./job.ts";
 export function emittedText(
   path: string | undefined,
   source: Source,
-  { text, needs }: Optimised,
+  { text, needs, page = source.page }: Optimised,
   { codecs }: Job,
 ): string {
-  const { page, apart } = source;
+  const { apart } = source;
   return page && /\.html?$/i.test(path ?? "")
     ? wrap(text, fileLayers({ text, needs, page, codecs }))
     : allScripts(text, apart);

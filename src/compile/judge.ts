@@ -81,10 +81,13 @@ export class Judge {
   }
 }
 
-function unpacks({ program, target, codecs }: Job, { text, needs, packed, solution }: Optimised): boolean {
+function unpacks(
+  { program, target, codecs }: Job,
+  { text, needs, packed, solution, page = program.page }: Optimised,
+): boolean {
   const packer = target.packers.find(({ id }) => id === solution.packer);
   try {
-    const { page, pictures } = program;
+    const { pictures } = program;
     return packer?.unpack(packed.file, { text, needs, page, codecs, pictures }) === text;
   } catch {
     return false;

@@ -1,4 +1,4 @@
-import type { Packer, PackJob, PageNeeds, ReadPage } from "../packers/packer.ts";
+import type { Packer, PackJob, PageNeeds } from "../packers/packer.ts";
 import type { Codecs } from "../platform/codecs.ts";
 import type { Compiler, Writer, Written } from "../program/compiler.ts";
 import type { Host } from "../program/host.ts";
@@ -70,8 +70,7 @@ let latest: { key: string; code: string; bench: Workbench } | undefined;
 export function runTask(task: Task, codecs: Codecs): Outcome<Step> {
   const { setup } = task;
   const { code, page, ...rest } = setup.program;
-  const { handler, handlers, texts, ids, elements, needs }: Partial<ReadPage> = page ?? {};
-  const key = JSON.stringify({ ...setup, program: rest, handler, handlers, texts, ids, elements, needs });
+  const key = JSON.stringify({ ...setup, program: rest, page: { ...page, assets: undefined } });
   if (latest?.key !== key || latest.code !== code) latest = { key, code, bench: new Workbench(setup) };
   const { bench } = latest;
   bench.context = { page, codecs, pictures: rest.pictures };
@@ -170,7 +169,7 @@ class Workbench implements Steps {
 
   private load(decisions: Decisions): Written {
     const written = this.write(decisions);
-    return { ...written, needs: { ...written.needs, ...this.pageNeeds } };
+    return { ...written, needs: { ...written.needs, ...this.pageNeeds, ...written.page?.needs } };
   }
 
   private write(decisions: Decisions): Written {
@@ -189,8 +188,13 @@ class Workbench implements Steps {
     return this.subject.finish();
   }
 
-  private jobOf({ text, needs }: Pick<PackJob, "text" | "needs">): PackJob {
-    return { text, needs, ...this.context };
+  private jobOf({ text, needs, page }: Written): PackJob {
+    return {
+      text,
+      needs,
+      ...this.context,
+      ...(page && { page: { ...page, assets: this.context.page?.assets ?? {} } }),
+    };
   }
 
   private packer(id: string): Packer {

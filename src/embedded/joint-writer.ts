@@ -110,7 +110,8 @@ export class JointWriter implements Writer {
     const { rewritesUsed, kept = [], ...written } = script.finish();
     return {
       ...written,
-      kept: [...kept, ...this.kept],
+      kept: [...kept, ...this.kept, ...parts.flatMap((part) => part.kept ?? [])],
+      page: parts.find(({ renamed }) => renamed)?.renamed?.page,
       rewritesUsed: [...rewritesUsed, ...parts.flatMap((part) => part.rewritesUsed())],
     };
   }

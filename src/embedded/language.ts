@@ -1,10 +1,12 @@
 // What a language inside a script's strings has to give, and what it is given. `index.ts` lists the languages.
 import type { Piece, Shape, Sink } from "../js/analysis/strings/shape.ts";
 import type { MemberUses } from "../js/analysis/uses/members.ts";
+import type { Script } from "../js/script.ts";
 import type * as T from "../js/syntax/tree.ts";
+import type { ReadPage } from "../packers/packer.ts";
 import type { Compiler } from "../program/compiler.ts";
 import type { Host } from "../program/host.ts";
-import type { Cause } from "../program/obstacles.ts";
+import type { Cause, Kept } from "../program/obstacles.ts";
 import type { Optimised, RewriteSettings } from "../program/optimised.ts";
 import type { EmbeddedText, Program } from "../program/program.ts";
 import type { Decisions, Subject } from "../search/contract.ts";
@@ -23,6 +25,10 @@ export interface Language {
   compiledBy?: string[];
   /** The browser's members that tell whether a text has failed to compile. A message that they guard may quote it. */
   diagnostics?: string[];
+  /** It has names in the page too, so it is asked even where no string reaches it. */
+  readsPage?: boolean;
+  /** Literals for expressions that give a text of this language in another way. The script is read again with them. */
+  literalsFor?(script: Script, program: Program): Map<T.Node, T.Literal>;
   /** Looks at the strings once. Undefined if it will change none. It refuses nothing: see `Found.leave`. */
   read(found: Found): Embedding | undefined;
   /** Files that a script may import, for their text as the default export. */
@@ -73,6 +79,10 @@ export interface Part {
     asks(key: string): boolean;
   };
   forks?: Fork[];
+  /** The ids that elements now have, and the page with the same names as the texts. */
+  renamed?: { ids: Map<string, string>; page?: ReadPage };
+  /** What else than texts could not be shortened. */
+  kept?: Kept[];
   rewritesUsed(): string[];
 }
 

@@ -2,9 +2,11 @@
 import { type Followed, followStrings } from "../js/analysis/strings/follow.ts";
 import { type Piece, piecesOf, type Sink } from "../js/analysis/strings/shape.ts";
 import { putTexts } from "../js/prepare/put-texts.ts";
-import type { Script } from "../js/script.ts";
+import { withIds } from "../js/prepare/rename-ids.ts";
+import { readScript, type Script } from "../js/script.ts";
 import { ScriptSubject } from "../js/subject.ts";
-import { nodesOf } from "../js/syntax/walk.ts";
+import type * as T from "../js/syntax/tree.ts";
+import { nodesOf, rewriteExpressions } from "../js/syntax/walk.ts";
 import type { Compiler } from "../program/compiler.ts";
 import type { Cause, Kept } from "../program/obstacles.ts";
 import type { Decisions } from "../search/contract.ts";
@@ -14,25 +16,45 @@ import type { Embedding, Found, Language } from "./language.ts";
 
 type Setting = Pick<Found, "program" | "host" | "settings" | "compile">;
 
-export function withEmbedded(script: Script, setting: Setting): Compiler {
+/** The script with literals in the places of the expressions that some language has one for. */
+function withLiterals(script: Script, { program, host, settings }: Setting): Script {
+  const placeOf = ({ type, at }: T.Node): string => `${type} ${at}`;
+  const found = LANGUAGES.flatMap((language) => [...(language.literalsFor?.(script, program) ?? [])]);
+  const literals = new Map(found.map(([node, literal]) => [placeOf(node), literal]));
+  if (literals.size === 0) return script;
+  return readScript(program, host, settings, (root) =>
+    rewriteExpressions(root, (node) => {
+      const literal = literals.get(placeOf(node));
+      return literal && { ...literal };
+    }),
+  );
+}
+
+export function withEmbedded(given: Script, setting: Setting): Compiler {
   const { settings } = setting;
-  let found: ReturnType<typeof embeddingsIn> | undefined;
+  let found: ({ script: Script } & ReturnType<typeof embeddingsIn>) | undefined;
   // The text as given needs none of this.
-  const read = (): ReturnType<typeof embeddingsIn> => (found ??= embeddingsIn(script, setting));
+  const read = (): NonNullable<typeof found> => {
+    const script = found?.script ?? withLiterals(given, setting);
+    found ??= { script, ...embeddingsIn(script, setting) };
+    return found;
+  };
   return {
     get functions() {
-      return [...script.functions, ...read().embeddings.flatMap(({ functions = [] }) => functions)];
+      return [...given.functions, ...read().embeddings.flatMap(({ functions = [] }) => functions)];
     },
-    asGiven: script.asGiven,
+    asGiven: given.asGiven,
     open(decisions, disable = settings.disable) {
-      const { embeddings, kept } = read();
+      const { script, embeddings, kept } = read();
       const open = (decided: Decisions): Opened => {
         const parts = embeddings.map((embedding) => embedding.open(decided, disable));
         const texts = new Map(parts.flatMap((part) => [...part.texts]));
         const root = texts.size > 0 ? putTexts(script.root, texts) : script.root;
+        const own = { ...script, root, settings: { ...settings, disable } };
+        const { ids, page } = parts.find(({ renamed }) => renamed)?.renamed ?? {};
         return {
           parts,
-          script: new ScriptSubject({ ...script, root, settings: { ...settings, disable } }, decided),
+          script: new ScriptSubject(ids?.size ? withIds(own, ids, page?.elements) : own, decided),
         };
       };
       return embeddings.length + kept.length > 0
@@ -47,9 +69,14 @@ function embeddingsIn({ uses }: Script, setting: Setting): { embeddings: Embeddi
   const owners = new Map<Sink, Language>(
     LANGUAGES.flatMap((language) => language.sinks(uses).map((sink) => [sink, language] as const)),
   );
-  if (owners.size + embedded.length === 0) return { embeddings: [], kept: [] };
+  if (owners.size + embedded.length === 0 && !setting.program.page) return { embeddings: [], kept: [] };
   const diagnostics = LANGUAGES.flatMap((language) => language.diagnostics ?? []);
-  const followed = followStrings(uses, [...owners.keys()], code, diagnostics);
+  const follow = (): Followed => followStrings(uses, [...owners.keys()], code, diagnostics);
+  // It takes an analysis, which the names in a page's own markup don't need.
+  const followed: Followed =
+    owners.size + embedded.length > 0
+      ? follow()
+      : { texts: [], pieceOf: (literal) => follow().pieceOf(literal) };
   for (const piece of piecesOf(...followed.texts.map(({ shape }) => shape))) {
     const other = piece.sinks.find((sink) => owners.get(sink) !== owners.get(piece.sinks[0]));
     if (other) piece.obstacle ??= { at: other.node.at, how: "read", by: owners.get(other)?.name };
@@ -62,7 +89,7 @@ function embeddingsIn({ uses }: Script, setting: Setting): { embeddings: Embeddi
     };
     const texts = followed.texts.filter(({ sink }) => owners.get(sink) === language);
     const declared = declaredIn(language, setting, followed, uses);
-    if (texts.length + declared.length === 0) return [];
+    if (texts.length + declared.length === 0 && !(language.readsPage && setting.program.page)) return [];
     for (const piece of piecesOf(...texts.map(({ shape }) => shape)))
       if (piece.obstacle) leave([piece], piece.obstacle);
     return language.read({ ...setting, texts, declared, uses, pieceOf: followed.pieceOf, leave }) ?? [];
@@ -89,7 +116,7 @@ function declaredIn(
 }
 
 function keptOf(left: Map<Piece, { cause: Cause; language: string }>): Kept[] {
-  const all = new Map<string, Required<Kept>>();
+  const all = new Map<string, Required<Omit<Kept, "pageNames">>>();
   for (const [{ text }, { cause, language }] of left) {
     if (cause.at < 0) continue;
     const key = `${cause.at} ${language}`;

@@ -150,6 +150,7 @@ export class Draft {
 
   /** The host's global of this name, unless the program may have changed or hidden it. */
   global(name: string): Binding | undefined {
+    if (this.script.surroundings.mayLack(name)) return undefined;
     const binding = freeBinding(this.script.free, name);
     const isHidden = this.scopes.pinnedNames.has(name) || this.script.handlerScope?.has(name);
     return binding.shared || isHidden || this.scopes.variable(binding).writes.length > 0

@@ -38,8 +38,14 @@ export interface Script extends Readonly<Omit<Analysed, "resolved" | "timers" | 
   readonly supervise?: (rewrite: Rewrite, draft: Draft) => void;
 }
 
-export function readScript(program: Program, given: Host, settings: RewriteSettings): Script {
-  const analysed = analyse(program, given, settings);
+/** `adjust` may change the tree once its names are resolved. */
+export function readScript(
+  program: Program,
+  given: Host,
+  settings: RewriteSettings,
+  adjust?: (root: T.FunctionNode) => void,
+): Script {
+  const analysed = analyse(program, given, settings, adjust);
   const { root, host, resolved, surroundings, exposure, uses, handlerScope, usesTopThis } = analysed;
   const { isModule } = surroundings;
   const needsStrict = isModule && keepStrictParts(root, host, exposure);
@@ -72,6 +78,7 @@ export function readScript(program: Program, given: Host, settings: RewriteSetti
     (isModule && [...resolved.top.values()].some(takesHostName))
   )
     wrapModule(root, resolved, exposure);
+  root.useStrict ||= host.thread?.isModule === true;
   needs.isMovable &&= !topVariables(new Scopes(root), root).some(({ binding }) => binding.named);
   const elements = program.page?.elements ?? [];
   const mayBeAttribute = handlerScope !== undefined || needs.isMovable === true;

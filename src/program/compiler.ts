@@ -2,7 +2,10 @@ import type { Decisions, Subject } from "../search/contract.ts";
 import type { Optimised } from "./optimised.ts";
 
 /** A text with all that a packer and a report need to know about it. */
-export type Written = Pick<Optimised, "text" | "origins" | "needs" | "rewritesUsed" | "kept" | "values">;
+export type Written = Pick<
+  Optimised,
+  "text" | "origins" | "needs" | "rewritesUsed" | "kept" | "page" | "values"
+>;
 
 export interface Writer extends Subject {
   finish(): Written;

@@ -33,4 +33,6 @@ export interface Host {
   library?: Library;
   /** The entry is a whole page, with no host around it. */
   takesPages?: boolean;
+  /** The program runs in a worker or a worklet. A module has to be strict, and only the globals that it `has` are sure. */
+  thread?: { isModule: boolean; has: string[] };
 }

@@ -13,6 +13,10 @@ export interface Cause {
     | "code"
     | "tangled"
     | "read"
+    | "composed"
+    | "linked"
+    | "shown"
+    | "decoded"
     | "unparsed";
   /** The built-in that was called there. For `unparsed`, what is wrong with the text, to follow "has a string that". */
   by?: string;
@@ -25,6 +29,8 @@ export interface Kept {
   names: string[];
   /** The offsets of functions and classes. */
   functions: number[];
+  /** Of classes, ids and keyframes. */
+  pageNames?: string[];
   /** The strings of one embedded language. */
   texts?: { language: string; texts: string[] };
 }

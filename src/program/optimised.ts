@@ -1,4 +1,4 @@
-import type { Needs, Packed } from "../packers/packer.ts";
+import type { Needs, Packed, ReadPage } from "../packers/packer.ts";
 import type { Codecs } from "../platform/codecs.ts";
 import type { Workers } from "../platform/platform.ts";
 import type { Decisions, Json } from "../search/contract.ts";
@@ -81,6 +81,8 @@ export interface Optimised {
   solution: Solution;
   /** The rewrites that changed something, by the names that `--disable` takes. */
   rewritesUsed: string[];
+  /** The program's page, if names in it have changed with the text. */
+  page?: ReadPage;
   /** What could not be shortened, and why. */
   kept?: Kept[];
   /** The marked numbers that it has other values for. */

@@ -6,6 +6,7 @@ import type { Span } from "../text/spans.ts";
 import type { TextFile } from "../text/text-file.ts";
 import type { ApartScript } from "./apart.ts";
 import type { Mark, Values } from "./marks.ts";
+import type { View } from "./view.ts";
 
 /** The whole program as one piece of JavaScript. Plain data but for `original`, which no worker is sent. */
 export interface Program {
@@ -17,6 +18,8 @@ export interface Program {
   hot: number[];
   /** Present when the entry is an HTML page. */
   page?: Page;
+  /** What all the scripts of that page could tell about it. */
+  view?: View;
   /** The base64 of the PNGs in `code` and `page` that are only ever shown. */
   pictures?: string[];
   /** The string literals of `code` whose language the author has told, by a file's extension or a tag. */

@@ -1,5 +1,5 @@
 import { escapeText, QUOTES } from "../js/print/literals.ts";
-import type { Cause } from "../program/obstacles.ts";
+import type { Cause, Kept } from "../program/obstacles.ts";
 import type { Optimised } from "../program/optimised.ts";
 import type { Source } from "../program/program.ts";
 import { WORDS } from "../text/words.ts";
@@ -38,6 +38,14 @@ function deedOf({ how, by }: Cause, isOfText: boolean): string {
       return `gives ${isOfText ? "a string" : "an object"} to ${callee ?? "code that the optimiser can't follow"}`;
     case "read":
       return callee ? `has ${callee} read a string` : "looks into a string or compares it";
+    case "composed":
+      return "gives the page a name that is put together or isn't known";
+    case "linked":
+      return "lets an id show in an address";
+    case "shown":
+      return "reads names back from the page";
+    case "decoded":
+      return "gets text that may come to be markup";
     case "computed":
       return "uses a computed key";
     case "listed":
@@ -71,6 +79,28 @@ function listOf(names: string[], functions: number): string {
 /** Where a string stands in the printed program, in whichever quotes. */
 function indexOfText(program: string, text: string): number {
   return Math.max(...QUOTES.map((quote) => program.indexOf(escapeText(text, quote))));
+}
+
+/** A name that is in the script and the page costs about this much for each character that it could lose. */
+const PAGE_NAME_COST = 0.6;
+
+function pageNameObstacles(kept: Kept[], source: Pick<Source, "locate">): Obstacle[] {
+  const byPlace = new Map<number, { cause: Cause; names: string[] }>();
+  for (const { cause, pageNames } of kept) {
+    const names = [
+      ...(byPlace.get(cause.at)?.names ?? []),
+      ...(pageNames ?? []).filter(({ length }) => length > 2),
+    ];
+    if (pageNames && cause.at >= 0) byPlace.set(cause.at, { cause, names });
+  }
+  return [...byPlace.values()].flatMap(({ cause, names }) => {
+    const position = source.locate(cause.at);
+    const cost = Math.round(PAGE_NAME_COST * names.reduce((sum, { length }) => sum + length - 1, 0));
+    if (!position || cost < LEAST_COST) return [];
+    const { file, line, column } = position;
+    const message = `${deedOf(cause, true)}, which keeps ${listOf(names, 0).replace(" long", " of the page long")}`;
+    return { file, line, column, message, names, cost };
+  });
 }
 
 /** Dearest first. Each is priced by what its names and functions cost in the packed file. */
@@ -139,5 +169,6 @@ export function obstaclesOf(
       cost,
     });
   }
+  obstacles.push(...pageNameObstacles(kept, source));
   return obstacles.sort((first, second) => second.cost - first.cost);
 }

@@ -102,6 +102,11 @@ export class Reader {
     this.contents.set(path, Promise.resolve(new TextEncoder().encode(text)));
   }
 
+  /** Has a file that was read hold something else, for the result and for what that is compared with. */
+  amend(path: string, bytes: Uint8Array): void {
+    this.contents.set(path, Promise.resolve(bytes));
+  }
+
   private async kindOf(path: string): Promise<string | undefined> {
     const found = await this.files.stat(path);
     if (!found) this.awaited.push({ folder: dirname(path), isWanted: (name) => name === basename(path) });

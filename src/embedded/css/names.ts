@@ -45,7 +45,7 @@ export function noteAtRule(tokens: CSSToken[], notes: Notes): void {
 /** An address, which is given as it is written from `start` on. */
 export function noteAddress(address: string, written: string, start: number, notes: Notes): void {
   const mark = address.indexOf("#");
-  if (mark < 0) return;
+  if (mark < 0 || /^(?:data|https?):/i.test(address)) return;
   const id = address.slice(mark + 1);
   if (id.includes("%")) notes.anyName(start, "address", ["id"]);
   else if (mark === 0 && written === address && !/\s/.test(id)) notes.name("id", start + 1, id);
@@ -65,8 +65,7 @@ export function noteValue(property: string, value: CSSToken[], notes: Notes): vo
     else if (inner === "url") noteAddress(meaningOf(token), text.slice(1, -1), at + 1, own);
     else if (inner?.endsWith("element") && type === TokenType.Hash)
       own.name("id", at, text, meaningOf(token));
-    // What an unknown text may spell is looked for among the program's other strings.
-    else if (isLoose ? text !== TEXT_HOLE : animates && (!inner || inner === "var"))
-      noteKeyframes(token, own);
+    else if (animates && inner === "var" && text.startsWith("--")) own.anyName(at, "spelling", ["keyframes"]);
+    else if (isLoose ? !property.startsWith("--") : animates && !inner) noteKeyframes(token, own);
   }
 }

@@ -50,7 +50,6 @@ test("a sheet names classes, ids and keyframes", () => {
     "id g stays",
     "keyframes h",
     "keyframes both stays",
-    "keyframes i stays",
     "keyframes j",
     "class k:l stays",
     "id 1m stays",

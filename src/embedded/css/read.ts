@@ -1,7 +1,7 @@
 // Reads CSS, which may have holes, for the changes that leave the browser with the same rules.
 import { type CSSToken, TokenType } from "@csstools/css-tokenizer";
 import { noteAtRule, noteSelector, noteValue } from "./names.ts";
-import { type Notes, TEXT_HOLE } from "./notes.ts";
+import { NAME_KINDS, type Notes, TEXT_HOLE } from "./notes.ts";
 import { declarationOf, isFiller, isKeptAsText, nestingOf, type Part, partsOf, solidOf } from "./parts.ts";
 import { respell } from "./values.ts";
 
@@ -62,12 +62,13 @@ function readTokensOfValue(property: string, value: CSSToken[], notes: Notes): v
   if (!isKept) respell(property, value, notes);
 }
 
-function readPart(part: Part, given: Notes): void {
+function readPart(part: Part, inSheet: boolean, given: Notes): void {
   const { tokens, end } = part;
   const notes = isBrittle(tokens) ? given.frozen() : given;
   const declaration = declarationOf(part);
   if (declaration) {
     const { property, value } = declaration;
+    if (property.includes(TEXT_HOLE) && inSheet) notes.anyName(tokens[0][2], "spelling");
     const head = tokens.slice(0, tokens.length - value.length);
     space(head, () => (hasText(head) ? "one" : "none"), notes);
     readTokensOfValue(property, value, notes);
@@ -78,6 +79,7 @@ function readPart(part: Part, given: Notes): void {
   else if (end === "{" && !hasText(tokens)) noteSelector(tokens, notes);
   // An unknown text may end a declaration or a rule, and start another.
   else noteUnsure(tokens, notes);
+  if (hasText(tokens)) notes.anyName(tokens[0][2], "spelling", inSheet ? NAME_KINDS : ["keyframes"]);
   // Some conditions are read back as they were written.
   space(tokens, end === "{" && !isAtRule && !hasText(tokens) ? IN_SELECTOR : AS_WRITTEN, notes);
 }
@@ -87,11 +89,12 @@ function noteUnsure(tokens: CSSToken[], notes: Notes): void {
   noteValue(TEXT_HOLE, tokens, notes);
 }
 
-function readParts(parts: Part[], endsAtLast: boolean, notes: Notes): void {
+function readParts(parts: Part[], inSheet: boolean, endsAtLast: boolean, notes: Notes): void {
   for (const [index, part] of parts.entries()) {
     const isCutShort = part.end === "" && !endsAtLast && solidOf(part.tokens).length > 0;
-    readPart(part, isCutShort ? notes.frozen("spelling") : notes);
-    notes.all.isOpen ||= isCutShort;
+    readPart(part, inSheet, isCutShort ? notes.frozen("spelling") : notes);
+    // An unknown text is taken to close what it opens.
+    notes.all.isOpen ||= isCutShort && !solidOf(part.tokens).at(-1)?.[1].endsWith(TEXT_HOLE);
     const next = parts[index + 1];
     const isLast =
       next && solidOf(next.tokens).length === 0 && (next.end === "}" || (!next.end && endsAtLast));
@@ -101,7 +104,7 @@ function readParts(parts: Part[], endsAtLast: boolean, notes: Notes): void {
 }
 
 export function readSheet(css: string, notes: Notes): void {
-  readParts(partsOf(css).parts, false, notes);
+  readParts(partsOf(css).parts, true, false, notes);
 }
 
 /** Those of a `style` attribute. Unless `isLast`, more may follow. */
@@ -109,7 +112,7 @@ export function readDeclarations(css: string, notes: Notes, isLast = true): void
   const { parts } = partsOf(css);
   // A brace is an error here, from which engines recover in their own ways.
   const isPlain = parts.every(({ end }) => end === ";" || end === "");
-  readParts(parts, isLast, isPlain ? notes : notes.frozen());
+  readParts(parts, false, isLast, isPlain ? notes : notes.frozen());
 }
 
 export function readValue(property: string, css: string, notes: Notes): void {

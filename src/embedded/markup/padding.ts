@@ -8,6 +8,8 @@ const UNSHOWN = /^(?:script|style|link|meta|base|title|template|noscript)$/;
 const AS_WRITTEN =
   /^(?:pre|listing|plaintext|xmp|textarea|output|script|style|title|desc|noscript|noembed|noframes|iframe|math|text)$/;
 
+export const WIDE = /[\u200b\u2e80-\uffff]/;
+
 const isBlank = (text: string): boolean => /^[ \t\n\r]*$/.test(text);
 const isTag = (node: RootContent, kind: RegExp): boolean =>
   node.type === "element" && kind.test(node.tagName);
@@ -37,7 +39,7 @@ class Spaces {
     this.view = view;
     const hasWideText = (element: Element): boolean =>
       !UNSHOWN.test(element.tagName) &&
-      (/[\u200b\u2e80-\uffff]/.test(textOf(element)) ||
+      (WIDE.test(textOf(element)) ||
         element.children.some((child) => child.type === "element" && hasWideText(child)));
     this.keepsBreaks = hasWideText(body);
   }

@@ -121,7 +121,6 @@ class Reader {
     const notes = this.notes.at(token.start);
     // In a drawing these hold tags and references, and elsewhere they don't.
     const isUnsure = /<[a-z!/]|&[#\w]+;/i.test(text) && (this.place.inDrawing || !this.setting.isPage);
-    if (name === "script" && text !== "" && attributes.length === 0) notes.anyName(0, "unread");
     if (name !== "style") return;
     const isRead = view.sheetTexts || (view.text && (!this.isInHead || attributes.length > 0));
     const isOther = attributes.some(({ name: key, value }) => key === "type" && value !== "text/css");
@@ -159,6 +158,7 @@ class Reader {
     const isLoose = [tag.name, ...attributes.map((one) => one.name + (one.quote ? "" : one.written))].some(
       (text) => text.includes(TEXT_HOLE),
     );
+    if (isLoose) this.notes.anyName(tag.start, "spelling");
     const notes = isLoose ? this.notes.frozen() : this.notes;
     let at = tag.start + 1 + tag.name.length;
     for (const attribute of attributes) {

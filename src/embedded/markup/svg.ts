@@ -15,6 +15,9 @@ const PAINTS = /^(?:fill|stroke|(?:stop-|flood-)?color|filter|mask|clip-path|mar
 export const isIdle = (tag: string, name: string): boolean =>
   DRAWING.test(tag) && /^(?:xmlns(?::xlink)?|version)$/.test(name);
 
+/** Whether an attribute's value may be spelled anew. */
+export const isRespelled = (name: string): boolean => name === "d" || NUMBERS.test(name) || PAINTS.test(name);
+
 export function readSvgAttribute(tag: string, name: string, value: string, notes: Notes): void {
   if (PAINTS.test(name)) readValue(name, value, DRAWING.test(tag) || tag === "text" ? notes : notes.frozen());
   else if (name === "d" && tag === "path") readPath(value, notes);

@@ -6,6 +6,8 @@ import type { Binding, ClassNode, FunctionNode } from "../syntax/tree.ts";
 export interface Surroundings {
   globals: Record<string, HostValue>;
   isModule: boolean;
+  /** Whether a global that every window has may be missing, as in a worker. */
+  mayLack(name: string): boolean;
   /** It is a handler's code, with an element or the window as its `this`, and a result that counts. */
   isHandler: boolean;
   /** Other scripts run beside it, as with `--keep`, and may use any global that it doesn't declare. */
@@ -39,6 +41,7 @@ export interface Surroundings {
 export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<Surroundings>): Surroundings {
   return {
     globals: {},
+    mayLack: () => false,
     isHandler: false,
     hasOutsideCode: false,
     handlers: [],

@@ -8,6 +8,7 @@ import { readHandler } from "../analysis/handlers.ts";
 import { type Surroundings, surroundingsOf } from "../analysis/surroundings.ts";
 import { addedToNodes, mayRestart } from "../analysis/uses/handler-uses.ts";
 import { MemberUses } from "../analysis/uses/members.ts";
+import { isWindowName } from "../analysis/window-names.ts";
 import * as make from "../syntax/make.ts";
 import { type Parsed, parse } from "../syntax/parse.ts";
 import { type Resolved, resolve } from "../syntax/resolve.ts";
@@ -85,6 +86,7 @@ function analyseWith(
   const host = hostFor(program, given, guesses);
   const { root, functions } = parse(code, kind);
   const isModule = kind === "module";
+  root.useStrict ||= host.thread?.isModule === true;
   // A dweet's `t` is a parameter, and a module is strict.
   const keepsStrings = given.runs === "frame" || isModule || settings.disable.includes(TIMER_STRINGS);
   const timers = keepsStrings ? [] : openTimerStrings(root, guesses.keptStrings);
@@ -98,10 +100,13 @@ function analyseWith(
   if (program.closesFrame) fixFrameHead(root);
   const inPage = [...new Set(page?.handlers)].map((text) => ({ text, handler: readHandler(text) }));
   const unread = inPage.flatMap(({ text, handler }) => (handler ? [] : text));
-  const outsideCode = [...settings.keep, ...unread, ...guesses.added];
+  // A script that a worker loads may do all that `eval` can.
+  const loaded = host.thread && code.includes("importScripts") ? ["eval"] : [];
+  const outsideCode = [...settings.keep, ...unread, ...guesses.added, ...loaded];
   const surroundings = surroundingsOf({
     globals: host.globals,
     isModule,
+    mayLack: (name) => host.thread?.has.includes(name) === false && isWindowName(name),
     isHandler: handlerScope !== undefined,
     hasOutsideCode: outsideCode.length > 0,
     handlers: inPage.flatMap(({ handler }) => handler ?? []),

@@ -13,7 +13,7 @@ export const strictness: Rewrite = {
     const { scopes } = draft;
     for (const node of scopes.functions.filter(({ useStrict }) => useStrict)) {
       const parent = scopes.parentOf(node);
-
+      if (!parent && draft.script.host.thread?.isModule) continue;
       if (!(parent && scopes.isStrict(parent) && !node.portable) && dependsOnStrictness(node, draft))
         continue;
       node.useStrict = false;

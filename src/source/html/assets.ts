@@ -19,6 +19,7 @@ import { Pictures } from "./pictures.ts";
 import { Placement } from "./placement.ts";
 import { Survey, type Surveyed } from "./survey.ts";
 import { Vocabulary } from "./vocabulary.ts";
+import { WorkerFiles } from "./worker-files.ts";
 
 /** Below this size a file costs less inside the packed page than with the two headers of a zip entry. */
 const SMALLEST_ENTRY = 1024;
@@ -46,6 +47,7 @@ export class Assets {
   readonly zipped: boolean;
   private readonly survey: Survey;
   private readonly placement: Placement;
+  private readonly workers: WorkerFiles;
   private scripts: Surveyed[] = [];
   /** The names and members that the code uses. */
   private words: string[] = [];
@@ -63,6 +65,7 @@ export class Assets {
     this.page = page;
     this.zipped = zipped;
     this.placement = new Placement(page.context.reader.cache);
+    this.workers = new WorkerFiles(page);
     this.survey = new Survey(page, zipped, this.vocabulary);
   }
 
@@ -76,6 +79,7 @@ export class Assets {
     const given = await survey.finder.filesOf(elements.flatMap(listedBy), { use: "listed" });
     const all = [...scripts, ...handlers.map(({ code }) => code)];
     this.scripts = await survey.run(all, [...given.map(({ path }) => path), ...(page.context.assets ?? [])]);
+    await this.workers.study(this.scripts, survey);
     this.words = [
       ...new Set(this.scripts.flatMap(({ parsed }) => parsed.nodes.flatMap((node) => nameOf(node) ?? []))),
     ];
@@ -258,7 +262,7 @@ export class Assets {
   /** As far as its uses are known. Each further use asks again. */
   private async entryOf(path: string): Promise<Uint8Array> {
     const bytes = await this.page.context.reader.bytes(path);
-    if (this.read.has(path)) return bytes;
+    if (this.read.has(path)) return this.workers.entry(path, bytes);
     const isOnlyShown = !this.unsure.has(path);
     if (!isSvgFile(path)) return this.pictures.entry(bytes, isOnlyShown);
     // In a frame it is a document, which code can look into.

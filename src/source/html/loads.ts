@@ -1,5 +1,6 @@
 // The places at which code gives the browser an address.
 import type { AnyNode } from "acorn";
+import type { Thread } from "../../embedded/script/threads.ts";
 import { isName, plainText } from "../../text/syntax.ts";
 
 /**
@@ -14,6 +15,8 @@ export interface Load {
   use: Use;
   /** False where the same syntax often has nothing to do with a file, such as `{ src }`. */
   isSure: boolean;
+  /** How a worker or a worklet runs it, if that is written out. */
+  thread?: Thread;
 }
 
 const PROPERTIES: Record<string, Use | undefined> = {
@@ -101,10 +104,25 @@ function candidatesOf(node: AnyNode): [AnyNode | undefined, Use | undefined, boo
   return name === "data" && plainText(node.right) === undefined ? [] : [[node.right, use, use === "shown"]];
 }
 
+function threadOf(node: AnyNode): Thread | undefined {
+  if (node.type !== "CallExpression" && node.type !== "NewExpression") return undefined;
+  const [, options] = node.arguments;
+  if (nameOf(node.callee) === "addModule") return "worklet";
+  if (!options) return "worker";
+  const [only, other] = options.type === "ObjectExpression" ? options.properties : [];
+  const isModule = only?.type === "Property" && nameOf(only) === "type" && plainText(only.value) === "module";
+  return isModule && !other ? "module worker" : undefined;
+}
+
 export function loadsIn(nodes: AnyNode[]): Load[] {
   return nodes
-    .flatMap(candidatesOf)
-    .flatMap(([address, use, isSure]) => (address && use ? [{ address: nameIn(address), use, isSure }] : []))
+    .flatMap((node) =>
+      candidatesOf(node).flatMap(([address, use, isSure]) =>
+        address && use
+          ? [{ address: nameIn(address), use, isSure, thread: use === "worker" ? threadOf(node) : undefined }]
+          : [],
+      ),
+    )
     .filter(({ address }) => !/Function|Object|Class/.test(address.type));
 }
 

@@ -9,8 +9,8 @@ export function textsIn(root: Root): string[] {
     const names = Object.keys(element.properties).filter((name) => !/^(?:on.*|style|src|href)$/.test(name));
     const isCode = element.tagName === "style" || kindOf(placed) !== undefined;
     return [
-      // A form is what makes the names of controls count.
-      element.tagName === "form" ? "form" : "",
+      // A form is what makes the names of controls count, and a `textarea` shows markup as text.
+      /^(?:form|textarea)$/.test(element.tagName) ? element.tagName : "",
       isCode ? "" : textOf(element),
       ...names.map((name) => attribute(element, name) ?? ""),
     ];

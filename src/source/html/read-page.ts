@@ -117,7 +117,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     needs,
   };
   const pictures = [...assets.pictures.shown];
-  return { ...(inHandler?.program ?? program), page: read, pictures, apart };
+  return { ...(inHandler?.program ?? program), page: read, view: styledView, pictures, apart };
 }
 
 /** A frame's page may reach into this one, and a template's script runs when it is copied. */

@@ -22,6 +22,7 @@ export interface Mention {
   /** Present if the browser is given it. */
   use?: Use;
   isSure?: boolean;
+  thread?: Load["thread"];
   /** The folder that the name starts from, if not the page's. */
   from?: string;
   /** It goes into the markup or the style that a string holds: as the whole of an address, or as only a part of one. */

@@ -67,7 +67,7 @@ export function getOfHost(solver: Solver, thing: Thing, key: Key, receiver: Valu
     result = V.join(result, V.join(hostOf(solver, "Element"), hostOf(solver, "RadioNodeList")));
   if (type === "ComputedStyle" || FORCES_LAYOUT.test(key)) solver.act.fails = true;
   if (!isCertain || key === INDEX) result = V.join(result, V.ANY_UNDEFINED);
-  if (type === "window" && solver.surroundings.lostGlobals.has(key))
+  if (type === "window" && (solver.surroundings.lostGlobals.has(key) || solver.surroundings.mayLack(key)))
     result = V.join(result, getOfEscaped(solver, key));
   if (all.length === 0 || (key === INDEX && hasMember(type, "@named")))
     result = V.join(result, unlisted(solver, thing, key, receiver));

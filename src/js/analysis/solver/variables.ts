@@ -113,7 +113,8 @@ function readFree(solver: Solver, binding: Binding): Value {
       return V.ANY_UNDEFINED;
     }
   }
-  if (!membersOf("window", name).isCertain) solver.mayThrow(!isWindowName(name) && !isWritten);
+  if (!membersOf("window", name).isCertain || solver.surroundings.mayLack(name))
+    solver.mayThrow(!isWindowName(name) && !isWritten);
   return readGlobal(solver, name);
 }
 

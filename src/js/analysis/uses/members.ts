@@ -10,6 +10,8 @@ import { ANY_TEXT, exactly, mayBe, type Texts } from "../texts.ts";
 import * as V from "../value.ts";
 
 export interface Use {
+  /** Missing for one by code that can't be seen. */
+  node?: T.Node;
   /** The types of the host's objects that the receiver may be. */
   types: string[];
   /** The receiver may be an object that the analysis doesn't follow. */
@@ -99,20 +101,42 @@ export class MemberUses {
     return key.exact ?? this.flow.sources.piecesOf(key).filter((name) => mayBe(key, name));
   }
 
+  /** The reads of a variable. Undefined if code that can't be followed may read it. */
+  readsOf({ binding }: T.Store): T.Node[] | undefined {
+    if ((binding.shared && binding.followed !== "variable") || binding.dynamic) return undefined;
+    return this.nodes.filter((node) => node.type === "Name" && node.binding === binding);
+  }
+
+  /** Those of the variable that a declaration or a statement gives this value. */
+  readsOfHolder(value: T.Node): T.Node[] | undefined {
+    const parent = this.parents.get(value);
+    const isStatement =
+      parent?.type === "Assign" && !parent.operator && this.parents.get(parent)?.type === "Expression";
+    return (parent?.type === "Declare" || isStatement) && parent.target.type === "Store"
+      ? this.readsOf(parent.target)
+      : undefined;
+  }
+
   private add(use: Use): void {
     if (use.isForeign || use.types.length > 0) this.all.push(use);
   }
 
   private note(node: T.Node): void {
     if (node.type === "Member") {
-      this.add({ ...receiver(heldBy(node.object)), key: keyTexts(heldBy(node.key)), ...this.roleOf(node) });
+      this.add({
+        node,
+        ...receiver(heldBy(node.object)),
+        key: keyTexts(heldBy(node.key)),
+        ...this.roleOf(node),
+      });
     } else if (node.type === "Name" || node.type === "Store") {
       const { name, free, shared, dynamic } = node.binding;
       if (node.holds && (free || shared))
-        this.add({ types: ["window"], isForeign: dynamic, key: exactly([name]), ...this.roleOf(node) });
+        this.add({ node, types: ["window"], isForeign: dynamic, key: exactly([name]), ...this.roleOf(node) });
     } else if (node.type === "ObjectPattern") {
       for (const part of node.members)
-        if (part.type !== "Rest") this.add({ ...receiver(heldBy(node)), key: keyTexts(heldBy(part.key)) });
+        if (part.type !== "Rest")
+          this.add({ node: part, ...receiver(heldBy(node)), key: keyTexts(heldBy(part.key)) });
     } else if (node.type === "Call") this.noteReflection(node);
   }
 
@@ -126,12 +150,13 @@ export class MemberUses {
   }
 
   /** `Object.assign` and `Reflect.get` use members of their first argument, by the keys that the others hold or are. */
-  private noteReflection({ callee, args }: T.Call): void {
+  private noteReflection(node: T.Call): void {
+    const { callee, args } = node;
     const reflects = heldBy(callee).things.some(({ member }) =>
       /^(?:Object|Reflect)$/.test(member?.owner ?? ""),
     );
     if (!reflects || args.length < 2) return;
-    const object = receiver(heldBy(args[0]));
+    const object = { node, ...receiver(heldBy(args[0])) };
     const [second, ...rest] = args.slice(1).map(heldBy);
     if (second.kinds & V.STRING) this.add({ ...object, key: second.texts, value: rest[0] });
     for (const { kinds, things } of [second, ...rest]) {

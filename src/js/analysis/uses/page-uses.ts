@@ -1,5 +1,6 @@
 // What a program may do with its page, by the names of the browser's members.
-import { OUTSIDE, type Texts } from "../texts.ts";
+import type * as T from "../../syntax/tree.ts";
+import { OUTSIDE, soleText, type Texts } from "../texts.ts";
 import * as V from "../value.ts";
 import { mayGiveQuery } from "./addresses.ts";
 import { argumentsIn, heldBy, type MemberUses, textsAt, type Use } from "./members.ts";
@@ -68,6 +69,23 @@ export class PageUses {
   /** Whether a string with a `?` in it may be assigned to one of these properties, or given to one of these functions. */
   givesQuery(properties: string[], functions: string[]): boolean {
     return !this.uses || this.isOpaque || mayGiveQuery(this.uses, properties, functions);
+  }
+
+  /** Whether the markup that is read here only ever becomes that of an element, at once or by way of a variable. */
+  isOnlyCopied({ node }: Use): boolean {
+    const { uses } = this;
+    if (!uses || !node || this.makes(["textarea"]) || uses.surroundings.page.texts.includes("textarea"))
+      return false;
+    const isWritten = (value: T.Node): boolean =>
+      uses.all.some(
+        ({ assignment, key, types, isForeign }) =>
+          assignment?.value === value &&
+          soleText(key) === "innerHTML" &&
+          types.length > 0 &&
+          !isForeign &&
+          uses.parents.get(assignment)?.type === "Expression",
+      );
+    return (uses.readsOfHolder(node) ?? [node]).every(isWritten);
   }
 
   /** Whether an element with one of these tags may be made. */

@@ -89,8 +89,9 @@ export function viewOf(uses: PageUses): View {
   const readsOfNode = (keys: string[]): boolean => uses.reads(keys, "Node");
   const inner = uses.of(["innerHTML"]);
   const addsToMarkup = inner.some(({ update }) => update);
+  const copies = inner.filter((use) => !use.value && uses.isOnlyCopied(use));
   // Markup that is written back as it was read is not looked at.
-  const markup = uses.reads(MARKUP) || inner.some(({ value }) => !value);
+  const markup = uses.reads(MARKUP) || inner.some((use) => !use.value && !copies.includes(use));
   const nodes = markup || uses.reads(NODES) || readsOfNode(["evaluate"]);
   // `response.text()` is no element's text.
   const text =
@@ -118,7 +119,7 @@ export function viewOf(uses: PageUses): View {
     text,
     attributes: readsAll ? "any" : attributesReadBy(uses),
     handlerTexts: asksFor(/^on/i) || looksUp(/\[\s*on/i),
-    reparses: markup || addsToMarkup,
+    reparses: markup || addsToMarkup || copies.length > 0,
     body: readsOfNode(["body", "activeElement"]),
     sheetTexts: text && (walksHead || looksUp(/\bstyle\b/i)),
     rules: uses.reads(RULES) || readsOfNode(["sheet"]),

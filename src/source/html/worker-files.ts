@@ -1,0 +1,55 @@
+// The files that a page runs as workers and worklets.
+import { directiveIn, hostOf, programOf, THREADS, type Thread } from "../../embedded/script/threads.ts";
+import { readScript } from "../../js/script.ts";
+import { ScriptSubject } from "../../js/subject.ts";
+import { fromUtf8, toUtf8 } from "../../packers/bytes.ts";
+import { withDefined } from "../define.ts";
+import type { PageFile } from "./page-file.ts";
+import type { Survey, Surveyed } from "./survey.ts";
+
+export class WorkerFiles {
+  /** Those that are loaded in one way only. */
+  private readonly threads = new Map<string, Thread | undefined>();
+  private readonly optimised = new Map<string, Uint8Array>();
+  private readonly page: PageFile;
+
+  constructor(page: PageFile) {
+    this.page = page;
+  }
+
+  /** Finds them, and puts the constants of `--define` into them and into the scripts that they load. */
+  async study(scripts: Surveyed[], survey: Survey): Promise<void> {
+    const { threads, page } = this;
+    const loads = scripts.flatMap(({ files }) =>
+      [...files].flatMap(([mention, found]) => found.map(({ path }) => ({ ...mention, path }))),
+    );
+    for (const { path, thread } of loads)
+      threads.set(path, threads.has(path) && threads.get(path) !== thread ? undefined : thread);
+    const run = new Set(loads.flatMap(({ path, use }) => (use === "worker" ? path : [])));
+    for (const path of run) {
+      for (const need of await survey.needsOf(path)) {
+        threads.set(need, undefined);
+        run.add(need);
+      }
+      const [script] = /\.[cm]?js$/i.test(path) ? await survey.scriptsOf(path) : [];
+      const defined = script && (await withDefined(script.parsed, page.context));
+      if (defined !== script?.parsed) page.context.reader.amend(path, toUtf8(defined.code));
+    }
+  }
+
+  /** For one that stays a file: every rewrite's first choice. One inside the page is a string, and so is searched. */
+  entry(path: string, bytes: Uint8Array): Uint8Array {
+    const { rewrite = true, disable = [] } = this.page.context.rewriting ?? {};
+    const thread = this.threads.get(path);
+    if (!thread || !rewrite || disable.includes(THREADS)) return bytes;
+    const known = this.optimised.get(path);
+    if (known) return known;
+    const program = programOf(fromUtf8(bytes), thread);
+    if (typeof program === "string") return bytes;
+    const settings = { rewrite, keep: [], allow: [], disable };
+    const text = new ScriptSubject(readScript(program, hostOf(thread), settings)).print();
+    const short = toUtf8(text.slice(directiveIn(text, thread)));
+    this.optimised.set(path, short.length < bytes.length ? short : bytes);
+    return this.entry(path, bytes);
+  }
+}
