@@ -11,7 +11,7 @@ export interface Setting {
   view: View;
   /** A line break may stand between two characters of Chinese or Japanese, where it shows nothing. */
   keepsBreaks?: boolean;
-  /** It is a file of SVG. */
+  /** It may be read as XML, as a file of SVG is. */
   isXml?: boolean;
   /** It is the page itself, whose head no script looks into unless the view says so. */
   isPage?: boolean;

@@ -1,5 +1,6 @@
 // The ways in which a program may meet a class, an id or keyframes other than by giving the page a string.
 import { words } from "../../js/analysis/host/written.ts";
+import { keyName } from "../../js/analysis/queries.ts";
 import type { Piece } from "../../js/analysis/strings/shape.ts";
 import { ANY_TEXT, mayBe, wordsOf } from "../../js/analysis/texts.ts";
 import { heldBy, type MemberUses, textsAt, type Use } from "../../js/analysis/uses/members.ts";
@@ -21,7 +22,7 @@ const GIVE_BACK: Record<NameKind, string[]> = {
   keyframes: words("animationName getAnimations"),
 };
 const GIVE_ANY = words(
-  "cssRules selectorText createAttribute createAttributeNS getAttributeNode getAttributeNodeNS",
+  "cssRules selectorText createAttribute createAttributeNS getAttributeNode getAttributeNodeNS XPathResult XPathEvaluator createExpression",
 );
 /** The ways to a text that the program doesn't spell out. */
 const DECODERS =
@@ -65,6 +66,14 @@ export class ProgramBounds implements Bounds {
       const [read] = reads([...GIVE_BACK[kind], ...GIVE_ANY]);
       if (read) this.keepAll({ at: read.node?.at ?? -1, how: "shown" }, [kind]);
     }
+    const [query] = [...uses.of("Document", ["evaluate"]), ...uses.of("CSSStyleSheet", ["rules"])].filter(
+      ({ types }) => types.length > 0,
+    );
+    if (query) this.keepAll({ at: query.node?.at ?? -1, how: "shown" });
+    const isOfAddress = ({ node }: Use): boolean =>
+      node?.type !== "Member" || (keyName(node.object) ?? "href") === "href";
+    const [address] = reads(["baseVal", "animVal"]).filter(isOfAddress);
+    if (address) this.keepAll({ at: address.node?.at ?? -1, how: "shown" }, ["id"]);
     const [hash] = uses.of(undefined, ["hash"]).filter(({ types }) => types.length > 0);
     if (hash) this.keepAll({ at: hash.node?.at ?? -1, how: "linked" }, ["id"]);
     const asked = view.attributes === "any" ? NAME_KINDS : view.attributes.flatMap(kindsIn);

@@ -67,6 +67,8 @@ export class Intake {
     };
     this.markup = markupIn({
       view: this.view,
+      // An element may be one of a document of XML.
+      isXml: this.uses.touches(["DOMParser", "createDocument", "responseXML", "Document"]),
       keepsBreaks: WIDE.test(program.code + markup + markupAfter) || program.code.includes("\\u"),
     });
     this.mayMeetRaw = has("textarea", "xmp");
@@ -156,10 +158,7 @@ export class Intake {
       !piecesOf(shape).some(({ text }) => /<style/i.test(text));
     switch (kind) {
       case "inner":
-        return [
-          { ...as(this.markup), isFrozen: this.mayMeetRaw },
-          ...(mayBeSheet() ? [as(MAYBE_SHEET)] : []),
-        ];
+        return [as(this.markup, this.mayMeetRaw), ...(mayBeSheet() ? [as(MAYBE_SHEET)] : [])];
       case "markup":
         return [as(this.markup)];
       case "text":

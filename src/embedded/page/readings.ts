@@ -61,8 +61,6 @@ export interface Given {
   shape: Shape;
   grammar: Grammar;
   at: number;
-  /** Its texts stay as they are, for another reason than their pieces' own. */
-  isFrozen?: boolean;
 }
 
 /** A mention with its place. `piece` is there if all of it lies in one. */
@@ -95,8 +93,9 @@ export class Readings {
     for (const given of all) {
       const stretches = stretchesOf(given.shape, given.grammar.cut, textOfPiece);
       const isRead = stretches?.map((stretch) => this.read(stretch, given)).every(Boolean);
-      if (!isRead) this.unread.push(given);
-      if (!isRead || given.isFrozen) for (const piece of piecesOf(given)) this.blocked.add(piece);
+      if (isRead) continue;
+      this.unread.push(given);
+      for (const piece of piecesOf(given)) this.blocked.add(piece);
     }
   }
 
