@@ -48,7 +48,7 @@ const cases: BuiltCase[] = [
   ...embedded,
 ];
 /** Their languages are still to come. */
-const WAITING = ["wgsl-file", "feedback-buffer", "twigl-geekest"];
+const WAITING = ["wgsl-file"];
 const platform = nodePlatform();
 let session: Session;
 beforeAll(async () => {

@@ -7,6 +7,8 @@ declare module "*.glsl" {
   export default text;
   /** Of Shadertoy code: draws one frame over the whole window. `time`, in seconds, is its `iTime`. */
   export function draw(time: number): void;
+  /** Of Shadertoy code with a `mainSound`: computes the sound, starts it, and rewinds the picture. Call it in a click. */
+  export function play(): AudioContext;
 }
 
 declare module "*.frag" {
@@ -15,6 +17,8 @@ declare module "*.frag" {
   export default text;
   /** Of Shadertoy code: draws one frame over the whole window. `time`, in seconds, is its `iTime`. */
   export function draw(time: number): void;
+  /** Of Shadertoy code with a `mainSound`: computes the sound, starts it, and rewinds the picture. Call it in a click. */
+  export function play(): AudioContext;
 }
 
 declare module "*.vert" {

@@ -11,6 +11,8 @@ export interface Site {
   alsoFromDisk?: boolean;
   /** Its page holds a bootstrap, whose nodes a result of it need not have. */
   hasBootstrap?: boolean;
+  /** Its shaders are played by another script than a result's, so their calls to WebGL tell nothing. */
+  hasOwnPlayer?: boolean;
   /** What the contest's rules don't allow an entry to do. */
   forbids?: ("console errors" | "localStorage.clear")[];
   /** A script that runs before the page's own, such as the engine that calls what `--keep` names. */

@@ -162,7 +162,7 @@ export interface Glimpse {
 }
 
 /** Hashes of one frame's calls. Where they are equal, the same was drawn, changed in the page and played. */
-export type Trace = [drawing: number, page: number, sound: number];
+export type Trace = [drawing: number, page: number, sound: number, webgl: number];
 
 /** Something that a program does other than by the page: a log line, a stored value, a sound that it starts. */
 export interface Utterance {
@@ -252,6 +252,7 @@ export interface Replay extends Journal, Start, Omit<Ending, "gauges" | "webgpu"
   course: Course;
   /** As its site has. */
   hasBootstrap?: boolean;
+  hasOwnPlayer?: boolean;
   frames: number;
   traces: Trace[];
   glimpses: Glimpse[];

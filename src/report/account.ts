@@ -1,6 +1,7 @@
 // What a verdict covers, in the author's terms.
 
 import type { ScriptPlace, Verdict } from "../platform/verdict.ts";
+import type { PlayedSource } from "../program/played.ts";
 import type { Source } from "../program/program.ts";
 import type { Position } from "../text/input-error.ts";
 import { positionIn } from "../text/text-file.ts";
@@ -24,7 +25,8 @@ export interface Account {
 }
 
 /** `source` has the values that the result has. */
-export function accountOf(source: Source, { scripts, thrown }: Verdict): Account {
+export function accountOf(given: PlayedSource, { scripts, thrown }: Verdict): Account {
+  const source = given.plainlyPlayed?.() ?? given;
   const position = thrown?.place && positionOf(source, thrown.place);
   const reach = reachOf(source, scripts);
   return {

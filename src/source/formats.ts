@@ -1,7 +1,7 @@
 import type { Translated } from "../program/program.ts";
 import { TEXT_IMPORTERS } from "./embedded.ts";
 import type { SourceContext } from "./script.ts";
-import { importShader, readShaderEntry } from "./shaders/entry.ts";
+import { importShader, readExportEntry, readShaderEntry } from "./shaders/entry.ts";
 
 /** Loaded on demand, since the HTML libraries would slow the start of every build. */
 export async function readPage(path: string, context: SourceContext): Promise<Translated> {
@@ -18,6 +18,7 @@ export const ENTRY_READERS: Record<
   ".glsl": readShaderEntry,
   ".frag": readShaderEntry,
   ".vert": readShaderEntry,
+  ".json": readExportEntry,
 };
 
 /** Imports that the bundler can't read by itself, by lower-case extension. Each gives a module's code. */

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "pathe";
 import type { Platform } from "../platform/platform.ts";
+import type { PlayedSource } from "../program/played.ts";
 import type { Source, Translated } from "../program/program.ts";
 import { defaultTarget, findTarget } from "../targets/index.ts";
 import { InputError } from "../text/input-error.ts";
@@ -20,6 +21,8 @@ import { Outside } from "./outside.ts";
 import { Reader } from "./reader.ts";
 import { readScript } from "./script.ts";
 import { ServedFolder } from "./served-folder.ts";
+
+type Loading = Pick<Platform, "files" | "bundler" | "evaluate">;
 
 export interface LoadOptions {
   keep?: string[];
@@ -70,7 +73,20 @@ async function runnable(
 /** Reads an entry and all that it imports into one program. */
 export async function loadSource(
   entry: string,
-  { files, bundler, evaluate }: Pick<Platform, "files" | "bundler" | "evaluate">,
+  platform: Loading,
+  options: LoadOptions = {},
+): Promise<PlayedSource> {
+  const shared = { ...options, reader: options.reader ?? new Reader(platform.files) };
+  const players = { isUsed: false, arePlain: false };
+  const source = await load(entry, platform, shared, players);
+  if (!players.isUsed) return source;
+  const plain = await load(entry, platform, shared, { ...players, arePlain: true });
+  return { ...source, plainlyPlayed: () => plain };
+}
+
+async function load(
+  entry: string,
+  { files, bundler, evaluate }: Loading,
   {
     keep = [],
     assets,
@@ -81,8 +97,9 @@ export async function loadSource(
     project,
     isFinished,
     rewriting,
-    reader = new Reader(files),
-  }: LoadOptions = {},
+    reader,
+  }: LoadOptions & { reader: Reader },
+  players: EntryContext["players"],
 ): Promise<Source> {
   // The bundler names files by their real paths, and has to see the entry as one of them.
   let path = await files.realPath(resolve(entry));
@@ -106,6 +123,7 @@ export async function loadSource(
     isFinished,
     rewriting,
     onWritten,
+    players,
   };
   const read = ENTRY_READERS[extensionOf(entry)];
   let translated = read

@@ -46,6 +46,8 @@ export interface SourceContext {
   isFinished?: boolean;
   /** The script belongs to a page, which takes in the style sheets and other files that it imports. */
   inPage?: boolean;
+  /** Of Shadertoy code: whether there is any, and whether it gets the plain player that builds are compared with. */
+  players?: { isUsed: boolean; arePlain: boolean };
   /** The name of the target, for entries that are wrapped to suit it. */
   target: string;
   /** What the target gives, with a custom shim's globals in place of its own. */

@@ -70,7 +70,7 @@ export function withValues<Read extends Program>(program: Read, values: Values):
   if (edits.length === 0) return program;
   const { embedded = [], code, kind } = program;
   const texts = embedded.map(({ text, at }) => editedPart(text, at + 1, edits));
-  const plain = { marks: undefined, embedded: undefined };
+  const plain = { marks: undefined, embedded: undefined, plainlyPlayed: undefined };
   if (program.isAlone)
     return { ...program, code: texts[0], marks: undefined, embedded: [{ ...embedded[0], text: texts[0] }] };
   const nodes = embedded.length > 0 ? parseAs(code, [kind], () => undefined).nodes : [];

@@ -122,9 +122,11 @@ export class Checker {
     const partial = partialDrawing(tour.visits);
     const toured = [tour.visits[0], passed.replays[0]];
     const [before, after] = (partial.length === 0 && replays) || toured;
+    const compared = ({ frames, glimpses }: Replay): number =>
+      source.hasOwnPlayer ? glimpses.length : frames;
     const timing = {
       browser,
-      frames: passed.replays.reduce((sum, { frames }) => sum + frames, -passed.unseen),
+      frames: passed.replays.reduce((sum, replay) => sum + compared(replay), -passed.unseen),
       sourceFrame: before.frameTime,
       resultFrame: after.frameTime,
       unpack: Math.max(0, after.startTime - before.startTime),

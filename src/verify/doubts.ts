@@ -25,8 +25,10 @@ const CLOSELY_HEARD_SECONDS = 60;
 /** A shaded picture counts only if it is compared pixel by pixel, unless `roughly`. */
 export function findDoubts(source: Replay, result: Replay, roughly = false): Doubts {
   const { painted, looks, gauges = [], soundFrom, soundSeconds = 0 } = source.course;
-  const differing = (kind: number): number[] =>
-    result.traces.flatMap((trace, frame) => (trace[kind] === source.traces[frame][kind] ? [] : frame));
+  const differing = (...kinds: number[]): number[] =>
+    result.traces.flatMap((trace, frame) =>
+      kinds.every((kind) => trace[kind] === source.traces[frame][kind]) ? [] : frame,
+    );
   const framesAt = (some: Look[]): number[] => some.map(({ frame }) => frame);
   const looked = new Set(framesAt(looks));
   const isRough = gauges.length > 0 && !roughly;
@@ -36,7 +38,7 @@ export function findDoubts(source: Replay, result: Replay, roughly = false): Dou
   const isHeard = (seconds: number): boolean =>
     soundFrom !== undefined && seconds >= soundFrom && seconds < soundSeconds;
   return {
-    drawing: differing(0).filter((frame) => !pictured.has(frame)),
+    drawing: (source.hasOwnPlayer ? differing(0) : differing(0, 3)).filter((frame) => !pictured.has(frame)),
     page: differing(1).filter((frame) => !looked.has(frame)),
     sound: differing(2).filter((frame) => !isHeard(secondsAt(source, frame - 1))),
   };

@@ -41,10 +41,11 @@ export class Recorder {
     const course: Course = { storage, soundSeconds, soundFrom, cues: [], frames: 0, looks: [], painted: [] };
     const heard = { utterances: [], sounds: [], effects: [], logs: [], errors: [], tracks: [], storage: [] };
     const seen = { traces: [], glimpses: [], moments: [], outside: [], notices: [], missing: [] };
-    const { hasBootstrap } = visit.site;
+    const { hasBootstrap, hasOwnPlayer } = visit.site;
     const recorder = new Recorder(visit, {
       ...start,
       hasBootstrap,
+      hasOwnPlayer,
       ...heard,
       ...seen,
       course,

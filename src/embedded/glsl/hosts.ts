@@ -35,8 +35,10 @@ export const JS1024_HOST: Host = {
 /** For a name that Shadertoy declares and we don't. */
 export function explainUndeclared(name: string): string | undefined {
   if (/^iChannel/.test(name)) {
-    return `\`${name}\` belongs to Shadertoy's channels (textures, buffers, sound), which are not supplied here. Work its values out in the shader.`;
+    return `\`${name}\` belongs to Shadertoy's channels (textures, buffers, sound), which are not supplied here.`;
   }
+  if (/^(iCh\d|st_assert|iMouseButton|iViewMatrix)$/.test(name))
+    return `\`${name}\`, which Shadertoy or its VS Code extension declares, is not supported.`;
   return Object.hasOwn(SHADERTOY_INPUTS, name)
     ? `Shadertoy's \`${name}\` is neither declared nor supplied here.`
     : undefined;

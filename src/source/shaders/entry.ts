@@ -1,23 +1,23 @@
 import { basename } from "pathe";
 import type { ShaderFile } from "../../embedded/glsl/front/flat-text.ts";
-import { type Host, needsHost, type Parsed, parseShader } from "../../embedded/glsl/front/parse.ts";
+import { expandedTokens, hasFunction, type Parsed, parseShader } from "../../embedded/glsl/front/parse.ts";
 import type { Includer } from "../../embedded/glsl/front/preprocess.ts";
-import { explainUndeclared, JS1024_HOST, parseHosted, SERVED_INPUTS } from "../../embedded/glsl/hosts.ts";
-import {
-  bootstrap,
-  drawingModule,
-  type Needs,
-  VERTEX_SHADERS,
-} from "../../embedded/glsl/program/bootstrap.ts";
+import { explainUndeclared, JS1024_HOST, parseHosted } from "../../embedded/glsl/hosts.ts";
 import { glsl } from "../../embedded/glsl/program/language.ts";
-import { ownUniforms, takesDerivatives, wrapper } from "../../embedded/glsl/program/wrap.ts";
 import type { Version } from "../../embedded/glsl/tree.ts";
 import type { Translated } from "../../program/program.ts";
 import { InputError } from "../../text/input-error.ts";
-import { withMacros } from "../define.ts";
+import { type Constants, withMacros } from "../define.ts";
 import type { SourceContext } from "../script.ts";
+import { checkToy } from "./checked.ts";
 import { includerFor, readShaderFile } from "./includes.ts";
+import { joined, withoutVersion } from "./joined.ts";
+import { plainPlayer } from "./plain-player.ts";
+import { hasContext, needsOfToy, needsOfWhole } from "./player/needs.ts";
+import { drawingModule, entryScript } from "./player/script.ts";
+import { readFiles } from "./read/files.ts";
 import { embed } from "./tags.ts";
+import type { Toy } from "./toy.ts";
 
 const SHADER_TARGET = "js1024-shader";
 
@@ -33,88 +33,102 @@ const VERSIONS: Record<string, Version[] | undefined> = {
   js13k: BOTH_VERSIONS,
 };
 
-interface Whole {
-  file: ShaderFile;
-  parsed: Parsed;
-  uniforms: Needs["uniforms"];
-}
-
-function withMain(file: ShaderFile, include: Includer, versions: Version[]): Whole {
-  // The first is tried again last, so that a fault is told in its terms.
-  const hosts = [...versions, versions[0]].map(
-    (version): Host => ({ version, precision: "highp", inputs: SERVED_INPUTS, derivatives: true }),
-  );
-  const parsed = parseHosted(file, hosts, { include });
-  const { before, uniforms } = wrapper(parsed.shader);
-  const { flat } = parsed;
-  // The wrapper has its own first line.
-  const code = flat.text.replace(/^#\s*version.*/, (line) => " ".repeat(line.length));
-  const extensions = parsed.shader.directives.filter((line) => line.startsWith("#extension"));
-  if (extensions.length)
-    throw new InputError(
-      `${file.name} needs \`${extensions[0]}\`, which the bootstrap doesn't enable. Give it a \`main\`, and import it from a script.`,
-    );
-  const locate: ShaderFile["locate"] = (offset) => {
-    const at = offset - before.length - 1;
-    return at >= 0 && at <= code.length ? flat.locate(at) : undefined;
-  };
-  return { file: { name: file.name, text: `${before}\n${code}\n`, locate }, parsed, uniforms };
-}
-
-function asItIs(file: ShaderFile, include: Includer): Whole {
-  const parsed = parseShader(file, { include, explainUndeclared });
-  return { file, parsed, uniforms: ownUniforms(parsed) };
-}
-
 function refuse300({ shader, flat }: Parsed, target: string): void {
   if (shader.version === 100) return;
   throw new InputError(`\`#version 300 es\` needs WebGL 2, and ${target} has only WebGL 1.`, flat.locate(0));
 }
 
-async function needsOf({ file, parsed, uniforms }: Whole, { reader, target }: SourceContext): Promise<Needs> {
-  const { version } = parsed.shader;
-  const vertex = { name: file.name, text: VERTEX_SHADERS[version], locate: () => undefined };
+function versionsFor(path: string, target: string, others: string[] = []): Version[] {
+  const versions = VERSIONS[target];
+  if (versions) return versions;
+  const targets = [...Object.keys(VERSIONS), ...others].join(", ");
+  throw new InputError(
+    `${path} is a shader, which ${target} does not take. Use --target with one of ${targets}.`,
+  );
+}
+
+const asModule = (code: string): Translated => ({ code, kind: "module", hot: [], locate: () => undefined });
+
+async function scriptFor(
+  toy: Toy,
+  versions: Version[],
+  context: SourceContext,
+  isImported: boolean,
+): Promise<string> {
+  const { target, reader, players } = context;
+  const checked = await checkToy(toy, versions, target, reader);
+  if (!versions.includes(300)) refuse300(checked.passes[0].parsed, target);
+  if (players) players.isUsed = true;
+  if (players?.arePlain) return plainPlayer(checked, hasContext(target), isImported);
+  return (isImported ? drawingModule : entryScript)(await needsOfToy(checked, context));
+}
+
+/** The contest's page has the only player. */
+function readAlone(given: ShaderFile, include: Includer): Translated {
+  const parsed = parseHosted(given, [JS1024_HOST], { include });
+  refuse300(parsed, SHADER_TARGET);
+  if (hasFunction(expandedTokens(given, include), "mainSound"))
+    throw new InputError(
+      `${given.name} has a \`mainSound\`, which ${SHADER_TARGET} can't play. Use --target intro.`,
+    );
+  const { flat } = parsed;
+  const embedded = [{ language: glsl.name, label: basename(given.name), text: flat.text, at: -1 }];
   return {
-    version,
-    hasContext: target === "js1k-webgl",
-    derivatives: takesDerivatives(parsed.shader),
-    fragment: await embed(file, basename(file.name), reader),
-    vertex: await embed(vertex, "vertex", reader),
-    uniforms,
+    code: flat.text,
+    kind: "script",
+    hot: [],
+    embedded,
+    isAlone: true,
+    locate: (offset) => flat.locate(offset),
   };
+}
+
+/** Shadertoy and its kin give a fragment shader its default precision. */
+function withPrecision(file: ShaderFile, include: Includer): ShaderFile {
+  if (expandedTokens(file, include).some(({ text }) => text === "precision")) return file;
+  const version = /^[ \t]*#[ \t]*version\b.*/m.exec(file.text)?.[0];
+  return joined(file.name, [version, "precision highp float;", withoutVersion(file)]);
+}
+
+async function readWhole(
+  given: ShaderFile,
+  versions: Version[],
+  context: SourceContext,
+): Promise<Translated> {
+  const include = await includerFor(given, context.reader);
+  const parse = (file: ShaderFile): [ShaderFile, Parsed] => [
+    file,
+    parseShader(file, { include, explainUndeclared }),
+  ];
+  let file: ShaderFile;
+  let parsed: Parsed;
+  try {
+    [file, parsed] = parse(given);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    [file, parsed] = parse(withPrecision(given, include));
+  }
+  if (parsed.shader.stage === "vertex")
+    throw new InputError(`${given.name} is a vertex shader. Import it from a script.`);
+  if (!versions.includes(300)) refuse300(parsed, context.target);
+  return asModule(entryScript(await needsOfWhole(file, parsed, context)));
 }
 
 /** Reads a shader that is the whole entry: as the contest's shader, or inside a script that draws it. */
 export async function readShaderEntry(path: string, context: SourceContext): Promise<Translated> {
-  const { reader, target } = context;
-  const given = withMacros(await readShaderFile(path, reader), context.define);
-  const include = await includerFor(given, reader);
-  if (target === SHADER_TARGET) {
-    const parsed = parseHosted(given, [JS1024_HOST], { include });
-    refuse300(parsed, target);
-    const { flat } = parsed;
-    const embedded = [{ language: glsl.name, label: basename(path), text: flat.text, at: -1 }];
-    return {
-      code: flat.text,
-      kind: "script",
-      hot: [],
-      embedded,
-      isAlone: true,
-      locate: (offset) => flat.locate(offset),
-    };
-  }
-  const versions = VERSIONS[target];
-  if (!versions) {
-    const targets = [...Object.keys(VERSIONS), SHADER_TARGET].join(", ");
-    throw new InputError(
-      `${path} is a shader, which ${target} does not take. Use --target with one of ${targets}.`,
-    );
-  }
-  const whole = needsHost(given, include) ? withMain(given, include, versions) : asItIs(given, include);
-  if (whole.parsed.shader.stage === "vertex")
-    throw new InputError(`${path} is a vertex shader. Import it from a script.`);
-  if (!versions.includes(300)) refuse300(whole.parsed, target);
-  return { code: bootstrap(await needsOf(whole, context)), kind: "module", hot: [], locate: () => undefined };
+  const { reader, target, define } = context;
+  const written = await readShaderFile(path, reader);
+  const given = withMacros(written, define);
+  if (target === SHADER_TARGET) return readAlone(given, await includerFor(given, reader));
+  const versions = versionsFor(path, target, [SHADER_TARGET]);
+  const toy = await readFiles(written, reader, define);
+  return toy ? asModule(await scriptFor(toy, versions, context, false)) : readWhole(given, versions, context);
+}
+
+/** Reads the JSON of a shader on Shadertoy. Its reader is loaded on demand, as few builds need it. */
+export async function readExportEntry(path: string, context: SourceContext): Promise<Translated> {
+  const toy = await (await import("./read/export.ts")).readExport(path, context);
+  return asModule(await scriptFor(toy, versionsFor(path, context.target), context, false));
 }
 
 /** The module that an imported file stands for: a whole shader gives its text, and Shadertoy code gives `draw`. */
@@ -122,20 +136,17 @@ export async function importShader(path: string, context: SourceContext): Promis
   const given = await readShaderFile(path, context.reader);
   return moduleFor(given, context).catch((error) => {
     // A script's `DEBUG` need not be the one that a shader tests for, so it gets the constants only if it needs them.
-    const defined = withMacros(given, context.define);
-    if (defined === given || !(error instanceof InputError)) throw error;
-    return moduleFor(defined, context);
+    if (!context.define || !(error instanceof InputError)) throw error;
+    return moduleFor(given, context, context.define);
   });
 }
 
-async function moduleFor(given: ShaderFile, context: SourceContext): Promise<string> {
+async function moduleFor(given: ShaderFile, context: SourceContext, define?: Constants): Promise<string> {
   const { reader, target } = context;
-  const path = given.name;
-  const include = await includerFor(given, reader);
-  if (!needsHost(given, include))
-    return `export default ${JSON.stringify(await embed(given, basename(path), reader))}`;
+  const toy = await readFiles(given, reader, define);
+  if (!toy)
+    return `export default ${JSON.stringify(await embed(withMacros(given, define), basename(given.name), reader))}`;
   const versions = VERSIONS[target] ?? BOTH_VERSIONS;
-  const whole = withMain(given, include, versions);
-  if (!versions.includes(300)) refuse300(whole.parsed, target);
-  return drawingModule(await needsOf(whole, context));
+  // Under WebGL 1 there is no `play`, which a script that brings its own sound won't miss.
+  return scriptFor(versions.includes(300) ? toy : { ...toy, sound: undefined }, versions, context, true);
 }

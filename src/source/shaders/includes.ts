@@ -19,7 +19,11 @@ export async function readShaderFile(path: string, reader: Reader): Promise<Shad
 }
 
 /** Reads ahead all that a shader may include, since the preprocessor can't wait for files. */
-export async function includerFor(entry: ShaderFile, reader: Reader): Promise<Includer> {
+export async function includerFor(
+  entry: ShaderFile,
+  reader: Reader,
+  adapt = (file: ShaderFile): ShaderFile => file,
+): Promise<Includer> {
   const files = new Map<string, ShaderFile>();
   const waiting = [entry];
   for (const { name, text } of waiting) {
@@ -27,7 +31,7 @@ export async function includerFor(entry: ShaderFile, reader: Reader): Promise<In
       for (const place of placesOf(quoted ?? angled, name)) {
         if (files.has(place)) break;
         if (!(await reader.has(place))) continue;
-        const file = await readShaderFile(place, reader);
+        const file = adapt(await readShaderFile(place, reader));
         files.set(place, file);
         waiting.push(file);
         break;

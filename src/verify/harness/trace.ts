@@ -2,11 +2,11 @@
 import type { Trace } from "../../replay/protocol.ts";
 
 /** `isPaused` while the harness makes calls of its own. */
-export const trace = { drawing: 0, page: 0, sound: 0, isPaused: false };
+export const trace = { drawing: 0, page: 0, sound: 0, webgl: 0, isPaused: false };
 
 export function takeTrace(): Trace {
-  const taken: Trace = [trace.drawing, trace.page, trace.sound];
-  trace.drawing = trace.page = trace.sound = 0;
+  const taken: Trace = [trace.drawing, trace.page, trace.sound, trace.webgl];
+  trace.drawing = trace.page = trace.sound = trace.webgl = 0;
   return taken;
 }
 

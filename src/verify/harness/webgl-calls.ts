@@ -76,12 +76,12 @@ export function traceWebgl(tracing: Tracing): void {
         draws ? mix(call, pipeline.uploads) : call,
         takesFloats ? args : args.map((value) => value || 0),
       );
-      trace.drawing = mix(trace.drawing, hash);
+      trace.webgl = mix(trace.webgl, hash);
       if (uploads) pipeline.uploads = mix(pipeline.uploads, hash);
       if (!draws) return labelled(original(...args));
 
       shading.hasDrawn = true;
-      digests.set(gl.canvas, trace.drawing);
+      digests.set(gl.canvas, trace.webgl);
       const isKept = pipeline.framebuffer && !isDrawnAlways(pipeline.framebuffer);
       if (!frame.isPainted && !keepsReading(gl) && !isKept) {
         shading.hasUnseenProgram ||= runsShaders && !gauges[pipeline.program];

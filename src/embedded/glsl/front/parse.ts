@@ -1,6 +1,6 @@
 import { InputError } from "../../../text/input-error.ts";
 import { Fault } from "../../shader/fault.ts";
-import { type Precision, type Type, VOID } from "../../shader/types.ts";
+import type { Precision, Type } from "../../shader/types.ts";
 import { GLSL } from "../dialect.ts";
 import type { Shader, Stage, Version } from "../tree.ts";
 import { builtinVariables, givenVariable } from "./builtins.ts";
@@ -13,11 +13,19 @@ import { type Includer, preprocess } from "./preprocess.ts";
 import { checkRules } from "./rules.ts";
 import type { Token } from "./tokens.ts";
 
+const ENTRIES = {
+  main: ["void main()"],
+  mainImage: ["void mainImage(out vec4, in vec2)"],
+  mainSound: ["vec2 mainSound(in int, in float)", "vec2 mainSound(in float)"],
+};
+
 /** A page that supplies `main`, a default precision and some uniforms, and calls the shader's `mainImage`. */
 export interface Host {
   version: Version;
   precision: Precision;
   inputs: Record<string, Type>;
+  /** What it calls, if not `mainImage`. */
+  entry?: keyof typeof ENTRIES;
   /** Whether it enables the extension that 1.00 needs for derivatives. */
   derivatives?: boolean;
 }
@@ -35,7 +43,13 @@ export interface Parsed {
   flat: FlatText;
 }
 
-export const VERTEX_WORDS = new Set(["gl_Position", "gl_PointSize", "gl_VertexID", "gl_InstanceID", "attribute"]);
+export const VERTEX_WORDS = new Set([
+  "gl_Position",
+  "gl_PointSize",
+  "gl_VertexID",
+  "gl_InstanceID",
+  "attribute",
+]);
 
 function stageOf(file: ShaderFile, tokens: Token[]): Stage {
   const isVertex =
@@ -48,12 +62,19 @@ export function parseShader(file: ShaderFile, options: ParseOptions = {}): Parse
   return located((flat) => ({ shader: parse(file, flat, options), flat }));
 }
 
+/** What the parser would be given. */
+export function expandedTokens(file: ShaderFile, include?: Includer): Token[] {
+  return located((flat) => preprocess(file, 300, flat, include)).tokens;
+}
+
+export function hasFunction(tokens: Token[], name: string): boolean {
+  return tokens.some(({ text }, index) => text === name && tokens[index + 1]?.text === "(");
+}
+
 /** Whether it has a `mainImage` and leaves `main` to its host, as code from Shadertoy does. */
 export function needsHost(file: ShaderFile, include?: Includer): boolean {
-  const { tokens } = located((flat) => preprocess(file, 300, flat, include));
-  const has = (name: string): boolean =>
-    tokens.some(({ text }, index) => text === name && tokens[index + 1]?.text === "(");
-  return has("mainImage") && !has("main");
+  const tokens = expandedTokens(file, include);
+  return hasFunction(tokens, "mainImage") && !hasFunction(tokens, "main");
 }
 
 function located<Result>(work: (flat: FlatText) => Result): Result {
@@ -103,15 +124,12 @@ function parse(file: ShaderFile, flat: FlatText, { include, host, explainUndecla
     new ExpressionParser(cursor, explainUndeclared ?? (() => undefined)),
     shader,
   ).parse();
-  const [name, signature] = host ? ["mainImage", "out vec4,in vec2"] : ["main", ""];
-  const entry = shader.functions.find(
-    ({ routine: { source, returns, parameters } }) =>
-      source === name &&
-      returns === VOID &&
-      parameters.map((it) => `${it.direction?.replace("inout", "out")} ${it.type.name}`).join() === signature,
-  );
-  if (!entry)
-    throw new Fault(`The shader has no \`void ${name}(${signature.replace(",", ", ")})\`.`, cursor.peek().at);
+  const name = host ? (host.entry ?? "mainImage") : "main";
+  const entry = shader.functions.find(({ routine: { source, returns, parameters } }) => {
+    const list = parameters.map((it) => `${it.direction?.replace("inout", "out")} ${it.type.name}`);
+    return source === name && ENTRIES[name].includes(`${returns.name} ${name}(${list.join(", ")})`);
+  });
+  if (!entry) throw new Fault(`The shader has no \`${ENTRIES[name][0]}\`.`, cursor.peek().at);
   entry.routine.kept = entry.routine.isEntry = true;
   linkShader(shader);
   checkRules(shader, host?.derivatives ? ["GL_OES_standard_derivatives"] : []);
