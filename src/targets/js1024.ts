@@ -56,13 +56,17 @@ onload = () => {
 <script id="entry" type="text/plain">${ENTRY_SLOT}</script>`;
 }
 
-/** What a script throws doesn't reach the shim, so this entry starts a source again where the shim would have. */
+/**
+ * What a script throws doesn't reach the shim. So after an error this entry does what the shim would have: it starts
+ * the source again, or leaves the button that started it.
+ */
 function startingAgain(run: string, literal: string): string {
   return `((errors) => {
   const note = (event) => errors.push(event);
   addEventListener("error", note);
   ${run};
   removeEventListener("error", note);
+  if (errors.length > 0 && window.event?.type === "click") window.event.target.remove = () => {};
   try {
     if (errors.length > 0 && window.event?.type === "load") window.ev\\u0061l(${literal});
   } catch {}

@@ -64,6 +64,12 @@ describe("the JS1024 shim", () => {
     expect(await logsOf(entry)).toEqual(["click undefined true"]);
   });
 
+  test("keeps its button if the entry throws, for a source too", async () => {
+    const code = `setTimeout(() => console.log(d.querySelector("button") !== null)); missing("play")`;
+    expect(await logsOf(code)).toEqual(["true"]);
+    expect((await replay(js1024.hostSource({ code, kind: "script", hot: [] }))).logs).toEqual(["true"]);
+  });
+
   test("lets a build put a const that a string reads in the place of its own var", async () => {
     const { optimised } = await compile({ "a.js": 'const title = 7; setTimeout("console.log(title)")' });
     expect((await replay(js1024.hostFile(optimised.packed.file))).logs).toEqual(["7"]);
