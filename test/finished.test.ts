@@ -78,7 +78,7 @@ describe("our own output unpacks", () => {
       ...optimised.needs,
       encoding: packer.id === "mix-utf-8" ? ("utf-8" as const) : undefined,
     };
-    const order = { text: optimised.text, needs, page: job.program.page, codecs: job.codecs, hasty: true };
+    const order = { text: optimised.text, needs, page: job.program.page, codecs: job.codecs };
     const { file } = packer.pack(order, packer.open(order)?.save() ?? null);
     const text = await textOf({ [`entry${target.extension}`]: file });
     expect(text).toContain('console.log("some words to look for", "é", innerWidth);\n');

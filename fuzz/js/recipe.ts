@@ -1,5 +1,6 @@
 import { fragileNames, rewriteNames } from "../../src/js/rewrites/index.ts";
 import { readScript, type Script } from "../../src/js/script.ts";
+import { STYLE, STYLES } from "../../src/js/style.ts";
 import { ScriptSubject } from "../../src/js/subject.ts";
 import type { Needs } from "../../src/packers/packer.ts";
 import type { Host } from "../../src/program/host.ts";
@@ -34,7 +35,7 @@ export function recipesFor(seed: number): Recipe[] {
   const anyAnswers = (): Decisions =>
     Object.fromEntries(EXACT_REWRITES.map((name) => [name, random.pick([0, 1, 1, 1, 2, 3])]));
   return [
-    { rewrites: EXACT_REWRITES, decisions: {} },
+    { rewrites: EXACT_REWRITES, decisions: { [STYLE]: seed % 2 ? STYLES.regular : STYLES.brief } },
     { ...forced([EXACT_REWRITES[(seed >> 2) % EXACT_REWRITES.length]]), walk: seed },
     { ...forced(EXACT_REWRITES), walk: seed },
     { rewrites: EXACT_REWRITES.filter(() => random.chance(0.7)), decisions: anyAnswers(), walk: seed },

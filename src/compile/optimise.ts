@@ -1,3 +1,4 @@
+import { STYLE, STYLES } from "../js/style.ts";
 import type { OptimiseContext, Optimised, OptimiseSettings, Solution } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
 import { type Course, type Plan, runChains } from "../search/chains.ts";
@@ -27,7 +28,8 @@ export async function optimise(
 ): Promise<Optimised> {
   const contest = new Contest(program, target, settings, context);
   const starts = settings.starts.map((start) => ({ ...start, decisions: rewriting(start.decisions) }));
-  const rewritten = await contest.search(await contest.open(starts, starts[0]?.decisions ?? {}), starts);
+  const first = starts[0]?.decisions ?? firstDecisions(target, settings);
+  const rewritten = await contest.search(await contest.open(starts, first), starts);
   const givenStarts = settings.starts.filter(isAsGiven);
   const isReplay = settings.effort === "replay" && starts.length > 0;
   if (
@@ -42,6 +44,12 @@ export async function optimise(
     ...given,
     solution: { ...given.solution, decisions: asGiven(rewritten.solution.decisions, program) },
   };
+}
+
+/** The regular style is for mix alone. */
+function firstDecisions({ packers }: Target, { packer = "mix" }: OptimiseSettings): Decisions {
+  const mayMix = packer === "mix" && packers.some(({ name }) => name === packer);
+  return mayMix ? { [STYLE]: STYLES.regularIfLong } : {};
 }
 
 /** A search that is timed gives the text as given this share of its time again. */
@@ -212,7 +220,7 @@ async function openCandidates(
   if (resumed.length > 0 && settings.effort === "replay") return resumed;
 
   const isQuick = settings.effort === "quick" && settings.seconds === undefined;
-  // A full search also tries a packer's own first tuning, as the lock's may be a hasty one.
+  // A full search also tries a packer's own first tuning, as the lock's may be for another text.
   const others = ids.filter((id) => !isQuick || !resumed.some(({ kind }) => kind === id));
   const openOthers = async (ifSuited: boolean): Promise<Candidate[]> => {
     // Each thread has to rewrite the program first, which only pays if a search follows.

@@ -112,9 +112,9 @@ class Workbench implements Steps {
     return this.packers
       .filter((packer) => packers.includes(packer.id) && (!ifSuited || packer.suits(length)))
       .flatMap((packer) => {
-        const hasty = isQuick && job.text.length > LONG_TEXT;
-        const scorer = packer.open({ ...job, hasty }, tuning);
-        return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length, hasty)] : [];
+        const isUnconfirmed = isQuick && job.text.length > LONG_TEXT;
+        const scorer = packer.open(job, tuning);
+        return scorer ? [this.candidate(packer, scorer, scorer.work, job.text.length, isUnconfirmed)] : [];
       });
   }
 

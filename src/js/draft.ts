@@ -41,6 +41,8 @@ export class Draft {
   propertyGroups: { symbols: Binding[]; fixed: string[] }[] = [];
   /** The names of the program's own properties that have to stay. */
   longKeys: { name: string; cause: Cause }[] = [];
+  /** Whether to prefer one form for each idea to the briefest form. */
+  isRegular = false;
   walks = 0;
   changes = 0;
   /** How often the facts on the tree have been renewed. */

@@ -3,6 +3,7 @@ import { Draft, type Question } from "./draft.ts";
 import { rewriteNames, type Stage, stages } from "./rewrites/index.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Script } from "./script.ts";
+import { isRegular, STYLE } from "./style.ts";
 import type { FunctionNode } from "./syntax/tree.ts";
 import { clone, sizeOf } from "./syntax/walk.ts";
 
@@ -26,6 +27,8 @@ export interface Rewritten {
 
 const MOST_ROUNDS = 12;
 const CLONE_WALKS = 4;
+/** The first stage that the style bears on. Dead code has gone by then. */
+const STYLED_STAGE = 2;
 
 /** Runs every stage of rewrites, starting from the last checkpoint of `earlier` that these decisions leave as it is. */
 export function rewrite(script: Script, decisions: Decisions, earlier: Checkpoint[] = []): Rewritten {
@@ -33,16 +36,20 @@ export function rewrite(script: Script, decisions: Decisions, earlier: Checkpoin
     consulted.some(([key, value]) => decisions[key] !== value),
   );
   const checkpoints = earlier.slice(0, Math.min(stale < 0 ? earlier.length : stale, stages.length - 1));
+  const resumedAt = checkpoints.length;
   const start = checkpoints.at(-1);
   const draft = new Draft(clone(start?.root ?? script.root), script, decisions);
   draft.propertyGroups = start?.propertyGroups ?? [];
   draft.longKeys = [...(start?.longKeys ?? [])];
   draft.walks += CLONE_WALKS;
   for (const stage of stages.slice(checkpoints.length)) {
+    if (checkpoints.length === Math.max(STYLED_STAGE, resumedAt))
+      draft.isRegular = isRegular(decisions, checkpoints[STYLED_STAGE - 1].root);
     const before = draft.changes + draft.analyses;
     runStage(stage, draft);
     const questions = new Map(draft.questions);
     const keys = new Set([...questions].flatMap(([key, { rewrite: name }]) => [key, name]));
+    if (checkpoints.length === STYLED_STAGE) keys.add(STYLE);
     const isLast = checkpoints.length === stages.length - 1;
     const kept = draft.changes + draft.analyses === before ? checkpoints.at(-1)?.root : undefined;
     if (!isLast && !kept) draft.walks += CLONE_WALKS;

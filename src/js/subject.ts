@@ -3,11 +3,13 @@ import type { Decisions, Subject, Trial, Undo } from "../search/contract.ts";
 import type { Random } from "../search/random.ts";
 import { keptIn } from "./kept.ts";
 import { Layout } from "./layout/layout.ts";
-import { NAME_PREFIX, NAMING_KEY, NAMING_PLANS } from "./layout/names.ts";
+import { NAMING_PLANS } from "./layout/name-plans.ts";
+import { NAME_PREFIX, NAMING_KEY } from "./layout/names.ts";
 import { ORDER } from "./layout/order.ts";
 import { type Rewritten, rewrite } from "./pipeline.ts";
 import { print, printWithOrigins } from "./print/index.ts";
 import type { Script } from "./script.ts";
+import { STYLE, STYLES } from "./style.ts";
 import { sizeOf } from "./syntax/walk.ts";
 
 /** Microseconds for each node of the tree. */
@@ -77,6 +79,11 @@ export class ScriptSubject implements Subject {
           trials.push({ key, value, broad: true });
       }
     };
+    trials.push({
+      key: STYLE,
+      value: rewritten.draft.isRegular ? STYLES.brief : STYLES.regular,
+      broad: true,
+    });
     for (let value = 0; value < NAMING_PLANS.length; value++) {
       if (value !== layout.names.plan) trials.push({ key: NAMING_KEY, value, broad: true });
     }
@@ -105,7 +112,8 @@ export class ScriptSubject implements Subject {
   attempt({ key, value, broad }: Trial): Undo {
     const { state } = this;
     const restoreNames = state.layout.remember();
-    const prefix = key === NAMING_KEY ? NAME_PREFIX : `${key} `;
+    // What was chosen for one style doesn't suit the other.
+    const prefix = key === STYLE ? "" : key === NAMING_KEY ? NAME_PREFIX : `${key} `;
     const isDropped = (other: string): boolean => broad && other.startsWith(prefix);
     const decisions = Object.fromEntries(Object.entries(this.save()).filter(([other]) => !isDropped(other)));
     decisions[key] = value;

@@ -68,8 +68,6 @@ export interface PackJob {
   /** The base64 of the PNGs in the text that are only ever shown, and may be swapped for others that look the same. */
   pictures?: string[];
   codecs: Codecs;
-  /** With no tuning to go by, prefer one that is quick to pack with, even at some cost in size. */
-  hasty?: boolean;
 }
 
 export interface Packed {

@@ -5,18 +5,11 @@ import { uniqueKeys } from "../../search/unique-keys.ts";
 import type { Draft } from "../draft.ts";
 import { walk } from "../syntax/walk.ts";
 import type { Conflicts, Nameable } from "./conflicts.ts";
+import { LETTERS, NAMING_PLANS, planNamed } from "./name-plans.ts";
 
-const LETTERS = "etnraioslcudhpfmgbvywxkjqzETNRAIOSLCUDHPFMGBVYWXKJQZ_$";
 /** Keywords, and `id`, which a button's own would hide where a host runs the entry from its handler. `at` is a method of arrays. */
 const UNUSABLE = new Set("do if in of id at for let new try var NaN top".split(" "));
 
-/** How names are handed out before the search improves on them. */
-export const NAMING_PLANS = [
-  "by the author's names",
-  "by position",
-  "by use",
-  "by the author's initials",
-] as const;
 /** Past this many, naming by position starts ahead. */
 const MANY_NAMES = 120;
 export const NAMING_KEY = "names";
@@ -28,6 +21,8 @@ export class Names {
   /** An index into NAMING_PLANS. */
   plan = 0;
   private readonly conflicts: Conflicts;
+  private readonly root: Draft["root"];
+  private readonly firstPlan: number;
   private readonly keys: string[];
   private readonly alphabet: string[];
   /** Free names, and what other code may use. */
@@ -36,9 +31,12 @@ export class Names {
 
   constructor(draft: Draft, conflicts: Conflicts, isStaleOrder: () => boolean) {
     const { script, scopes } = draft;
+    this.root = draft.root;
     this.conflicts = conflicts;
     this.isStaleOrder = isStaleOrder;
     this.all = [...conflicts.nameables.values()];
+    const briefPlan = this.all.length > MANY_NAMES ? "by position" : "by the author's names";
+    this.firstPlan = planNamed(draft.isRegular ? "by kind" : briefPlan);
     this.keys = uniqueKeys(
       this.all.map(({ binding, role }) =>
         role === "property"
@@ -71,22 +69,9 @@ export class Names {
       if (typeof wanted === "string" && /^[a-z_$][\w$]{0,2}$/i.test(wanted) && this.isFree(nameable, wanted))
         nameable.binding.printed = wanted;
     });
-    this.plan = optionOf(decisions[NAMING_KEY], NAMING_PLANS.length) ?? Number(this.all.length > MANY_NAMES);
-    const plan = NAMING_PLANS[this.plan];
-    const byAuthor = new Map<string, string>();
-    for (const nameable of this.inTurn(plan)) {
-      const { binding, role } = nameable;
-      const author = `${role === "property" ? "." : ""}${binding.name}`;
-      const wishes =
-        plan === "by the author's names"
-          ? [byAuthor.get(author)]
-          : plan === "by the author's initials"
-            ? initialsOf(binding.name)
-            : [];
-      binding.printed ||=
-        wishes.find((wish) => wish && this.isFree(nameable, wish)) ?? this.firstFree(nameable);
-      if (!byAuthor.has(author)) byAuthor.set(author, binding.printed);
-    }
+    this.plan = optionOf(decisions[NAMING_KEY], NAMING_PLANS.length) ?? this.firstPlan;
+    for (const [nameable, wishes] of NAMING_PLANS[this.plan].turns(this.all, this.root))
+      nameable.binding.printed ||= this.firstFree(nameable, wishes);
   }
 
   save(decisions: Decisions): void {
@@ -126,22 +111,6 @@ export class Names {
     return swap;
   }
 
-  private inTurn(plan: (typeof NAMING_PLANS)[number]): Nameable[] {
-    const byUse = this.all.toSorted((first, second) => second.uses - first.uses);
-    if (plan === "by use" || plan === "by the author's initials") return byUse;
-    const isPassing = ({ role, canShare }: Nameable): boolean => role === "local" || canShare;
-    const passing = this.all.filter(isPassing);
-    if (plan === "by the author's names") {
-      const totals = new Map<string, number>();
-      for (const { binding, uses } of passing)
-        totals.set(binding.name, (totals.get(binding.name) ?? 0) + uses);
-      passing.sort(
-        (first, second) => (totals.get(second.binding.name) ?? 0) - (totals.get(first.binding.name) ?? 0),
-      );
-    }
-    return [...passing, ...byUse.filter((nameable) => !isPassing(nameable))];
-  }
-
   private isAllowed({ taken, role }: Nameable, name: string): boolean {
     return !taken.has(name) && !UNUSABLE.has(name) && (role !== "global" || !this.globalNames.has(name));
   }
@@ -153,12 +122,12 @@ export class Names {
     return true;
   }
 
-  private firstFree(nameable: Nameable): string {
+  private firstFree(nameable: Nameable, wishes: string[]): string {
     const busy = new Set<string>();
     for (const other of nameable.rivals) busy.add(other.binding.printed);
     for (const other of nameable.overlaps) busy.add(other.binding.printed);
     for (let index = 0; ; index++) {
-      const name = this.nameAt(index);
+      const name = wishes[index] ?? this.nameAt(index - wishes.length);
       if (!busy.has(name) && this.isAllowed(nameable, name)) return name;
     }
   }
@@ -168,11 +137,6 @@ export class Names {
     const last = alphabet[index % alphabet.length];
     return index < alphabet.length ? last : this.nameAt(Math.floor(index / alphabet.length) - 1) + last;
   }
-}
-
-function initialsOf(name: string): string[] {
-  const letters = [...name].filter((letter) => LETTERS.includes(letter));
-  return letters.length === 0 ? [] : [letters[0], letters[0].toUpperCase(), ...letters.slice(1)];
 }
 
 /** The letters, with those first that the text has most of anyway. */

@@ -19,7 +19,11 @@ export const chainAssignments: Rewrite = {
         const later = assignmentOf(item);
         const index = later ? partnerOf(later, kept, routes) : -1;
         const earlier = assignmentOf(kept[index]);
-        if (later && earlier && draft.offer(later, later.target.type === earlier.target.type)) {
+        if (
+          later &&
+          earlier &&
+          draft.offer(later, !draft.isRegular && later.target.type === earlier.target.type)
+        ) {
           kept[index] = { type: "Expression", at: earlier.at, value: { ...later, value: earlier } };
         } else kept.push(item);
       }

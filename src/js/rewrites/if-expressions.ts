@@ -12,7 +12,7 @@ export const ifExpressions: Rewrite = {
     rewriteStatements(draft.root, (item) => {
       const value =
         item.type === "If" && isPlain(item.yes) && isPlain(item.no) ? ifAsExpression(item) : undefined;
-      return value && draft.offer(item, true) ? [make.statement(value)] : undefined;
+      return value && draft.offer(item, !draft.isRegular) ? [make.statement(value)] : undefined;
     });
   },
 };

@@ -22,7 +22,7 @@ export const lastUse: Rewrite = {
           routes,
           draft,
         );
-        if (!read || !isNumeric(read) || !draft.offer(step, true)) continue;
+        if (!read || !isNumeric(read) || !draft.offer(step, !draft.isRegular)) continue;
         draft.scopes.replaceStatement(item, []);
         routes.replace(read, { ...step, prefix: false, holds: read.holds });
       }

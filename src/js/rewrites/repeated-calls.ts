@@ -8,6 +8,7 @@ import { textOf } from "./texts.ts";
 
 /** Copies that add more characters than this never pay. */
 const MOST_GROWTH = 400;
+const PAYING_IF_REGULAR = 60;
 
 /** Copies a function's body to each of its calls, as `single-calls` would: a packer pays little for a repeat. */
 export const repeatedCalls: Rewrite = {
@@ -17,11 +18,13 @@ export const repeatedCalls: Rewrite = {
     for (const callee of findInlinable(draft)) {
       const { node, calls } = callee;
       const length = roughLength(node.body) - "return".length;
-      if (calls.length < 2 || length * (calls.length - 1) > MOST_GROWTH) continue;
+      const growth = length * (calls.length - 1);
+      if (calls.length < 2 || growth > MOST_GROWTH) continue;
       // Each copy of a tagged template would pass an array of its own.
       if (contains(node, (inner) => inner.type === "Template" && inner.tag !== undefined)) continue;
       const inline = inliner.plan(callee);
-      if (inline && draft.offer(node, length <= 3 + 2 * node.params.length || fillsInText(callee))) inline();
+      const isSmall = length <= 3 + 2 * node.params.length || (draft.isRegular && growth < PAYING_IF_REGULAR);
+      if (inline && draft.offer(node, isSmall || fillsInText(callee))) inline();
     }
   },
 };

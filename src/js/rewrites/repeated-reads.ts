@@ -4,6 +4,8 @@ import { ValueMover } from "./values.ts";
 
 /** Copies that add more characters than this never pay. */
 const MOST_GROWTH = 300;
+/** Up to this many they mostly do. */
+const PAYING = { brief: 6, regular: 50 };
 
 /** Copies a variable's value to each of its reads. The value has to be pure, and its inputs unchanged in between. */
 export const repeatedReads: Rewrite = {
@@ -14,7 +16,10 @@ export const repeatedReads: Rewrite = {
       const plan = variable.reads.length > 1 ? mover.plan(variable) : undefined;
       if (!plan) continue;
       const growth = (roughLength(plan.value) - 1) * (variable.reads.length - 1);
-      if (growth <= MOST_GROWTH && draft.offer(variable.writes[0], growth <= 6)) plan.move();
+      const pays = draft.isRegular
+        ? growth <= PAYING.regular || plan.value.type === "Literal"
+        : growth <= PAYING.brief;
+      if (growth <= MOST_GROWTH && draft.offer(variable.writes[0], pays)) plan.move();
     }
   },
 };

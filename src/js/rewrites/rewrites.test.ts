@@ -4,7 +4,8 @@ import { behaviourOf } from "../../../fuzz/js/sandbox.ts";
 import { dwitter } from "../../targets/dwitter.ts";
 import { html } from "../../targets/html.ts";
 import { js1024 } from "../../targets/js1024.ts";
-import { NAMING_KEY, NAMING_PLANS } from "../layout/names.ts";
+import { planNamed } from "../layout/name-plans.ts";
+import { NAMING_KEY } from "../layout/names.ts";
 import { readScript } from "../script.ts";
 import { ScriptSubject } from "../subject.ts";
 import { fragileNames, rewriteNames } from "./index.ts";
@@ -31,7 +32,7 @@ function compile(code, enabled, forced) {
   const disable = rewriteNames.filter((name) => !enabled.includes(name));
   const settings = { rewrite: true, keep: [], allow: fragileNames, disable };
   const decisions = {
-    [NAMING_KEY]: NAMING_PLANS.indexOf("by the author's initials"),
+    [NAMING_KEY]: planNamed("by the author's initials"),
     [forced]: FORCED[forced] ?? 1,
   };
   const host = HOSTS[forced] ?? js1024;

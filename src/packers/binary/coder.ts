@@ -179,9 +179,7 @@ export function withBytes(restoring: Restoring): Coder {
       if (costOf(files, contexts) + RESTORER_BYTES / 2 > 1.05 * asBase64) return undefined;
       const restorer = restorerOf({ stretches: files, contexts, shave: 1, repeats: false });
       const stripped = withoutFiles(job.text, files).text;
-      // A text that is long only for its files needs no haste.
-      const hasty = job.hasty && stripped.length > job.text.length / 2;
-      const inner = restoring.coder(restorer).open({ ...job, text: stripped, hasty }, text);
+      const inner = restoring.coder(restorer).open({ ...job, text: stripped }, text);
       return inner && new BytesScorer(inner, job, files, contexts, restoring);
     },
     pack(job, tuning) {

@@ -118,15 +118,8 @@ const LARGE: Tuning = {
   },
 };
 
-/** Where the search starts for a text of this length. */
-export function presetFor(length: number): Tuning {
-  if (length < 5000) return LEAN;
-  if (length < 15000) return MEDIUM;
-  return LARGE;
-}
-
-/** For a quick build of a long text: it packs and unpacks in a third of the time. */
-export const HASTY: Tuning = {
+/** For a text too long for any contest: it packs and unpacks in a third of the time. */
+const LIGHT: Tuning = {
   ...LARGE,
   contexts: [
     "char",
@@ -139,3 +132,10 @@ export const HASTY: Tuning = {
   ].map(toNames),
   selectors: ["bits", "longWord", "mark char nestedMark2"].map(toNames),
 };
+
+/** Where the search starts for a text of this length. */
+export function presetFor(length: number): Tuning {
+  if (length < 5000) return LEAN;
+  if (length < 15000) return MEDIUM;
+  return length < 80_000 ? LARGE : LIGHT;
+}

@@ -21,7 +21,7 @@ export const mixScript: Packer = {
   name: "mix",
   id: "mix",
   suits: (length) => length >= MIN_LENGTH,
-  open: (job, tuning) => openMix(job.text, job.needs, carrierFor(job), tuning, job.hasty),
+  open: (job, tuning) => openMix(job.text, job.needs, carrierFor(job), tuning),
   pack: (job, tuning) => packMix(job.text, job.needs, carrierFor(job), tuning),
   unpack: (file) => launchedText(fromUtf8(file)),
 };

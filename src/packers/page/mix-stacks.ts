@@ -27,9 +27,7 @@ export function mixIn(stackFor: (job: PackJob) => Stack): Coder {
   return {
     open(job, tuning) {
       const stack = stackFor(job);
-      return stack.carries?.(job) === false
-        ? undefined
-        : openMix(job.text, job.needs, stack, tuning, job.hasty);
+      return stack.carries?.(job) === false ? undefined : openMix(job.text, job.needs, stack, tuning);
     },
     pack: (job, tuning) => packMix(job.text, job.needs, stackFor(job), tuning),
     unpack(file, job) {

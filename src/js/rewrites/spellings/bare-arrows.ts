@@ -8,7 +8,7 @@ import { toggle } from "./options.ts";
 /** Prints an arrow's statements as one expression, if nobody uses its result, or a handler's can't be false. */
 export const bareArrows: Spelling = {
   name: "bare-arrows",
-  offer(node) {
+  offer(node, { isRegular }) {
     if (
       node.type !== "Function" ||
       node.form !== "arrow" ||
@@ -29,7 +29,7 @@ export const bareArrows: Spelling = {
       (node.usage.result === "cancels" && body.some(mayBeFalse))
     )
       return undefined;
-    return toggle(body.length === 1, (on) => {
+    return toggle(body.length === 1 && !isRegular, (on) => {
       node.bare = on;
     });
   },

@@ -23,7 +23,7 @@ export const conditions: Spelling = {
   },
 };
 
-function logicalOptions(node: T.Logical, { scopes, effects }: Draft): Options | undefined {
+function logicalOptions(node: T.Logical, { scopes, effects, isRegular }: Draft): Options | undefined {
   const { operator, left, right, at } = node;
   if (isValueUsed(node, scopes)) {
     const areBooleans = [left, right].every((operand) => V.isOnly(holdsOf(operand), V.BOOLEAN));
@@ -49,7 +49,7 @@ function logicalOptions(node: T.Logical, { scopes, effects }: Draft): Options | 
   if (negatesFreely(left))
     others.push(make.logical(operator === "&&" ? "||" : "&&", negated(left), right, at));
   const savesParentheses = levelOf(right) === LEVEL.assignment || levelOf(right) === LEVEL.conditional;
-  return alternatives(node, others, Number(savesParentheses));
+  return alternatives(node, others, Number(savesParentheses && !isRegular));
 }
 
 function alwaysReads(node: T.Expression, binding: T.Binding): boolean {

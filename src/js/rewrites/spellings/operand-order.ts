@@ -8,7 +8,7 @@ import { toggle } from "./options.ts";
 /** Exchanges the operands of a comparison or a commutative operator (`+` only on numbers), if neither affects the other. */
 export const operandOrder: Spelling = {
   name: "operand-order",
-  offer(node, { effects }) {
+  offer(node, { effects, isRegular }) {
     if (node.type !== "Binary" || !/^(?:[*+&|^]|[=!]==?|[<>]=?)$/.test(node.operator)) return undefined;
     const { left, right, operator, act } = node;
     if (
@@ -24,7 +24,11 @@ export const operandOrder: Spelling = {
         return undefined;
     }
     const level = OPERATOR_LEVELS[operator];
-    const preferred = levelOf(left) > level && levelOf(right) === level;
+    const savesParentheses = levelOf(left) > level && levelOf(right) === level;
+    const hasOneConstant = (left.type === "Literal") !== (right.type === "Literal");
+    // A regular text has its constants on the right.
+    const preferred =
+      isRegular && hasOneConstant && operator !== "+" ? left.type === "Literal" : savesParentheses;
     return toggle(preferred, (on) => {
       node.swapped = on;
     });
