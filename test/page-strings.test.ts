@@ -90,6 +90,23 @@ describe("strings of CSS and markup", () => {
       },
     ],
     [
+      "that become an image",
+      {
+        script: `const draw = (shape) => "data:image/svg+xml;base64," + btoa(\`<svg xmlns="http://www.w3.org/2000/svg" width="9.0" height="9">
+            <!-- ink --> \${shape} </svg>\`);
+          const image = new Image(); image.src = draw('<path d="M 0.50 0 h 9 v 9 z" fill="#ff0000" />');
+          tell(image.decode().then(() => { const pen = new OffscreenCanvas(9, 9).getContext("2d"); pen.drawImage(image, 0, 0);
+            return pen.getImageData(0, 0, 9, 9).data.join() }))`,
+        gone: ["ink", "0.50", "ff0000"],
+      },
+    ],
+    [
+      "that become an image whose address is read",
+      {
+        script: `const image = new Image(); image.src = "data:image/svg+xml," + encodeURIComponent("<svg><!-- a --></svg>"); tell(image.src)`,
+      },
+    ],
+    [
       "whose nodes are counted",
       { markup: BOX, script: `box.innerHTML = " <!-- a --> <b>b</b> "; tell(box.childNodes.length)` },
     ],

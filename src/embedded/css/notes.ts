@@ -68,6 +68,11 @@ export class Notes {
     return new Notes(this.all, this.offset, true, fixed);
   }
 
+  /** Takes no names. */
+  nameless(): Notes {
+    return new Notes({ ...this.all, mentions: [] }, this.offset, this.isFrozen);
+  }
+
   change(rule: Rule, start: number, old: string, text: string): void {
     if (this.isFrozen || old === text) return;
     this.all.changes.push({ rule, start: this.offset + start, end: this.offset + start + old.length, text });

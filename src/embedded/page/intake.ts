@@ -1,10 +1,11 @@
 // Decides how each string that reaches the page is read, by all that is known of the page.
 import { type Piece, piecesOf, type Shape } from "../../js/analysis/strings/shape.ts";
 import { PageUses } from "../../js/analysis/uses/page-uses.ts";
-import { viewOf } from "../../js/analysis/uses/page-view.ts";
+import { viewOf, withStyles } from "../../js/analysis/uses/page-view.ts";
 import * as V from "../../js/analysis/value.ts";
 import { isAttributeRead, type View } from "../../program/view.ts";
 import type { Found } from "../language.ts";
+import { UNSEEN } from "../markup/drawings.ts";
 import { WIDE } from "../markup/padding.ts";
 import { tokensOf } from "../markup/tokens.ts";
 import { looseTextsOf, ProgramBounds } from "./bounds.ts";
@@ -13,6 +14,7 @@ import {
   attributeNamed,
   type Given,
   type Grammar,
+  imageWith,
   MAYBE_SHEET,
   MORE_CLASSES,
   markupIn,
@@ -165,6 +167,13 @@ export class Intake {
         return mayBeSheet() ? [as(MAYBE_SHEET)] : [];
       case "sheet":
         return [as(SHEET, view.text)];
+      case "image": {
+        const own = withStyles(
+          UNSEEN,
+          piecesOf(shape).map(({ text }) => text),
+        );
+        return [as(imageWith(own), isAttributeRead(view, "src") || this.uses.reads(["src", "currentSrc"]))];
+      }
       case "declarations":
         return [as(attributeNamed("style"))];
       case "selector":

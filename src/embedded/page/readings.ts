@@ -1,5 +1,6 @@
 // Reads every text that reaches the page, and keeps for each piece the changes that all of its texts allow.
 import type { Piece, Shape } from "../../js/analysis/strings/shape.ts";
+import type { View } from "../../program/view.ts";
 import { type Change, type Mention, Notes, TEXT_HOLE } from "../css/notes.ts";
 import { readDeclarations, readSelector, readSheet, readValue, settledCss } from "../css/read.ts";
 import { readAttribute } from "../markup/attributes.ts";
@@ -38,6 +39,12 @@ export const MORE_CLASSES: Grammar = {
 
 export const markupIn = (setting: Setting): Grammar => ({
   read: (text, notes, isLast) => readMarkup(text, setting, notes, isLast),
+  cut: settledMarkup,
+});
+
+/** An image is a document of its own, whose names are not the page's. */
+export const imageWith = (view: View): Grammar => ({
+  read: (text, notes, isLast) => readMarkup(text, { view, isXml: true }, notes.nameless(), isLast),
   cut: settledMarkup,
 });
 

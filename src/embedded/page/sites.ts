@@ -2,7 +2,8 @@
 import { isSubtype } from "../../js/analysis/host/interfaces.ts";
 import { words } from "../../js/analysis/host/written.ts";
 import { asTexts } from "../../js/analysis/operators.ts";
-import { keyName } from "../../js/analysis/queries.ts";
+import { isValueUsed, keyName } from "../../js/analysis/queries.ts";
+import { Scopes } from "../../js/analysis/scopes.ts";
 import type { Sink } from "../../js/analysis/strings/shape.ts";
 import { ANY_TEXT, soleText, type Texts } from "../../js/analysis/texts.ts";
 import {
@@ -16,6 +17,7 @@ import {
 import { FOREIGN } from "../../js/analysis/value.ts";
 import type * as T from "../../js/syntax/tree.ts";
 import { TEXT_HOLE } from "../css/notes.ts";
+import { endReachedBy, filedTextsIn } from "../files.ts";
 import { kindsIn } from "../markup/attributes.ts";
 import { isRespelled } from "../markup/svg.ts";
 
@@ -29,6 +31,7 @@ export type Role =
   | "text"
   | "sheet"
   | "declarations"
+  | "image"
   | "selector"
   | "more classes"
   | `attribute ${string}`
@@ -125,6 +128,7 @@ class Finder {
         this.called(use, this.refined(role, use), index, key in CALLED);
     this.findStyles();
     this.findAttributes();
+    this.findImages();
     for (const use of uses.of("Node", ["classList"])) this.findClasses(use);
     for (const use of uses.of("Node", words("append prepend replaceChildren")))
       this.eachArgument(use, this.refined("text", use), true);
@@ -232,6 +236,26 @@ class Finder {
       // A node is no text.
       const isNode = argument && argument.type !== "Spread" && heldBy(argument).texts.exact?.length === 0;
       if (!isNode || role === "attribute class") this.called(use, role, index, mayChange);
+    }
+  }
+
+  /** SVG that becomes a file of its own, and is only shown. */
+  private findImages(): void {
+    const { uses } = this;
+    const images = filedTextsIn(uses).filter(({ type }) => type.includes("image/svg+xml"));
+    if (images.length === 0) return;
+    const scopes = new Scopes(uses.root);
+    const shown = new Set<T.Node>(
+      uses.visible("HTMLImageElement", ["src"]).flatMap((use) => {
+        const { assignment, update } = use;
+        return assignment && !update && this.isBrowsers(use) && !isValueUsed(assignment, scopes)
+          ? assignment.value
+          : [];
+      }),
+    );
+    for (const { sink, file } of images) {
+      if (!endReachedBy(file, uses, (node) => shown.has(node) || undefined)) continue;
+      this.sites.push({ role: "image", at: sink.node.at, texts: ANY_TEXT, sink: { ...sink, role: "image" } });
     }
   }
 

@@ -5,8 +5,8 @@ import type { LiveText } from "../../js/syntax/tree.ts";
 import { nodesOf } from "../../js/syntax/walk.ts";
 import { percentEscape, toLatin1, toUtf8 } from "../../packers/bytes.ts";
 import type { Program } from "../../program/program.ts";
+import { DATA_HEAD } from "../files.ts";
 import { type Family, textsFor, type Whole, wholesOf } from "../wholes.ts";
-import { DATA_HEAD } from "./sinks.ts";
 import { programOf, type Thread } from "./threads.ts";
 
 export type Compiled = Required<LiveText>;
