@@ -1,7 +1,5 @@
-import { openDeflateScorer } from "../../packers/deflate/scorer.ts";
 import type { Effort } from "../../program/optimised.ts";
-import { Annealer, type Leg } from "../../search/anneal.ts";
-import { Random } from "../../search/random.ts";
+import { shrinkDeflated } from "../shader/shrink.ts";
 import { ShaderSubject } from "../shader/subject.ts";
 import type { ShaderFile } from "./front/flat-text.ts";
 import { type Host, needsHost, parseShader } from "./front/parse.ts";
@@ -23,16 +21,6 @@ export interface Minified {
   /** What each renamed uniform and output is called now. */
   renamed: Record<string, string>;
 }
-
-/** The search's work for each character of the minified text, up to `LONGEST` of them. */
-const WORK: Record<Effort, number> = { quick: 35, normal: 2500, deep: 20_000 };
-const LONGEST = 8000;
-/** The second leg tries every large change again, since the first judged many in a state that is gone. */
-const HEATS: Leg["heat"][] = [
-  [1, 0.3],
-  [0.3, 0.04],
-];
-const QUICK_HEATS: Leg["heat"][] = [[0.4, 0.04]];
 
 /**
  * The names that a shader can change without its partner being seen. Varyings have to match that
@@ -60,13 +48,7 @@ export function minifyShader(file: ShaderFile, options: MinifyOptions = {}): Min
   const shader = read(file, include);
   const renamable = keepInterface ? [] : renamableAlone(shader);
   const subject = new ShaderSubject([{ label: "", shader }], { renamable, disable });
-  const start = subject.print();
-  const annealer = new Annealer(subject, openDeflateScorer(start), new Random(seed));
-  const work = WORK[effort] * Math.min(start.length, LONGEST);
-  const legs = effort === "quick" ? QUICK_HEATS : HEATS;
-  for (const heat of legs) {
-    annealer.run({ work: work / legs.length, heat, chain: 0, chains: 1, rises: {}, hints: [] });
-  }
+  shrinkDeflated(subject, effort, seed);
   const names = renamable.map((name) => [name, subject.nameOf(name)]);
   return { text: subject.print(), renamed: Object.fromEntries(names.filter(([from, to]) => from !== to)) };
 }

@@ -15,6 +15,7 @@ export function constantPlaces(list: readonly Statement[], { hasFixedLoops }: Mo
       if (part.kind === "index") places.push(part.operands[1]);
       if (part.constant && part.unsound) places.push(part);
       if (part.kind !== "builtin") return;
+      if (part.head.varies) places.push(...part.operands.filter(({ constant }) => constant));
       if ((part.head.inexact && part.head.folded) || part.head.name.endsWith("Offset")) places.push(part);
     }),
   );

@@ -4,6 +4,7 @@ import { compoundAssignments } from "../../shader/rewrites/compound-assignments.
 import { constructors } from "../../shader/rewrites/constructors.ts";
 import { deadCode } from "../../shader/rewrites/dead-code.ts";
 import { extractRepeats } from "../../shader/rewrites/extract-repeats.ts";
+import { floatCounters } from "../../shader/rewrites/float-counters.ts";
 import { foldConstants } from "../../shader/rewrites/fold-constants.ts";
 import { identities } from "../../shader/rewrites/identities.ts";
 import { inlineFunctions } from "../../shader/rewrites/inline-functions.ts";
@@ -19,7 +20,6 @@ import type { Shader } from "../tree.ts";
 import { breakAsReturn } from "./break-as-return.ts";
 import { commas } from "./commas.ts";
 import { dropConst } from "./drop-const.ts";
-import { floatCounters } from "./float-counters.ts";
 import { dropLastSwizzles } from "./last-swizzles.ts";
 import { loops } from "./loops.ts";
 import { mergeDeclarations } from "./merge-declarations.ts";

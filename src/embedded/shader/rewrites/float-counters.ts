@@ -1,16 +1,16 @@
-import type { Context, Rewrite } from "../../shader/rewrites/rewrite.ts";
 import {
   type Expression,
   type Loop,
   literal,
+  type Module,
   node,
   reference,
   type Variable,
   withOperands,
-} from "../../shader/tree.ts";
-import { FLOAT, INT, PRECISIONS } from "../../shader/types.ts";
-import { copyStatements, eachStatement, mapOperands, mapRoots } from "../../shader/walk.ts";
-import type { Shader } from "../tree.ts";
+} from "../tree.ts";
+import { FLOAT, INT, PRECISIONS } from "../types.ts";
+import { copyStatements, eachStatement, mapOperands, mapRoots } from "../walk.ts";
+import type { Context, Rewrite } from "./rewrite.ts";
 
 /** Even half-precision floats count exactly to twice this. */
 const LARGEST = 1024;
@@ -20,13 +20,13 @@ function isSmall(value: Expression | undefined): boolean {
 }
 
 /** The counter of a loop that goes up by ones between small constants. */
-function counterOf({ start, value, step }: Loop, { lowestPrecisions }: Shader): Variable | undefined {
+function counterOf({ start, value, step }: Loop, { lowestPrecisions }: Module): Variable | undefined {
   const [first] = start;
   if (start.length !== 1 || first.kind !== "declare" || first.variable.type !== INT) return undefined;
   const { variable } = first;
   const isCounted = value?.head === "<" && value.operands[0].head === variable && step?.head === "++";
   const needed = Math.max(PRECISIONS.indexOf(variable.precision ?? "highp"), PRECISIONS.indexOf("mediump"));
-  const isPrecise = PRECISIONS.indexOf(lowestPrecisions.float) >= needed;
+  const isPrecise = !variable.precision || PRECISIONS.indexOf(lowestPrecisions.float) >= needed;
   return isCounted &&
     step.operands[0].head === variable &&
     isPrecise &&
@@ -36,7 +36,7 @@ function counterOf({ start, value, step }: Loop, { lowestPrecisions }: Shader): 
     : undefined;
 }
 
-function convert(loop: Loop, counter: Variable, { shader, choose }: Context<Shader>): boolean {
+function convert(loop: Loop, counter: Variable, { shader, choose }: Context): boolean {
   const variable: Variable = { ...counter, type: FLOAT, precision: shader.lowestPrecisions.float };
   const asFloat = (part: Expression): Expression =>
     part.kind === "literal" ? literal(part.head, FLOAT, part.at) : reference(variable, part.at);
@@ -57,19 +57,20 @@ function convert(loop: Loop, counter: Variable, { shader, choose }: Context<Shad
   mapRoots(body, replace);
   const [start] = loop.start;
   if (!isPossible || !start.value || !loop.value) return false;
-  if (!choose(counter.key, +(conversions > 0 || counter.precision !== shader.givenPrecisions.int)))
-    return false;
+  if (!choose(counter.key, +(conversions > 0 || counter.precision === "highp"))) return false;
   Object.assign(loop, {
     start: [{ ...start, variable, value: asFloat(start.value) }],
     value: replace(loop.value),
-    step: node("postfix", "++", [reference(variable, start.at)], FLOAT, start.at),
+    step: shader.dialect.increments(FLOAT)
+      ? node("postfix", "++", [reference(variable, start.at)], FLOAT, start.at)
+      : node("assign", "+=", [reference(variable, start.at), literal(1, FLOAT, start.at)], FLOAT, start.at),
     body,
   });
   return true;
 }
 
 /** Makes a loop's counter a float, if that is all that it is used as. */
-export const floatCounters: Rewrite<Shader> = {
+export const floatCounters: Rewrite = {
   name: "float-counters",
   statements({ body }, context) {
     let changed = false;

@@ -1,0 +1,4 @@
+import { runFuzzer } from "../shader-command.ts";
+import * as fuzzer from "./fuzz.ts";
+
+await runFuzzer("fuzz:wgsl", fuzzer);

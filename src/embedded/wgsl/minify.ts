@@ -1,0 +1,24 @@
+import type { Effort } from "../../program/optimised.ts";
+import type { TextFile } from "../../text/text-file.ts";
+import { shrinkDeflated } from "../shader/shrink.ts";
+import { ShaderSubject } from "../shader/subject.ts";
+import { inFile, parseModule } from "./front/parse.ts";
+import { expose, interfaceOf } from "./interface.ts";
+
+export interface MinifyOptions {
+  effort?: Effort;
+  seed?: number;
+  disable?: string[];
+}
+
+/** Minifies one module for the smallest deflated size. Entry points and overrides keep their names. */
+export function minifyModule(
+  file: TextFile,
+  { effort = "normal", seed = 0, disable }: MinifyOptions = {},
+): string {
+  const shader = inFile(file, parseModule);
+  expose(interfaceOf(shader));
+  const subject = new ShaderSubject([{ label: "", shader }], { renamable: [], disable });
+  shrinkDeflated(subject, effort, seed);
+  return subject.print();
+}
