@@ -47,8 +47,6 @@ const cases: BuiltCase[] = [
   ...tinyPages,
   ...embedded,
 ];
-/** Their languages are still to come. */
-const WAITING = ["wgsl-file"];
 const platform = nodePlatform();
 let session: Session;
 beforeAll(async () => {
@@ -66,7 +64,7 @@ async function build(words: string[]): Promise<BuildResult> {
   return JSON.parse(printed);
 }
 
-test.each(cases.filter(({ name }) => !WAITING.includes(name)))(
+test.each(cases)(
   "$name: $kind",
   async ({
     files,

@@ -57,6 +57,8 @@ const attributeOf = ({ extAttrs }: idl.AbstractBase, name: string): idl.Extended
 
 class Table {
   readonly types: Record<string, Members> = {};
+  /** WebGPU's, as JSON, by `keys:Dictionary.member` or by `Interface.method` and the index of an argument. */
+  readonly defaults: Record<string, string> = {};
   private readonly all = filesOf("@webref/idl", ".idl").flatMap((text) => idl.parse(text));
   private readonly definitions = new Map<string, idl.IDLRootType>();
   private readonly parts = new Map<string, idl.IDLRootType[]>();
@@ -111,9 +113,24 @@ class Table {
   private addDictionary({ name, inheritance }: idl.DictionaryType): void {
     const entry = this.entry(`keys:${name}`);
     if (inheritance) entry["@parent"] = `keys:${inheritance}`;
-    for (const member of this.membersOf(name))
-      if (member.type === "field")
-        entry[member.name] = `writable ${union(this.writer.atoms(member.idlType))}`;
+    for (const member of this.membersOf(name)) {
+      if (member.type !== "field") continue;
+      entry[member.name] = `writable ${union(this.writer.atoms(member.idlType))}`;
+      this.addDefault(`keys:${name}.${member.name}`, member.default);
+    }
+  }
+
+  private addDefault(key: string, given: idl.ValueDescription | null): void {
+    if (!given || !/^(keys:)?GPU/.test(key)) return;
+    const { type, value } = given as { type: string; value: unknown };
+    const values: Record<string, unknown> = {
+      number: Number(value),
+      string: value,
+      boolean: value,
+      sequence: [],
+      dictionary: {},
+    };
+    if (type in values) this.defaults[key] = JSON.stringify(values[type]);
   }
 
   private addInterface(item: Container): void {
@@ -182,6 +199,9 @@ class Table {
     const identity = (one: (typeof members)[number]): string =>
       one.type === "operation" ? `${one.name} ${one.special === "static"}` : one.type;
     const overloads = members.filter((other) => identity(other) === identity(member)) as (typeof member)[];
+    if (member.type === "operation" && overloads.length === 1)
+      for (const [index, argument] of member.arguments.entries())
+        this.addDefault(`${owner}.${member.name} ${index}`, argument.default);
     const resultOf = (one: typeof member): string[] => {
       const atoms = one.type === "operation" && one.idlType ? this.writer.atoms(one.idlType) : [owner];
       // Specifications make promises of results long before browsers do, and a lost context makes nothing.
@@ -220,10 +240,12 @@ export async function generateInterfaces(): Promise<void> {
   // Engines read JSON faster than a literal.
   const constant = (name: string, type: string, value: object): string =>
     `export const ${name}: ${type} = JSON.parse(${JSON.stringify(JSON.stringify(value))});\n`;
+  const { types, defaults } = new Table();
   mkdirSync("src/js/generated", { recursive: true });
   writeFileSync(
     "src/js/generated/interfaces.ts",
-    constant("INTERFACES", "Record<string, Record<string, string>>", new Table().types) +
+    constant("INTERFACES", "Record<string, Record<string, string>>", types) +
+      constant("GPU_DEFAULTS", "Record<string, string>", defaults) +
       constant("OTHER_NAMES", "string[]", otherNames()) +
       constant("ELEMENT_TYPES", "Record<string, string>", tagsOf()),
   );

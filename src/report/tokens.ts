@@ -16,7 +16,8 @@ const SCRIPT_KEYWORDS = wordsOf(
 const SHADER_KEYWORDS = wordsOf(
   "attribute bool break case const continue default discard do else false float for highp if in inout int " +
     "lowp mat2 mat3 mat4 mediump out precision return sampler2D struct switch true uint uniform varying " +
-    "vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 uvec2 uvec3 uvec4 void while",
+    "vec2 vec3 vec4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 uvec2 uvec3 uvec4 void while " +
+    "alias fn let loop override var",
 );
 
 function kindOf({ type, value }: Lexeme, keywords: Set<string>): TokenKind {
@@ -59,7 +60,7 @@ export function tokensOf(path: string, text: string): Token[] {
       if (script) lex(script, index + tag.length, SCRIPT_KEYWORDS, tokens);
     }
   } else {
-    lex(text, 0, /\.(glsl|frag|vert)$/i.test(path) ? SHADER_KEYWORDS : SCRIPT_KEYWORDS, tokens);
+    lex(text, 0, /\.(glsl|frag|vert|wgsl)$/i.test(path) ? SHADER_KEYWORDS : SCRIPT_KEYWORDS, tokens);
   }
   return tokens;
 }

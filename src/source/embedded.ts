@@ -7,12 +7,14 @@ import { usesIn } from "../js/script.ts";
 import type { Host } from "../program/host.ts";
 import type { EmbeddedText, Source, Translated } from "../program/program.ts";
 import { parseAs, plainText } from "../text/syntax.ts";
-import { positionIn } from "../text/text-file.ts";
+import { positionIn, type TextFile } from "../text/text-file.ts";
 import type { Reader } from "./reader.ts";
 import type { SourceContext } from "./script.ts";
 
 interface Declared extends Pick<EmbeddedText, "label" | "text"> {
   language: Language;
+  /** The file that it is all of, if that is yet to be checked. */
+  file?: TextFile;
   /** Where the author wrote the character at this offset of the text. */
   locate: Source["locate"];
 }
@@ -31,9 +33,11 @@ export const TEXT_IMPORTERS = Object.fromEntries(
       extension,
       async (path: string, { reader }: SourceContext): Promise<string> => {
         const file = await reader.text(path);
-        language.files?.check(file);
         const { text } = file;
-        declare({ language, label: basename(path), text, locate: (at) => positionIn(file, at) }, reader);
+        declare(
+          { language, label: basename(path), text, locate: (at) => positionIn(file, at), file },
+          reader,
+        );
         return `export default ${JSON.stringify(text)}`;
       },
     ]),
@@ -64,6 +68,8 @@ export function withDeclared<Read extends Translated>(
         : [];
     })
     .sort((first, second) => first.at - second.at);
+  // One that the script edits may be only a part of a text.
+  for (const { language, file } of found) if (file) language.files?.check(file);
   const embedded = found.map(({ language, label, text, at }): EmbeddedText => {
     const count = (labels.get(label) ?? 0) + 1;
     labels.set(label, count);

@@ -7,7 +7,7 @@ import type { Named } from "./types.ts";
 
 /** By how often they occur in GLSL's own words, since letters that the text has anyway cost least. */
 const LETTERS = "etoacivrnlsfxmpdyghuzwbkqjFCP_ABDEGHIJKLMNOQRSTUVWXYZ";
-const SHORT_NAMES = [...LETTERS].concat(
+export const SHORT_NAMES = [...LETTERS].concat(
   [...LETTERS]
     .flatMap((first) => [...LETTERS].map((second) => first + second))
     .filter((name) => name !== "__"),

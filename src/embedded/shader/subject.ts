@@ -7,7 +7,7 @@ import type { Printed } from "./print/output.ts";
 import { loadStyle, restyled, type Style, saveStyle } from "./print/style.ts";
 import type { Rewrite } from "./rewrites/rewrite.ts";
 import type { Module } from "./tree.ts";
-import { answersOf, trialsOf } from "./trials.ts";
+import { answersOf, jointTrials, trialsOf } from "./trials.ts";
 import type { Named } from "./types.ts";
 
 export interface ShaderInput<Shader extends Module = Module> {
@@ -146,7 +146,8 @@ export class ShaderSubject implements Subject {
   }
 
   trials(): Trial[] {
-    return this.parts.flatMap(({ derived, prefix }) => trialsOf(derived, prefix));
+    const own = this.parts.flatMap(({ derived, prefix }) => trialsOf(derived, prefix));
+    return [...jointTrials(this.parts), ...own];
   }
 
   /** Whether this is the key of one of its trials. */
@@ -156,9 +157,12 @@ export class ShaderSubject implements Subject {
 
   attempt(trial: Trial): Undo {
     const { parts, naming, answers } = this;
-    this.answers = { ...answers, ...answersOf(trial) };
+    const given = answersOf(trial);
+    this.answers = { ...answers, ...given };
     this.parts = parts.map((part) =>
-      trial.key.startsWith(part.prefix) ? this.shape(part.source, part.prefix, part.style) : part,
+      Object.keys(given).some((key) => key.startsWith(part.prefix))
+        ? this.shape(part.source, part.prefix, part.style)
+        : part,
     );
     this.rename(new Map(naming.entries()));
     return () => Object.assign(this, { parts, naming, answers });

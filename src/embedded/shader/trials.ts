@@ -39,3 +39,20 @@ export function trialsOf({ questions, shader }: Derived, prefix: string): Trial[
   }
   return trials;
 }
+
+/** Each setting that several shaders have, for all of them at once: it pays most when they agree. */
+export function jointTrials(parts: readonly { derived: Derived; prefix: string }[]): Trial[] {
+  const alike = new Map<string, { keys: string[]; answers: number[]; options: number }>();
+  for (const { derived, prefix } of parts) {
+    for (const [key, { answer, options, broad }] of derived.questions) {
+      if (!broad) continue;
+      const { keys = [], answers = [] } = alike.get(key.slice(prefix.length)) ?? {};
+      alike.set(key.slice(prefix.length), { keys: [...keys, key], answers: [...answers, answer], options });
+    }
+  }
+  return [...alike.values()].flatMap(({ keys, answers, options }) =>
+    Array.from({ length: options }, (_, value) => ({ key: keys.join(AND), value, broad: true })).filter(
+      ({ value }) => answers.filter((answer) => answer !== value).length > 1,
+    ),
+  );
+}

@@ -26,6 +26,8 @@ export interface Shader extends Module {
   spelling: Spelling;
   /** The source reaches through a pointer as `p.x`, so the browser has that extension. */
   dereferences: boolean;
+  /** Some override has become a constant. */
+  hasFixedOverrides: boolean;
 }
 
 export function attributeOf(named: Named, name: string): (string | Expression)[] | undefined {

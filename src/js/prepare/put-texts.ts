@@ -4,6 +4,9 @@ import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
 import { clone, nodesOf, rewriteExpressions } from "../syntax/walk.ts";
 
+/** Stands for `undefined`, in place of a literal that names what goes without saying. */
+export const ABSENT: T.LiveText = { text: () => "" };
+
 /** A copy of the program with other texts in the places of these pieces. */
 export function putTexts(root: T.FunctionNode, texts: Map<Piece, string | T.LiveText>): T.FunctionNode {
   const copy = clone(root);
@@ -13,6 +16,7 @@ export function putTexts(root: T.FunctionNode, texts: Map<Piece, string | T.Live
   for (const piece of texts.keys()) byNode.set(piece.node, [...(byNode.get(piece.node) ?? []), piece]);
   const literalFor = (piece: Piece): T.Literal => {
     const [text = piece.text, at] = [texts.get(piece), piece.index ? piece.origin(0) : piece.node.at];
+    if (text === ABSENT) return make.literal(undefined, at);
     return typeof text === "string"
       ? make.literal(text, at)
       : { ...make.literal(text.text(), at), live: text };

@@ -75,6 +75,7 @@ import { strictness } from "./strictness.ts";
 import { strings } from "./strings.ts";
 import { tableRows } from "./table-rows.ts";
 import { tables } from "./tables.ts";
+import { webgpu } from "./webgpu.ts";
 import { withContext } from "./with-context.ts";
 import { withMath } from "./with-math.ts";
 
@@ -113,6 +114,7 @@ export const stages: Stage[] = [
       oneInstance,
       methods,
       constructors,
+      webgpu,
       constantCalls,
       constants,
       branches,

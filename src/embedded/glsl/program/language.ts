@@ -3,13 +3,14 @@ import type { LiveText } from "../../../js/syntax/tree.ts";
 import type { Decisions } from "../../../search/contract.ts";
 import { optionOf } from "../../../search/option.ts";
 import type { Embedding, Fork, Found, Language, Part } from "../../language.ts";
+import { functionsOf } from "../../shader/functions.ts";
 import { ShaderSubject } from "../../shader/subject.ts";
 import { textsFor } from "../../wholes.ts";
 import { PREFIX, shaderRewriteNames } from "../rewrites/index.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { faceOf, interfaceNames, type Sight } from "./interface-names.ts";
 import { lookUpsIn } from "./look-ups.ts";
-import { functionsOf, shaderCompiler } from "./shader-compiler.ts";
+import { shaderCompiler } from "./shader-compiler.ts";
 import { DIAGNOSTICS, isContextPrivate, unseenRoles, webGlSinks } from "./webgl.ts";
 
 /** Shaders in strings that have no tag. */

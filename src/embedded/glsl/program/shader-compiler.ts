@@ -1,20 +1,12 @@
 import { NO_NEEDS } from "../../../packers/packer.ts";
 import type { Compiler, Written } from "../../../program/compiler.ts";
-import type { Optimised, RewriteSettings } from "../../../program/optimised.ts";
+import type { RewriteSettings } from "../../../program/optimised.ts";
 import type { Program } from "../../../program/program.ts";
+import { functionsOf } from "../../shader/functions.ts";
 import { ShaderSubject } from "../../shader/subject.ts";
 import { parseShader } from "../front/parse.ts";
 import { JS1024_HOST } from "../hosts.ts";
 import type { Shader } from "../tree.ts";
-
-/** A shader's functions, with the offsets in the program's code that `origin` gives. */
-export function functionsOf({ functions }: Shader, origin: (at: number) => number): Optimised["functions"] {
-  return functions.map(({ routine, at, end }) => ({
-    name: routine.source,
-    start: origin(at),
-    end: origin(end - 1) + 1,
-  }));
-}
 
 class LoneShader extends ShaderSubject {
   finish(): Written {

@@ -3,7 +3,7 @@ import { Fault, MAX_DEPTH } from "../../shader/fault.ts";
 import { node, type Routine, reference, type Variable } from "../../shader/tree.ts";
 import { type Attribute, type Field, structType, type Type, VOID, withoutArray } from "../../shader/types.ts";
 import { someStatement } from "../../shader/walk.ts";
-import { type Shader, stageOf } from "../tree.ts";
+import { attributeOf, isConstExpression, type Shader, stageOf } from "../tree.ts";
 import { concreteOf, isConstructible, nameOf } from "../types.ts";
 import { builtinUse, Calls } from "./calls.ts";
 import { Conversions } from "./conversions.ts";
@@ -34,10 +34,12 @@ export class ModuleParser {
   private readonly parsers: Parsers;
   private readonly cursor: Cursor;
   private readonly shader: Shader;
+  private readonly overridden: ReadonlySet<string> | undefined;
   private readonly entries = new Map<string, Entry>();
   private readonly extents = new Map<Type, { members: number; depth: number }>();
 
-  constructor(tokens: Token[], shader: Shader) {
+  constructor(tokens: Token[], shader: Shader, overridden: ReadonlySet<string> | undefined) {
+    this.overridden = overridden;
     const cursor = new Cursor(tokens, (name) => this.meaningOf(name));
     const conversions = new Conversions(shader.globals);
     const calls = new Calls(conversions);
@@ -175,7 +177,17 @@ export class ModuleParser {
       readOnly: !isShared({ space, type }) && space !== "private",
     };
     if (isShared(variable)) calls.share(variable);
-    if (isOverride) {
+    const id = attributeOf(variable, "id")?.[0] ?? name.text;
+    if (
+      isOverride &&
+      value &&
+      isConstExpression(value) &&
+      typeof id === "string" &&
+      this.overridden?.has(id) === false
+    ) {
+      Object.assign(variable, { storage: "global", constant: value, attributes: undefined });
+      this.shader.hasFixedOverrides = true;
+    } else if (isOverride) {
       variable.constant = node("builtin", builtinUse("override", []), [], type, name.at);
       variable.stays = true;
     } else inMemory(variable);

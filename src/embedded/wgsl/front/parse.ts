@@ -10,8 +10,11 @@ import { tokenise } from "./tokens.ts";
 
 const MAX_LENGTH = 1_000_000;
 
-/** Parses and types a module. Whatever is wrong with the text comes out as a `Fault`. */
-export function parseModule(text: string): Shader {
+/**
+ * Parses and types a module. Whatever is wrong with the text comes out as a `Fault`. `overridden` has the names and
+ * numbers of all the overrides that pipelines set, if those are known. The others become constants.
+ */
+export function parseModule(text: string, overridden?: ReadonlySet<string>): Shader {
   if (text.length > MAX_LENGTH) throw new Fault("A shader may have at most 1,000,000 characters.", 0);
   const shader: Shader = {
     dialect: WGSL,
@@ -27,8 +30,9 @@ export function parseModule(text: string): Shader {
     aliases: new Map(),
     spelling: { let: 0, infer: 0, zero: 0, while: 0, brackets: 0 },
     dereferences: false,
+    hasFixedOverrides: false,
   };
-  new ModuleParser(tokenise(text), shader).parse();
+  new ModuleParser(tokenise(text), shader, overridden).parse();
   link(shader);
   const resources = [...resourcesOf(shader)];
   for (const variable of resources.flatMap(([, all]) => all)) variable.stays = true;

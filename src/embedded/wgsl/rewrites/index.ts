@@ -20,6 +20,7 @@ import type { Shader } from "../tree.ts";
 import { aliases } from "./aliases.ts";
 import { entryParameters } from "./entry-parameters.ts";
 import { jumps } from "./jumps.ts";
+import { localise } from "./localise.ts";
 import { spellings } from "./spellings.ts";
 import { splitStructs } from "./split-structs.ts";
 import { structFields } from "./struct-fields.ts";
@@ -37,6 +38,7 @@ export const rewrites: Rewrite<Shader>[] = [
   branches,
   splitStructs,
   splitVariables,
+  localise,
   deadCode,
   inlineVariables,
   joinAssignments,
