@@ -15,6 +15,8 @@ export interface Entry {
   renamed: string;
   stage: "vertex" | "fragment" | "compute";
   bindings: Binding[];
+  /** For the overrides without a default. */
+  constants: Record<string, number>;
   /** A module with the other stage. */
   partner: string;
   attributes: { location: number; format: GPUVertexFormat }[];
@@ -244,7 +246,7 @@ async function outputsOf(
   const outputs: number[][] = [];
   for (const entry of entries) {
     const run = new Run(device);
-    run[entry.stage === "compute" ? "compute" : "draw"]({ module, entryPoint: entry[key] }, entry);
+    run[entry.stage === "compute" ? "compute" : "draw"]({ module, entryPoint: entry[key], constants: entry.constants }, entry);
     outputs.push(await run.finish().catch(() => []));
   }
   return (await device.popErrorScope())?.message.slice(0, 600) ?? outputs.flat();

@@ -6,7 +6,7 @@ import { parseModule } from "../../src/embedded/wgsl/front/parse.ts";
 import { entryPointsOf } from "../../src/embedded/wgsl/interface.ts";
 import { extentOf, layoutOf } from "../../src/embedded/wgsl/memory-layout.ts";
 import { resourcesOf } from "../../src/embedded/wgsl/resources.ts";
-import { attributeOf, stageOf } from "../../src/embedded/wgsl/tree.ts";
+import { attributeOf, isOverride, stageOf } from "../../src/embedded/wgsl/tree.ts";
 import { nameOf, withBase } from "../../src/embedded/wgsl/types.ts";
 import type { Session } from "../../src/verify/session.ts";
 import { pageSite } from "./sites.ts";
@@ -62,7 +62,7 @@ function bindingOf(variable: Variable): Binding {
   return { group, binding, kind: space ?? type.name, words: space ? wordsOf(type) : "" };
 }
 
-function entryOf(routine: Routine, resources: Variable[], renamed: string): Entry {
+function entryOf(routine: Routine, resources: Variable[], renamed: string): Omit<Entry, "constants"> {
   const flat = (all: Field[]): Field[] => all.flatMap((it) => it.type.struct?.fields ?? it);
   const locationOf = (field: Field): number => Number(attributeOf(field, "location")?.[0]);
   const results = flat([{ ...routine, type: routine.returns, attributes: routine.returnAttributes }]);
@@ -117,5 +117,7 @@ export function modulePair(source: string, result: string, rename = (name: strin
   const entries = entryPointsOf(shader).map((it) =>
     entryOf(it, resources.get(it.key) ?? [], rename(it.source)),
   );
-  return { source, result, entries };
+  const unset = shader.globals.filter(({ variable, value }) => isOverride(variable) && !value);
+  const constants = Object.fromEntries(unset.map(({ variable }) => [attributeOf(variable, "id")?.[0] ?? variable.source, 4]));
+  return { source, result, entries: entries.map((entry) => ({ ...entry, constants })) };
 }

@@ -1,5 +1,5 @@
 import { memberOf } from "../analysis/host/interfaces.ts";
-import { holdsOf, hostNameOf, isReplaceable, keyName } from "../analysis/queries.ts";
+import { holdsOf, hostNameOf, isReplaceable, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import { GPU_DEFAULTS } from "../generated/interfaces.ts";
@@ -31,8 +31,9 @@ export const webgpu: Rewrite = {
   apply(draft) {
     rewriteExpressions(draft.root, (node) => {
       if (node.type === "Member") return flagOf(node, draft);
-      const method = node.type === "Call" && hostNameOf(node.callee, V.NULLISH);
-      if (method && method.startsWith("GPU")) shortenCall(node, method, draft);
+      if (node.type !== "Call") return undefined;
+      const method = hostNameOf(node.callee, V.NULLISH);
+      if (method?.startsWith("GPU")) shortenCall(node, method, draft);
       return undefined;
     });
   },
@@ -42,7 +43,7 @@ function flagOf(node: T.Member, draft: Draft): T.Expression | undefined {
   const { object, key, at } = node;
   if (object.type !== "Name") return undefined;
   const owner = object.binding.name;
-  const member = FLAGS.has(owner) ? memberOf(owner, keyName(key) ?? "") : undefined;
+  const member = FLAGS.has(owner) ? memberOf(owner, stringOf(key) ?? "") : undefined;
   if (member?.role !== "value" || Number(member.type[0]) > (FLAGS.get(owner) ?? 0)) return undefined;
   if (!isReplaceable(node) || draft.global(owner) !== object.binding || object.binding.dynamic)
     return undefined;
@@ -84,7 +85,7 @@ function shortened(node: T.Expression, type: readonly string[], draft: Draft): T
   const [dictionary, ...others] = type.filter((atom) => atom.startsWith("keys:"));
   if (node.type !== "Object" || !dictionary || others.length > 0) return node;
   const keys = node.members.map((member) =>
-    member.type === "Property" && member.kind === "value" ? keyName(member.key) : undefined,
+    member.type === "Property" && member.kind === "value" ? stringOf(member.key) : undefined,
   );
   if (keys.includes(undefined) || new Set(keys).size < keys.length) return node;
   const members = (node.members as T.Property[]).filter((property, index) => {
@@ -98,7 +99,7 @@ function shortened(node: T.Expression, type: readonly string[], draft: Draft): T
   if (members.length < node.members.length) draft.changed();
   node.members = members;
   const order = LISTS.get(dictionary);
-  const isList = members.length > 0 && members.every(({ key }, index) => keyName(key) === order?.[index]);
+  const isList = members.length > 0 && members.every(({ key }, index) => stringOf(key) === order?.[index]);
   // Only a dictionary has a default for what is undefined.
   const isWhole = members.every(({ value }) => !(holdsOf(value).kinds & V.UNDEFINED));
   if (!isList || !isWhole || !draft.offer(node, true)) return node;

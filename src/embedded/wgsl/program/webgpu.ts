@@ -1,6 +1,6 @@
 // Where a script gives WebGPU a shader or a name from one.
 import { ANY_KEY } from "../../../js/analysis/keys.ts";
-import { keyName } from "../../../js/analysis/queries.ts";
+import { stringOf } from "../../../js/analysis/queries.ts";
 import type { Sink } from "../../../js/analysis/strings/shape.ts";
 import { argumentSinks } from "../../../js/analysis/strings/sinks.ts";
 import { heldBy, type MemberUses } from "../../../js/analysis/uses/members.ts";
@@ -66,7 +66,7 @@ function plainProperties(node: T.Node | undefined): T.Property[] | undefined {
 }
 
 const written = (node: T.Node | undefined, key: string): T.Node | undefined =>
-  plainProperties(node)?.findLast((member) => keyName(member.key) === key)?.value;
+  plainProperties(node)?.findLast((member) => stringOf(member.key) === key)?.value;
 
 /** The keys of all `constants`, if each of those objects is written out in the call that makes its pipeline. */
 export function overrideKeysIn(uses: MemberUses): T.Literal[] | undefined {
@@ -86,7 +86,7 @@ export function overrideKeysIn(uses: MemberUses): T.Literal[] | undefined {
 /** The values of the `entryPoint`s in object literals, if the script never looks at such a property. */
 export function unreadEntryPoints({ root, parents, surroundings }: MemberUses): Set<T.Node> {
   const holders = nodesOf(root)
-    .filter((node) => keyName(node) === "entryPoint")
+    .filter((node) => stringOf(node) === "entryPoint")
     .map((key) => parents.get(key));
   const values = holders.flatMap((holder) =>
     holder?.type === "Property" && holder.kind === "value" ? holder.value : [],
