@@ -46,7 +46,9 @@ test("modules give the same numbers after a random walk through the rewrites", a
 });
 
 /** The middle is to make a `pipeline`, which is then run, and what it stores is logged. */
-const script = (middle: string): string => `const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+const script = (
+  middle: string,
+): string => `const device = await (await navigator.gpu.requestAdapter()).requestDevice();
 ${middle};
 const buffer = device.createBuffer({ label: "numbers", size: 16, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC, mappedAtCreation: false });
 const copy = device.createBuffer({ size: 16, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
@@ -72,7 +74,17 @@ const SCRIPTS: { title: string; middle: string; absent?: string[]; present?: str
   {
     title: "pieces are compiled as one text, and an only entry point goes unnamed",
     middle: `const header = ${quoted(HEADER)}; ${pipeline(`header + ${quoted(BODY)}`, 'entryPoint: "fillUp"')}`,
-    absent: ["remark", "doubled", "fillUp", "entryPoint", "GPUBufferUsage", "GPUMapMode", "numbers", "offset", "mappedAtCreation"],
+    absent: [
+      "remark",
+      "doubled",
+      "fillUp",
+      "entryPoint",
+      "GPUBufferUsage",
+      "GPUMapMode",
+      "numbers",
+      "offset",
+      "mappedAtCreation",
+    ],
   },
   {
     title: "entry points are renamed through a helper",
@@ -105,7 +117,9 @@ const SCRIPTS: { title: string; middle: string; absent?: string[]; present?: str
   },
   {
     title: "a text with a number of the moment loses its comments and long names",
-    middle: pipeline(`\`${HEADER} // more\n${main("let total = 1 - ${-innerWidth}; out[index] = doubled(f32(total) * ${innerHeight}.0);")}\``),
+    middle: pipeline(
+      `\`${HEADER} // more\n${main("let total = 1 - ${-innerWidth}; out[index] = doubled(f32(total) * ${innerHeight}.0);")}\``,
+    ),
     absent: ["remark", "more", "doubled", "total"],
   },
   {
@@ -118,21 +132,28 @@ const SCRIPTS: { title: string; middle: string; absent?: string[]; present?: str
 describe("in a script", () => {
   const results = SCRIPTS.map(({ middle }) => compiled(script(middle)).text);
 
-  test.each(SCRIPTS.map((one, index) => ({ ...one, index })))("$title", ({ absent = [], present = [], index }) => {
-    expect(absent.filter((word) => results[index].includes(word))).toEqual([]);
-    expect(present.filter((word) => !results[index].includes(word))).toEqual([]);
-  });
+  test.each(SCRIPTS.map((one, index) => ({ ...one, index })))(
+    "$title",
+    ({ absent = [], present = [], index }) => {
+      expect(absent.filter((word) => results[index].includes(word))).toEqual([]);
+      expect(present.filter((word) => !results[index].includes(word))).toEqual([]);
+    },
+  );
 
   test("each stores what its source does", async () => {
     const all = SCRIPTS.flatMap(({ middle }, index) => [script(middle), results[index]]);
-    const stored = await session.visit(pageSite("<body>"), { harness: false, setup: { webgpu: true } }, async ({ page }) => {
-      await page.waitForFunction("document.body");
-      return (await page.evaluate(`(async () => {
+    const stored = await session.visit(
+      pageSite("<body>"),
+      { harness: false, setup: { webgpu: true } },
+      async ({ page }) => {
+        await page.waitForFunction("document.body");
+        return (await page.evaluate(`(async () => {
         const logs = [];
         for (const code of ${quoted(all)}) logs.push(await new Promise((log, fail) => (async () => {}).constructor("console", code)({ log }).catch(fail)));
         return logs;
       })()`)) as string[];
-    });
+      },
+    );
     const [sources, ours] = [0, 1].map((side) => stored.filter((_, index) => index % 2 === side));
     expect(sources).toHaveLength(SCRIPTS.length);
     expect(sources).not.toContain("0,0,0,0");
@@ -143,7 +164,10 @@ describe("in a script", () => {
 describe("a .wgsl file", () => {
   const build = (files: Record<string, string>, code: string): ReturnType<typeof compile> => {
     const imports = Object.keys(files).map((name) => `import ${name.split(".")[0]} from "./${name}";`);
-    return compile({ "main.js": imports.join("") + script(pipeline(code)), ...files }, { target: "js13k", packer: "deflate" });
+    return compile(
+      { "main.js": imports.join("") + script(pipeline(code)), ...files },
+      { target: "js13k", packer: "deflate" },
+    );
   };
 
   test("has its faults located", async () => {
@@ -154,7 +178,10 @@ describe("a .wgsl file", () => {
   });
 
   test("may be a part, with CRLF, a BOM and capitals", async () => {
-    const { optimised } = await build({ "one.WGSL": `\ufeff${HEADER} // remark\r\n`, "two.wgsl": BODY }, "one + two");
+    const { optimised } = await build(
+      { "one.WGSL": `\ufeff${HEADER} // remark\r\n`, "two.wgsl": BODY },
+      "one + two",
+    );
     expect(optimised.text).toContain("@compute@workgroup_size(4)");
     expect(optimised.text).not.toMatch(/remark|doubled/);
   });

@@ -246,7 +246,10 @@ async function outputsOf(
   const outputs: number[][] = [];
   for (const entry of entries) {
     const run = new Run(device);
-    run[entry.stage === "compute" ? "compute" : "draw"]({ module, entryPoint: entry[key], constants: entry.constants }, entry);
+    run[entry.stage === "compute" ? "compute" : "draw"](
+      { module, entryPoint: entry[key], constants: entry.constants },
+      entry,
+    );
     outputs.push(await run.finish().catch(() => []));
   }
   return (await device.popErrorScope())?.message.slice(0, 600) ?? outputs.flat();

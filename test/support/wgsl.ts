@@ -118,6 +118,8 @@ export function modulePair(source: string, result: string, rename = (name: strin
     entryOf(it, resources.get(it.key) ?? [], rename(it.source)),
   );
   const unset = shader.globals.filter(({ variable, value }) => isOverride(variable) && !value);
-  const constants = Object.fromEntries(unset.map(({ variable }) => [attributeOf(variable, "id")?.[0] ?? variable.source, 4]));
+  const constants = Object.fromEntries(
+    unset.map(({ variable }) => [attributeOf(variable, "id")?.[0] ?? variable.source, 4]),
+  );
   return { source, result, entries: entries.map((entry) => ({ ...entry, constants })) };
 }

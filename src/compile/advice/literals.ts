@@ -70,7 +70,7 @@ export function literalsOf({ files, pieces, text }: HeatMap): Literal[] {
 function settingsOf({ path, text }: HeatFile): { token: Token; isInShader: boolean; isMarked: boolean }[] {
   /** How many parentheses deep this is in a call that bends. */
   let depth = 0;
-  let isInShader = /\.(glsl|frag|vert)$/i.test(path);
+  let isInShader = /\.(glsl|frag|vert|wgsl)$/i.test(path);
   return tokensOf(path, text).map((token, index, tokens) => {
     // Only the ends of a glsl`...` are tokens by themselves.
     if (token.text === "`") isInShader = !isInShader;

@@ -65,7 +65,13 @@ export function openService(declarations: Record<string, string>): LanguageCalls
       ([name, value]) => `declare const ${name}: ${TYPE_OF[value]};`,
     );
     texts = { ...files, [GLOBALS]: declared.join("\n") };
-    roots = [path, KIT_INDEX, "/types/glsl.d.ts", own in fixed && !target?.hasShim ? own : GLOBALS];
+    roots = [
+      path,
+      KIT_INDEX,
+      "/types/glsl.d.ts",
+      "/types/wgsl.d.ts",
+      own in fixed && !target?.hasShim ? own : GLOBALS,
+    ];
     return path;
   }
 

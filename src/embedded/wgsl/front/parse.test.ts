@@ -34,15 +34,30 @@ test.each([
   ["let a: f32 = 2; let b: u32 = 2; let c: i32 = 2i;", "var a=2.;var b=2u;var c=2;"],
   ["let a = x * 2.0f + 7 / 2; let b = n + 2u;", "var a=x*2+3;var b=n+2;"],
   ["let a = x * (1.0 / 3.0); let b = x * (1.0f / 3.0);", "var a=x*(1./3);var b=x*(1f/3);"],
-  ["let a = select(0u, 1, x > 1); let b = select(0.0, 1.0, x > 1); let c = 1u << n;", "var a=select(0u,1,x>1);var b=select(0.,1,x>1);var c=1u<<n;"],
+  [
+    "let a = select(0u, 1, x > 1); let b = select(0.0, 1.0, x > 1); let c = 1u << n;",
+    "var a=select(0u,1,x>1);var b=select(0.,1,x>1);var c=1u<<n;",
+  ],
   ["let a = 0x1.8p1 + x; let b = 0xffu; let c = x * 1000000.0;", "var a=3+x;var b=255u;var c=x*1e6;"],
-  ["let a = ~1u & n; let b = (n & 1) + (n >> 2); let c = n < (n >> 1);", "var a=~1u&n;var b=(n&1)+(n>>2);var c=n<(n>>1);"],
+  [
+    "let a = ~1u & n; let b = (n & 1) + (n >> 2); let c = n < (n >> 1);",
+    "var a=~1u&n;var b=(n&1)+(n>>2);var c=n<(n>>1);",
+  ],
   ["let a = vec2((x < v.x), x > 1); let b = x--x;", "var a=vec2((x<v.x),x>1);var b=x- -x;"],
   ["let a = array<vec2<u32>, 2>(vec2(1, 2), vec2(3))[n];", "var a=array(vec2u(1,2),vec2u(3))[n];"],
   ["var a = v; var i = n; let p = &a; (*p)[i] = 1; /* a /* b */ c */", "var a=v;var i=n;a[i]=1;"],
-  ["var a: array<f32, 2>; var i = n; let p = &a[i]; i++; *p = 1;", "var a:array<f32,2>;var i=n;var p=i;i++;a[p]=1;"],
-  ["var i = 0; loop { if x > 1 { continue; } continuing { i++; break if i > 3; } }", "var i=0;for(;;){if x>1{i++;if i>3{break;}continue;}i++;if i>3{break;}}"],
-  ["switch n { case 1, 2: { break; } case 3, default, { return; } }", "switch n{case 1,2{}case 3,default{return;}}"],
+  [
+    "var a: array<f32, 2>; var i = n; let p = &a[i]; i++; *p = 1;",
+    "var a:array<f32,2>;var i=n;var p=i;i++;a[p]=1;",
+  ],
+  [
+    "var i = 0; loop { if x > 1 { continue; } continuing { i++; break if i > 3; } }",
+    "var i=0;for(;;){if x>1{i++;if i>3{break;}continue;}i++;if i>3{break;}}",
+  ],
+  [
+    "switch n { case 1, 2: { break; } case 3, default, { return; } }",
+    "switch n{case 1,2{}case 3,default{return;}}",
+  ],
 ])("keeps the types of %s", (body, expected) => {
   expect(printed(`${START}${body}}`)).toBe(`${START}${expected}}`);
 });

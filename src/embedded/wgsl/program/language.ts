@@ -12,7 +12,7 @@ import { entryPointsOf, expose, namedOverridesOf } from "../interface.ts";
 import { PREFIX, wgslRewriteNames } from "../rewrites/index.ts";
 import type { Shader } from "../tree.ts";
 import { squeezed } from "./loose.ts";
-import { needlessMentions, type ScriptNames, scriptNamesIn } from "./names.ts";
+import { needlessMentions, overrideLetters, type ScriptNames, scriptNamesIn } from "./names.ts";
 import { webGpuSinks } from "./webgpu.ts";
 
 const [NAMES, ENTRY_POINTS, OVERRIDES] = ["names", "entry-points", "overrides"].map((name) => PREFIX + name);
@@ -73,7 +73,7 @@ function read(found: Found): Embedding {
   const told = found.declared.flatMap(({ pieces }) => pieces);
   const groups = familiesOf([...told, ...shapes]).map((family) => groupOf(family, found));
   const isFollowed = told.every(({ sinks }) => sinks.length > 0);
-  const names: ScriptNames = isFollowed ? scriptNamesIn(found) : { mentions: [], fixed: new Set() };
+  const names: ScriptNames = isFollowed ? scriptNamesIn(found) : { mentions: [], keys: [], fixed: new Set() };
   return {
     get functions() {
       return groups.flatMap(({ wholes = [] }) =>
@@ -127,14 +127,15 @@ function open(
   const isAsked = (name: string): boolean =>
     others.length > 0 || fixed.has(name) || spelt.some(({ text }) => text === name);
   for (const shader of shaders) exposeIn(shader, entries && new Set([...entries].filter(isAsked)), overrides);
+  const letters = overrideLetters(
+    others.length > 0 || disable.includes(NAMES) ? { ...names, keys: [] } : names,
+    shaders,
+  );
+  const settable = shaders.flatMap(namedOverridesOf).filter(({ exposed }) => exposed);
+  for (const override of settable) override.source = letters.get(override.source) ?? override.source;
+  for (const key of names.keys) if (letters.has(key.text)) texts.set(key, letters.get(key.text) ?? "");
   const mayChange = (name: string): boolean =>
-    !fixed.has(name) &&
-    !/^\d/.test(name) &&
-    shaders.every(
-      (shader) =>
-        (entries || entryPointsOf(shader).every(({ source }) => source !== name)) &&
-        (overrides || namedOverridesOf(shader).every(({ source }) => source !== name)),
-    );
+    !fixed.has(name) && settable.every(({ source }) => source !== name);
   const renamable = [...new Set(spelt.map(({ text }) => text))].filter(mayChange);
   const inputs = shaders.map((shader, index) => ({
     label:

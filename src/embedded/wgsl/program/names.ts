@@ -1,7 +1,10 @@
 // Which of the names that modules share with the script can change, or be left out.
+
 import { formsOf, isMissing, type Piece, piecesOf } from "../../../js/analysis/strings/shape.ts";
 import type { Found } from "../../language.ts";
-import { entryPointsOf } from "../interface.ts";
+import { SHORT_NAMES } from "../../shader/naming.ts";
+import { WGSL } from "../dialect.ts";
+import { entryPointsOf, interfaceOf } from "../interface.ts";
 import { type Shader, stageOf } from "../tree.ts";
 import { isInSight, overrideKeysIn, unreadEntryPoints } from "./webgpu.ts";
 
@@ -12,14 +15,16 @@ export interface ScriptNames {
   entries?: Set<string>;
   /** The overrides that it sets, by name or number. Undefined if it may set any. */
   overrides?: Set<string>;
-  /** The pieces that are just such a name, and have no other use. */
+  /** The pieces that are just the name of an entry point, and have no other use. */
   mentions: Piece[];
+  /** The keys that name overrides. */
+  keys: Piece[];
   /** The names that are also spelt where they can't be changed. */
   fixed: Set<string>;
 }
 
 export function scriptNamesIn({ texts, uses, settings, pieceOf }: Found): ScriptNames {
-  const names: ScriptNames = { mentions: [], fixed: new Set() };
+  const names: ScriptNames = { mentions: [], keys: [], fixed: new Set() };
   // Outside code may ask for any name.
   if (settings.keep.length > 0 || !isInSight(uses)) return names;
   const shapes = texts.flatMap(({ sink, shape }) => (sink.role === "entry" ? shape : []));
@@ -42,7 +47,7 @@ export function scriptNamesIn({ texts, uses, settings, pieceOf }: Found): Script
   names.overrides = keys && new Set(keys.map(({ text }) => text));
   for (const key of keys ?? []) {
     if (key.obstacle) names.fixed.add(key.text);
-    else names.mentions.push(key);
+    else names.keys.push(key);
   }
   return names;
 }
@@ -62,5 +67,23 @@ export function needlessMentions({ uses }: Found, { mentions }: ScriptNames, sha
     !isTested &&
     !ambiguous.has(text) &&
     sinks.every(({ path }) => path?.length === 2);
-  return new Set(mentions.filter((piece) => piece.sinks.length > 0 && isNeedless(piece)));
+  return new Set(mentions.filter((piece) => isNeedless(piece)));
+}
+
+/**
+ * A letter for each override that the script sets. The search has no say, since a key that can still change would have
+ * to be written in brackets.
+ */
+export function overrideLetters({ keys, fixed }: ScriptNames, shaders: Shader[]): Map<string, string> {
+  const taken = new Set([
+    ...keys.map(({ text }) => text),
+    ...shaders.flatMap(interfaceOf).map(({ source }) => source),
+    ...WGSL.keywords,
+  ]);
+  // The commonest letters are worth more to the locals.
+  const letters = SHORT_NAMES.slice(12).filter((letter) => !taken.has(letter));
+  const names = [...new Set(keys.map(({ text }) => text))].filter(
+    (name) => name.length > 1 && !fixed.has(name) && !/^\d/.test(name),
+  );
+  return new Map(names.slice(0, letters.length).map((name, index) => [name, letters[index]]));
 }

@@ -8,20 +8,31 @@ import { parseModule } from "../front/parse.ts";
 /** With the author's names, and operands where they stand. */
 function rewritten(text: string, only?: string, decisions: Decisions = {}): string {
   const isOff = (name: string): boolean =>
-    /names|operand-order/.test(name) || (only !== undefined && ![only, "literals"].includes(name.slice("wgsl-".length)));
+    /names|operand-order/.test(name) ||
+    (only !== undefined && ![only, "literals"].includes(name.slice("wgsl-".length)));
   const disable = rewriteNamesOf(WGSL).filter(isOff);
-  return new ShaderSubject([{ label: "", shader: parseModule(text) }], { renamable: [], disable }, decisions).print();
+  return new ShaderSubject(
+    [{ label: "", shader: parseModule(text) }],
+    { renamable: [], disable },
+    decisions,
+  ).print();
 }
 
 const OUT = "@group(0)@binding(0)var<storage,read_write>o:array<f32>;";
-const main = (body: string): string => `@compute@workgroup_size(1)fn m(@builtin(local_invocation_index)n:u32){${body}}`;
-const uniform = (fields: string, type = "S"): string => `struct S{${fields}}@group(0)@binding(1)var<uniform>u:${type};`;
+const main = (body: string): string =>
+  `@compute@workgroup_size(1)fn m(@builtin(local_invocation_index)n:u32){${body}}`;
+const uniform = (fields: string, type = "S"): string =>
+  `struct S{${fields}}@group(0)@binding(1)var<uniform>u:${type};`;
 
 test.each([
   ["switches", "switch n{case 1,2{o[0]=1;}default{o[1]=1;}}", "if n==1||n==2{o[0]=1;}else{o[1]=1;}"],
   ["switches", "switch n{default{if n>1{break;}o[1]=1;}}", undefined],
   ["jumps", "if n>1{return;}o[0]=1;", "if n<=1{o[0]=1;}"],
-  ["jumps", "for(var i=0;i<2;i++){if n>1{break;}if n>2{continue;}o[i]=1;}", "for(var i=0;i<2&&n<=1;i++){if n<=2{o[i]=1;}}"],
+  [
+    "jumps",
+    "for(var i=0;i<2;i++){if n>1{break;}if n>2{continue;}o[i]=1;}",
+    "for(var i=0;i<2&&n<=1;i++){if n<=2{o[i]=1;}}",
+  ],
   ["jumps", "for(var i=0;i<2;i++){if n>1{return;}o[i]=1;}", undefined],
   ["localise", "var a=0.;if n>1{a=o[1];o[0]=a;}", "if n>1{var a=o[1];o[0]=a;}"],
   ["localise", "var a=0.;for(var i=0;i<2;i++){o[i]=a;a=o[3];}", undefined],
@@ -37,9 +48,21 @@ test.each([
 });
 
 test.each([
-  ["at the end, and in padding", "a:vec3f,b:f32,c:vec4f,d:f32", "S", "u.a.x+u.c.x", uniform("a:vec3f,c:vec4f")],
+  [
+    "at the end, and in padding",
+    "a:vec3f,b:f32,c:vec4f,d:f32",
+    "S",
+    "u.a.x+u.c.x",
+    uniform("a:vec3f,c:vec4f"),
+  ],
   ["not before one that would move", "a:f32,b:f32,c:f32", "S", "u.a+u.c", uniform("a:f32,b:f32,c:f32")],
-  ["not where an array's stride would change", "a:vec4f,b:vec4f", "array<S,2>", "u[1].a.x", uniform("a:vec4f,b:vec4f", "array<S,2>")],
+  [
+    "not where an array's stride would change",
+    "a:vec4f,b:vec4f",
+    "array<S,2>",
+    "u[1].a.x",
+    uniform("a:vec4f,b:vec4f", "array<S,2>"),
+  ],
   ["with the struct, if one is left", "a:f32,b:f32", "S", "u.a", "@group(0)@binding(1)var<uniform>u:f32;"],
 ])("unused fields go %s", (_, fields, type, value, expected) => {
   expect(rewritten(uniform(fields, type) + OUT + main(`o[n]=${value};`))).toContain(expected);
@@ -54,7 +77,9 @@ test("an entry point's structs give way to what it uses", () => {
   const text = `struct In { @builtin(position) at: vec4f, @location(0) idle: f32, @builtin(sample_index) sample: u32 }
     struct Out { @location(0) colour: vec4f }
     @fragment fn m(given: In) -> Out { var out: Out; out.colour = given.at; return out; }`;
-  expect(rewritten(text)).toBe("@fragment fn m(@builtin(position)at:vec4f,@builtin(sample_index)sample:u32)->@location(0)vec4f{return at;}");
+  expect(rewritten(text)).toBe(
+    "@fragment fn m(@builtin(position)at:vec4f,@builtin(sample_index)sample:u32)->@location(0)vec4f{return at;}",
+  );
 });
 
 test("a binding stays in the automatic layout when its last use goes, and one that never had a use goes", () => {
@@ -65,7 +90,9 @@ test("a binding stays in the automatic layout when its last use goes, and one th
 
 test("the search picks aliases and spellings", () => {
   const body = "var a=vec4f(o[0]);var b=vec4f(0);b+=vec4f(o[1])+vec4f(o[2])+vec4f(1);o[n]=dot(a,b);";
-  expect(rewritten(OUT + main(body), "aliases", { "wgsl-aliases:vec4f": 1 })).toBe(`alias Alias=vec4f;${OUT}${main(body.replaceAll("vec4f", "Alias"))}`);
+  expect(rewritten(OUT + main(body), "aliases", { "wgsl-aliases:vec4f": 1 })).toBe(
+    `alias Alias=vec4f;${OUT}${main(body.replaceAll("vec4f", "Alias"))}`,
+  );
   const decisions = { "wgsl-spellings.let": 1, "wgsl-spellings.infer": 1, "wgsl-spellings.zero": 2 };
   expect(rewritten(OUT + main(body), "spellings", decisions)).toBe(
     OUT + main("let a=vec4(o[0]);var b:vec4f;b+=vec4(o[1])+vec4(o[2])+vec4(1);o[n]=dot(a,b);"),
