@@ -1,7 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "pathe";
+import { build as buildWithVite, createServer } from "vite";
 import { afterAll, describe, expect, test } from "vitest";
 import { fuzzRewrites, scrambled } from "../fuzz/wgsl/fuzz.ts";
 import { openSession } from "../src/verify/session.ts";
+import bytekiln from "../src/vite/plugin.ts";
 import { compile } from "./support/compile.ts";
+import { folderWith } from "./support/folder.ts";
 import { pageSite } from "./support/sites.ts";
 import { compiled } from "./support/string-shaders.ts";
 import { compareModules, faultOf, modulePair } from "./support/wgsl.ts";
@@ -19,15 +24,15 @@ const MODULES = [
   fn next(state: ptr<private, u32>) -> f32 { *state = *state * 747796405u + 2891336453u; return f32(*state >> 24) / 255; }
   fn swapped(all: ptr<workgroup, array<f32, 4>>, at: u32) -> f32 { let own = all[at]; workgroupBarrier(); all[3 - at] = own; workgroupBarrier(); return own + all[at] * 2; }
   ${main("seed += index; tile[index] = next(&seed); workgroupBarrier(); out[index] = swapped(&tile, index) / workgroupUniformLoad(&tile[1]);")}`,
-  `${OUT} const GRID = array(array(1, 2), array(3, -4)); const WAYS = array(vec2(.5, 1), vec2(2, 3)); const TURN = mat2x2(0, 1, -1, 0);
+  `${OUT} const GRID = array(array(1, 2), array(3, -4)); const MOST = 3.402823466e38f; const ANGLE = 2f; const WAYS = array(vec2(.5, 1), vec2(2, 3)); const TURN = mat2x2(0, 1, -1, 0);
   override size = 4u; var<workgroup> spare: array<u32, size * 2>;
-  ${main(`spare[index] = bitcast<u32>(-1) >> 28; let least = -2147483648; let parts = frexp(f32(index) + 3);
+  ${main(`spare[index] = bitcast<u32>(-1) >> 28; let least = -2147483648; out[index + 12] = min(MOST, sin(ANGLE) * ANGLE * sin(ANGLE + 1) + f32(index)); let parts = frexp(f32(index) + 3);
     out[index] = f32(GRID[index % 2][1] + GRID[1][0]) + (TURN * WAYS[index / 2]).x + f32(spare[index]) + parts.fract + f32(least / 0x4000000);
     out[index + 4] = ldexp(1.5, parts.exp) + unpack4x8unorm(pack4x8unorm(vec4(.25) * f32(index))).y + f32(extractBits(0xf0f0u, index, 6)) + f32(arrayLength(&out));
     var turn = 0u; loop { switch turn + index { case 2: { continue; } default: { out[index + 8] += 1; } } continuing { turn++; break if turn > 2; } }`)}`,
   `struct Corner { @location(0) place: vec2f, @location(1) idle: vec3f } struct Passed { @builtin(position) @invariant at: vec4f, @location(0) @interpolate(flat, either) kind: u32 }
   @group(0) @binding(0) var layers: texture_2d_array<f32>; @group(0) @binding(1) var smoothly: sampler; @group(1) @binding(0) var counts: texture_2d<u32>;
-  fn look(picture: texture_2d_array<f32>, way: sampler, at: vec2f) -> vec4f { const shift = vec2(1, -1); return textureSample(picture, way, at, 1u, shift) + textureGather(1, picture, way, at, 0, shift); }
+  fn look(picture: texture_2d_array<f32>, way: sampler, at: vec2f) -> vec4f { const shift = vec2i(1, -1); return textureSample(picture, way, at, 1u, shift) + textureGather(1, picture, way, at, 0, shift); }
   @vertex fn corner(given: Corner, @builtin(vertex_index) index: u32) -> Passed { var out: Passed; out.kind = index; out.at = vec4(given.place * 2 - 1, 0, 1); return out; }
   @fragment fn paint(given: Passed) -> @location(0) vec4f { let seen = look(layers, smoothly, given.at.xy / 16); if given.at.x > 9 { return vec4f(textureLoad(counts, vec2u(given.at.xy), 0)); } return seen; }`,
 ];
@@ -162,6 +167,33 @@ describe("in a script", () => {
 });
 
 describe("a .wgsl file", () => {
+  test("is served and built by Vite", async () => {
+    const root = folderWith({
+      "index.html": '<script type="module" src="/main.js"></script>',
+      "main.js": `import code from "./one.wgsl"; ${script(pipeline("code"))}`,
+      "one.wgsl": HEADER + BODY,
+    });
+    const emitMin = join(root, "min.txt");
+    const plugins = [
+      bytekiln({ effort: "quick", packer: "deflate", verify: false, lock: false, jobs: 1, emitMin }),
+    ];
+    const config = { root, configFile: false, logLevel: "silent", plugins } as const;
+    const server = await createServer({
+      ...config,
+      server: { middlewareMode: true, ws: false, watch: null },
+    });
+    const served = await server.transformRequest("/one.wgsl").finally(() => server.close());
+    expect(served?.code).toContain(`export default ${quoted(HEADER + BODY)}`);
+    await buildWithVite(config);
+    expect(readFileSync(emitMin, "utf8")).toContain("@compute@workgroup_size(4)");
+  });
+
+  test("is no entry by itself", async () => {
+    await expect(compile({ "one.wgsl": HEADER + BODY }, { target: "js13k" })).rejects.toThrow(
+      "Build a script",
+    );
+  });
+
   const build = (files: Record<string, string>, code: string): ReturnType<typeof compile> => {
     const imports = Object.keys(files).map((name) => `import ${name.split(".")[0]} from "./${name}";`);
     return compile(

@@ -4,6 +4,7 @@ import { optionsSchema } from "../compile/options.ts";
 import { checkOutputPaths } from "../compile/outputs.ts";
 import { parseFlags } from "../compile/project.ts";
 import { minifyShader } from "../embedded/glsl/minify.ts";
+import { minifyModule } from "../embedded/wgsl/minify.ts";
 import { deflate } from "../packers/deflate/deflate.ts";
 import type { Platform } from "../platform/platform.ts";
 import { Reader } from "../source/reader.ts";
@@ -34,7 +35,9 @@ export async function glslCommand(
   const output = flags.out && resolve(flags.out);
   if (output) await checkOutputPaths([output], [...reader.paths], files);
 
-  const { text, renamed } = minifyShader(file, { ...flags, include });
+  const { text, renamed } = /\.wgsl$/i.test(entry)
+    ? { text: minifyModule({ path: file.name, text: file.text }, flags), renamed: {} }
+    : minifyShader(file, { ...flags, include });
   if (output) await files.write(output, text);
   const deflated = deflate(new TextEncoder().encode(text)).length;
   if (flags.json) console.log(JSON.stringify({ out: output, bytes: text.length, deflated, renamed, text }));

@@ -1,4 +1,6 @@
+import { basename } from "pathe";
 import type { Translated } from "../program/program.ts";
+import { InputError } from "../text/input-error.ts";
 import { TEXT_IMPORTERS } from "./embedded.ts";
 import type { SourceContext } from "./script.ts";
 import { importShader, readExportEntry, readShaderEntry } from "./shaders/entry.ts";
@@ -6,6 +8,12 @@ import { importShader, readExportEntry, readShaderEntry } from "./shaders/entry.
 /** Loaded on demand, since the HTML libraries would slow the start of every build. */
 export async function readPage(path: string, context: SourceContext): Promise<Translated> {
   return (await import("./html/read-page.ts")).readPage(path, context);
+}
+
+async function refuseModule(path: string): Promise<never> {
+  throw new InputError(
+    `A WGSL module draws nothing without its pipelines. Build a script that has \`import code from "./${basename(path)}"\`.`,
+  );
 }
 
 /** Entries that aren't JavaScript or TypeScript, by lower-case extension. */
@@ -18,6 +26,7 @@ export const ENTRY_READERS: Record<
   ".glsl": readShaderEntry,
   ".frag": readShaderEntry,
   ".vert": readShaderEntry,
+  ".wgsl": refuseModule,
   ".json": readExportEntry,
 };
 

@@ -1,4 +1,4 @@
-import { readdir, rm } from "node:fs/promises";
+import { readdir, readFile, rm } from "node:fs/promises";
 import { unzipSync } from "fflate";
 import { join, relative, resolve } from "pathe";
 import type { Plugin, ResolvedConfig, Rolldown } from "vite";
@@ -12,7 +12,7 @@ import { nodePlatform } from "../runtimes/node/index.ts";
 import { constantsOf } from "../source/define.ts";
 import { resolveCopies } from "../source/outside.ts";
 import { InputError } from "../text/input-error.ts";
-import type { TextFile } from "../text/text-file.ts";
+import { decodeFile, type TextFile } from "../text/text-file.ts";
 import { Origins } from "./origins.ts";
 
 /** The keys of `bytekiln.json` that suit a game. Paths are relative to Vite's root. */
@@ -29,9 +29,26 @@ const PLAIN_LOADER = "export const __vitePreload = (load) => load();";
 
 /**
  * Makes `vite build` end in a verified js13k zip, and leaves its contents in Vite's output folder. Vite resolves and
- * transforms as it always does, but minifies nothing. The dev server is not touched.
+ * transforms as it always does, but minifies nothing. The dev server only learns to import `.wgsl` files.
  */
-export default function bytekiln(options: PluginOptions = {}): Plugin {
+export default function bytekiln(options: PluginOptions = {}): Plugin[] {
+  return [packing(options), WGSL_IMPORTS];
+}
+
+/** Gives a `.wgsl` file's text as its default export, unless another plugin has made a module of it. */
+const WGSL_IMPORTS: Plugin = {
+  name: "bytekiln:wgsl",
+  transform: {
+    filter: { id: /^[^\0?]*\.wgsl$/i },
+    async handler(code, id) {
+      if (code !== (await readFile(id, "utf8"))) return undefined;
+      const { text } = decodeFile(id, new TextEncoder().encode(code));
+      return { code: `export default ${JSON.stringify(text)}`, map: { mappings: "" }, moduleType: "js" };
+    },
+  },
+};
+
+function packing(options: PluginOptions): Plugin {
   let config: ResolvedConfig;
   let page: TextFile = { path: PAGE, text: "" };
   let origins: Origins;

@@ -26,6 +26,7 @@ export const GLSL: Dialect = {
   scalarArguments: { min: [1], max: [1], mod: [1], clamp: [1, 2], mix: [2], step: [0], smoothstep: [0, 1] },
   hasLooseConstructors: true,
   assignsParameters: true,
+  hasPlainGlobals: true,
   checksExits: false,
   negates: () => true,
   increments: () => true,

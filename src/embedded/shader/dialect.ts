@@ -29,6 +29,8 @@ export interface Dialect {
   /** A constructor converts each of its arguments, and takes components in any grouping. */
   hasLooseConstructors: boolean;
   assignsParameters: boolean;
+  /** A global that is no constant needs no further word. */
+  hasPlainGlobals: boolean;
   /** A loop without a condition has to hold a way out, if only one that is never taken. */
   checksExits: boolean;
   /** Whether a value of this type may have a minus sign. */
@@ -51,4 +53,10 @@ export const LAYOUT_REWRITES = ["names", "operand-order", "declaration-order", "
 /** What `--disable` takes. */
 export function rewriteNamesOf({ prefix, rewrites }: Pick<Dialect, "prefix" | "rewrites">): string[] {
   return [...rewrites.map(({ name }) => name), ...LAYOUT_REWRITES].map((name) => prefix + name);
+}
+
+/** Whether a built-in is out of reach, behind a name that the script knows and that can't change. */
+export function isHidden(builtin: string, { globals, functions }: Module): boolean {
+  const outer = [...globals.map(({ variable }) => variable), ...functions.map(({ routine }) => routine)];
+  return outer.some(({ kept, source }) => kept && source === builtin);
 }

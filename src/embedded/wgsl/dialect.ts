@@ -1,5 +1,5 @@
 import { conflictsOf } from "../shader/conflicts.ts";
-import type { Dialect } from "../shader/dialect.ts";
+import { type Dialect, isHidden } from "../shader/dialect.ts";
 import { effectsOf } from "../shader/effects.ts";
 import { node } from "../shader/tree.ts";
 import { builtinUse } from "./front/calls.ts";
@@ -29,14 +29,21 @@ export const WGSL: Dialect = {
   scalarArguments: { mix: [2] },
   hasLooseConstructors: false,
   assignsParameters: false,
+  hasPlainGlobals: false,
   checksExits: true,
   negates: ({ base, kind }) => base !== "uint" && kind !== "matrix",
   increments: ({ base, kind }) => kind === "scalar" && isInteger(base),
   // `select` works out both values, and before its condition.
-  choice(test, first, second, at) {
+  choice(test, first, second, at, shader) {
     const operands = [second, first, test];
     const isCheap = [first, second].map(effectsOf).every(({ slow, derivative }) => !slow && !derivative);
-    if (first.type.kind === "matrix" || !isCheap || !operands.every(({ pure }) => pure)) return undefined;
+    if (
+      isHidden("select", shader) ||
+      first.type.kind === "matrix" ||
+      !isCheap ||
+      !operands.every(({ pure }) => pure)
+    )
+      return undefined;
     return node("builtin", builtinUse("select", operands), operands, first.type, at);
   },
 };

@@ -17,11 +17,12 @@ export function suppliesExactly({ type, operands }: Expression): boolean {
 }
 
 /** What an argument of a constructor can be replaced by. */
-function spread(argument: Expression, outer: Expression): readonly Expression[] {
+function spread(argument: Expression, outer: Expression, mayConvert: boolean): readonly Expression[] {
   const { kind, type, head, at } = argument;
   if (kind === "literal" && outer.type.base === "float" && type !== FLOAT)
     return [literal(Math.fround(head), FLOAT, at)];
   if (kind !== "construct" || type.base !== outer.type.base) return [argument];
+  if (!mayConvert && argument.operands.some((operand) => operand.type.base !== type.base)) return [argument];
   if (suppliesExactly(argument)) return argument.operands;
   const scalar = splatOf(argument);
   const isShort =
@@ -58,7 +59,7 @@ function construct(expression: Expression, { hasLooseConstructors }: Dialect): E
     return withOperands(expression, [first]);
   if (!suppliesExactly(expression) && !(operands.length === 1 && first.type.kind === "scalar"))
     return undefined;
-  const flat = operands.flatMap((operand) => spread(operand, expression));
+  const flat = operands.flatMap((operand) => spread(operand, expression, hasLooseConstructors));
   const parts = hasLooseConstructors || type.kind !== "matrix" ? joinSwizzles(flat) : flat;
   const fits = (part: Expression): boolean =>
     part.type.base === type.base && (type.kind !== "matrix" || part.type.kind === "scalar");

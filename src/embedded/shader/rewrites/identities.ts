@@ -1,4 +1,5 @@
 import { binary, opposite, withoutSign } from "../algebra.ts";
+import { isHidden } from "../dialect.ts";
 import { evaluate, isAll, isMatrixProduct } from "../evaluate.ts";
 import { textLength } from "../numbers.ts";
 import { type Expression, literal, negation, node, withOperands } from "../tree.ts";
@@ -82,15 +83,15 @@ function conditional(expression: Expression): Expression | undefined {
   return isAll(first, 0) && isAll(second, 1) ? negation(test) : undefined;
 }
 
-function builtin(expression: Expression, { choose }: Context): Expression | undefined {
+function builtin(expression: Expression, { choose, shader }: Context): Expression | undefined {
   if (expression.kind !== "builtin" || expression.constant || !expression.pure) return undefined;
   const { head, operands, at } = expression;
   const [first, second, third] = operands;
-  if (head.name === "distance" && choose(at, 1)) {
+  if (head.name === "distance" && !isHidden("length", shader) && choose(at, 1)) {
     const difference = binary("-", first, second, { ...first, at });
     return node("builtin", { ...head, name: "length" }, [difference], expression.type, at);
   }
-  if (head.name === "length" && first.type === FLOAT) {
+  if (head.name === "length" && first.type === FLOAT && !isHidden("abs", shader)) {
     return node("builtin", { ...head, name: "abs", inexact: false }, operands, FLOAT, at);
   }
   // These two hold under both of the formulas that GPUs use for `mix`.

@@ -22,6 +22,13 @@ const LEVELS: Record<string, number> = {
   ...{ "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "%": PRODUCT },
 };
 
+const LARGEST_FLOAT = (2 - 2 ** -23) * 2 ** 127;
+
+/** The shortest digits of the largest f32 are a little above it, which WGSL refuses. */
+function singleText(size: number): string {
+  return size === LARGEST_FLOAT ? "34028234e31" : floatText(size);
+}
+
 function isNegative(value: number): boolean {
   return value < 0 || Object.is(value, -0);
 }
@@ -195,7 +202,7 @@ export class ExpressionPrinter {
     else if (suffix === "i" && size === 2 ** 31) output.write(`i32(${value})`);
     else {
       if (isNegative(value)) output.write("-");
-      const text = isInteger(base) ? `${size}` : base === "float" ? floatText(size) : decimalText(size);
+      const text = isInteger(base) ? `${size}` : base === "float" ? singleText(size) : decimalText(size);
       // Past 2^24 the shortest digits are not the number itself, and a browser may round a whole number otherwise.
       const mayBeWhole =
         need === "free" && this.style.wholeNumbers && size <= 2 ** 24 && !Object.is(value, -0);

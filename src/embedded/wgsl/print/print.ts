@@ -107,17 +107,17 @@ class Printer {
     const { output, spelling } = this;
     const { type, storage, space, constant } = variable;
     const isLocal = storage === "local";
-    const isVar = isLocal ? !spelling.let || !given || this.plan.changed.has(variable) : !constant;
+    const isVar = !constant && (!isLocal || !spelling.let || !given || this.plan.changed.has(variable));
     let value = given;
     if (isVar && given && spelling.zero === 2 && type.kind !== "scalar" && isZero(given)) value = undefined;
     else if (!given && isLocal && (type.kind === "scalar" || (type.kind === "vector" && spelling.zero < 2)))
       value = zeroOf(type, output.at);
     if (!isLocal) this.attributes(variable.attributes);
     if (isVar) output.write(space && !isLocal ? `var<${space}>` : "var");
-    else output.write(isLocal ? "let" : isOverride(variable) ? "override" : "const");
+    else output.write(!constant ? "let" : isOverride(variable) ? "override" : "const");
     output.name(variable);
     output.write(value ? "=" : ":");
-    if (value) this.expressions.print(value, isVar || isLocal || isOverride(variable) ? "default" : "exact");
+    if (value) this.expressions.print(value, !constant || isOverride(variable) ? "default" : "exact");
     else this.expressions.type(type);
   }
 

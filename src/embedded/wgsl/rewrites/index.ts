@@ -3,6 +3,7 @@ import { branches } from "../../shader/rewrites/branches.ts";
 import { compoundAssignments } from "../../shader/rewrites/compound-assignments.ts";
 import { constructors } from "../../shader/rewrites/constructors.ts";
 import { deadCode } from "../../shader/rewrites/dead-code.ts";
+import { dropConst } from "../../shader/rewrites/drop-const.ts";
 import { extractRepeats } from "../../shader/rewrites/extract-repeats.ts";
 import { floatCounters } from "../../shader/rewrites/float-counters.ts";
 import { foldConstants } from "../../shader/rewrites/fold-constants.ts";
@@ -46,6 +47,7 @@ export const rewrites: Rewrite<Shader>[] = [
   inlineGlobals,
   specialise,
   entryParameters,
+  dropConst,
   jumps,
   reuseVariables,
   compoundAssignments,

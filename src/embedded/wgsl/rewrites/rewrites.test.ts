@@ -4,6 +4,7 @@ import { rewriteNamesOf } from "../../shader/dialect.ts";
 import { ShaderSubject } from "../../shader/subject.ts";
 import { WGSL } from "../dialect.ts";
 import { parseModule } from "../front/parse.ts";
+import { minifyModule } from "../minify.ts";
 
 /** With the author's names, and operands where they stand. */
 function rewritten(text: string, only?: string, decisions: Decisions = {}): string {
@@ -97,4 +98,20 @@ test("the search picks aliases and spellings", () => {
   expect(rewritten(OUT + main(body), "spellings", decisions)).toBe(
     OUT + main("let a=vec4(o[0]);var b:vec4f;b+=vec4(o[1])+vec4(o[2])+vec4(1);o[n]=dot(a,b);"),
   );
+});
+
+test("a constant that moves into its entry point stays one where that matters", () => {
+  const decisions = {
+    "wgsl-inline-globals:a": 0,
+    "wgsl-inline-globals:b": 0,
+    "wgsl-inline-variables:a": 0,
+    "wgsl-inline-variables:b": 0,
+  };
+  const text = rewritten(`${OUT}const a=2f;const b=3f;${main("o[n]=sin(a)*b;")}`, undefined, decisions);
+  expect(text).toBe(OUT + main("var b=3.;const a=2f;o[n]=sin(a)*b;"));
+});
+
+test("no built-in is brought in from behind a name that stays", () => {
+  const text = `${OUT}override length=1.;override select=2.;${main("if n>1{o[0]=distance(o[1],length);}else{o[0]=select;}")}`;
+  expect(minifyModule({ path: "", text }, { effort: "quick" })).toMatch(/if.*distance/);
 });

@@ -51,7 +51,8 @@ export const splitStructs: Rewrite = {
         if (statement.kind !== "declare" || !shader.structs.includes(statement.variable.type)) continue;
         const { variable, value, at } = statement;
         const after = block.slice(index + 1);
-        const uses = value && value.kind !== "construct" ? Infinity : wholeUses(variable, after);
+        const uses =
+          variable.constant || (value && value.kind !== "construct") ? Infinity : wholeUses(variable, after);
         if (uses === Infinity || !choose(variable.key, +(uses <= 1))) continue;
         const declarations = splitInto(variable, after).map((part, place): Statement => {
           return {

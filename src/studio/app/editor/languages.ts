@@ -66,6 +66,8 @@ export function languageOf(path: string): Extension {
       glslCompletion,
     ];
   }
+  // Its comments, numbers and braces are GLSL's, but not its words.
+  if (extension === ".wgsl") return [glslLanguage, glslLanguage.data.of({ autocomplete: completeAnyWord })];
   if (isShader(path)) return [glslLanguage, glslCompletion];
   return extension === ".json" ? jsonLanguage : extension.startsWith(".htm") ? htmlLanguage : [];
 }

@@ -1,8 +1,8 @@
-import { constantPlaces } from "../../shader/constant-places.ts";
-import { effectsOf, substituteInList } from "../../shader/effects.ts";
-import type { Rewrite } from "../../shader/rewrites/rewrite.ts";
-import type { Declaration, Expression, Variable } from "../../shader/tree.ts";
-import { eachStatement, type Replacements } from "../../shader/walk.ts";
+import { constantPlaces } from "../constant-places.ts";
+import { effectsOf, isLocal, substituteInList } from "../effects.ts";
+import type { Declaration, Expression, Variable } from "../tree.ts";
+import { eachStatement, type Replacements } from "../walk.ts";
+import type { Rewrite } from "./rewrite.ts";
 
 /** Drops `const` from variables that no constant expression needs. */
 export const dropConst: Rewrite = {
@@ -24,7 +24,7 @@ export const dropConst: Rewrite = {
     const replacements: Replacements = new Map();
     for (const declaration of constants.reverse()) {
       const { variable, value } = declaration;
-      if (needed.has(variable)) need(value);
+      if (needed.has(variable) || !(isLocal(variable) || shader.dialect.hasPlainGlobals)) need(value);
       else {
         declaration.variable = { ...variable, constant: undefined, readOnly: false };
         replacements.set(variable, declaration.variable);
