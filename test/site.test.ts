@@ -249,14 +249,15 @@ test("a folder that is dragged in keeps its files, which can be renamed, deleted
 
 test("a released share link opens, is kept from its first save, and is not left without a word", async () => {
   const { page, studio } = await openStatic(VERSION_1_LINK);
-  expect((await studio.download()).bytes.toString()).toContain("#0c0");
+  const first = (await studio.download()).bytes.toString();
+  expect(first).toContain("#0c0");
   await page.waitForSelector("iframe[data-side]");
   const sandboxes = await page.$$eval("iframe", (all) => all.map(({ sandbox }) => sandbox.value));
   expect(sandboxes.length).toBeGreaterThan(1);
   for (const sandbox of sandboxes) expect(sandbox).toMatch(/^allow-scripts( allow-pointer-lock)?$/);
 
   await page.focus(".cm-content");
-  await page.keyboard.sendCharacter("// Edited.\n");
+  await page.keyboard.sendCharacter('// Edited.\nalert("A line that no search has seen.");\n');
   await page.click("[data-test=share]");
   const sourceIn = (link: string): string =>
     link && strFromU8(fromFragment(new URL(link).hash).files["main.ts"]);
@@ -273,9 +274,13 @@ test("a released share link opens, is kept from its first save, and is not left 
 
   await studio.press("Control", "s");
   await soon(() => studio.text(".editor .bar > .outlined")).toBe("Saved");
+  // By the time that it says so, the history has the saved size.
   await page.reload();
   await soon(() => studio.source()).toContain("// Edited.");
   expect(page.url()).toContain("?project=");
+  await page.waitForSelector("[data-test=size]");
+  await studio.showPanel("History");
+  await soon(() => studio.text(".versions li b")).toSatisfy((size) => Number(size) > first.length);
   const manual = await page.$eval("a.choice", (link) => (link as HTMLAnchorElement).href);
   await page.goto(manual);
   await page.goto(await page.$eval("main a[href^='cli.html#']", ({ href }) => href));
@@ -330,6 +335,19 @@ test("a page builds for Brotli there, and its comptime has neither the site's or
   const page = brotliDecompressSync((await studio.download()).bytes).toString();
   expect(page).toContain("color:red");
   expect(page).toContain("null silent");
+});
+
+test("a short program that is pasted over a packed one gets no decoder, and says that it is not searched", async () => {
+  const calls = Array.from({ length: 12 }, (_, index) => `document.body.append("Line ${index} of a long program");`);
+  const config = '{ "entry": "main.js", "effort": "quick" }';
+  const { page, studio } = await openStatic(linkTo({ "bytekiln.json": config, "main.js": calls.join("\n") }));
+  expect((await studio.download()).bytes.toString()).toContain("eval");
+  await studio.showPanel("Search");
+  await studio.click("Stop");
+  await studio.pasteOver("alert(self)");
+  await soon(() => studio.text(".meter p")).toMatch(/^11\/.*not searched/);
+  expect((await studio.download()).bytes.toString()).toBe("alert(self)");
+  expect(await page.$("[data-test=unsearched]")).toBeNull();
 });
 
 test("a pasted p5 sketch finds its library there, and a save that the browser won't keep says so", async () => {

@@ -3,6 +3,8 @@ import { readInputs } from "../../compile/inputs.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { translateAlone } from "../../source/typescript.ts";
 import { findTarget, targets } from "../../targets/index.ts";
+import { type Edit, editedText } from "../../text/edit.ts";
+import type { Parsed } from "../../text/syntax.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
 import type { TextFile } from "../../text/text-file.ts";
 import { isPage, isShader } from "../file-kinds.ts";
@@ -22,6 +24,15 @@ export interface Candidate {
   present?: string;
 }
 
+/** A module without its imports and exports, which the analysis doesn't read. */
+function withoutLinks({ code, kind, tree }: Parsed): Pick<Parsed, "code" | "kind"> {
+  const edits = tree.body.flatMap((node): Edit[] => {
+    const kept = node.type === "ExportNamedDeclaration" ? node.declaration : undefined;
+    return /^(Import|Export)/.test(node.type) ? [{ start: node.start, end: kept?.start ?? node.end, text: ";" }] : [];
+  });
+  return { code: editedText(code, edits), kind };
+}
+
 /** `platform` has the entry among its files. */
 export async function contestFor(candidate: Candidate, platform: Platform): Promise<string> {
   const { entry, length, hasAssets, present } = candidate;
@@ -39,9 +50,7 @@ export async function contestFor(candidate: Candidate, platform: Platform): Prom
   const parsed = asJavaScript(translated?.code ?? entry.text);
   const closesFrame = parsed && !translated && parsed.code !== entry.text;
   if (closesFrame) return "dwitter";
-  // The analysis reads no imports.
-  const isAlone = parsed?.nodes.every(({ type }) => !/^(Import|Export).*Declaration$/.test(type));
-  const names = new HostNames(parsed && isAlone ? parsed : { code: "", kind: "script" });
+  const names = new HostNames(parsed ? withoutLinks(parsed) : { code: "", kind: "script" });
   const ranked = names.contests();
   const suits = (name: string | undefined): name is string => {
     const target = findTarget(name ?? "");

@@ -18,6 +18,7 @@ test.each([
   ["x=y=z=1;c.fillRect(x<y>(z),0,9,9)", "main.js", "js1024"],
   ["const size: number = 9;\r\nc.fillRect(0, 0, size, size);", "main.ts", "js1024"],
   ['import { loop } from "bytekiln/kit";\nloop((time: number) => alert(time));', "main.ts", "js1024"],
+  ['import { hsl } from "bytekiln/kit";\nexport const hue = t;\nx.fillStyle = hsl(hue, 9, 9);', "main.js", "dwitter"],
   ["c.fillRect(0, 0, 9 9", "main.js", "js1024"],
   ["\ufeff\n<!-- a page -->\n<CANVAS id=c></CANVAS>", "index.html", "html"],
   [SHADER, "main.glsl", "js1024-shader"],

@@ -7,7 +7,7 @@ export function BlockersPanel({ studio }: WithStudio): JSX.Element {
     return <Empty>What blocks the optimiser shows once the source builds.</Empty>;
   const { obstacles, apart } = build;
   if (obstacles.length + apart.length === 0)
-    return <Empty>Nothing in the source keeps the optimiser from a saving worth telling.</Empty>;
+    return <Empty>Nothing in the source blocks the optimiser, as far as it can tell.</Empty>;
   return (
     <>
       <div class="lead">

@@ -127,7 +127,7 @@ export function ContestMenu({ studio }: WithStudio): JSX.Element {
               .
             </>
           ) : (
-            `${name} has no config, so these last as long as this window.`
+            `${name} has no config, so these last until this page is closed or reloaded.`
           )}
         </p>
       </div>

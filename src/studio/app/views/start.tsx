@@ -23,7 +23,7 @@ export function Start(props: WithAll): JSX.Element {
       {isShown && (
         <>
           <div class="top">
-            <h2>What shall we make small?</h2>
+            <h2>Make it small</h2>
             <a href={MANUAL} target="_blank" rel="noopener">
               Manual
             </a>
