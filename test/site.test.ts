@@ -97,7 +97,7 @@ test("the gallery opens from disk, runs one work at a time, and keeps text as te
 
   await page.goto(await page.$eval("a::-p-text(More)", (link) => (link as HTMLAnchorElement).href));
   await page.waitForSelector('[title="has 4"]');
-  expect(await page.$eval("a::-p-text(Back)", (link) => (link as HTMLAnchorElement).href)).toBe(
+  expect(await page.$eval("a::-p-text(Gallery)", (link) => (link as HTMLAnchorElement).href)).toBe(
     `${pathToFileURL(join(out, "index.html"))}#first`,
   );
 });
@@ -338,7 +338,10 @@ test("a page builds for Brotli there, and its comptime has neither the site's or
 });
 
 test("a short program that is pasted over a packed one gets no decoder, and says that it is not searched", async () => {
-  const calls = Array.from({ length: 12 }, (_, index) => `document.body.append("Line ${index} of a long program");`);
+  const calls = Array.from(
+    { length: 12 },
+    (_, index) => `document.body.append("Line ${index} of a long program");`,
+  );
   const config = '{ "entry": "main.js", "effort": "quick" }';
   const { page, studio } = await openStatic(linkTo({ "bytekiln.json": config, "main.js": calls.join("\n") }));
   expect((await studio.download()).bytes.toString()).toContain("eval");

@@ -63,5 +63,6 @@ footer { padding-block: 64px; text-align: center }
 .key input { margin: 0; accent-color: var(--accent) }
 .key i { width: 14px; height: 10px }
 .source:not(:has(input:checked)) .panes [data-heat] { background: none }
+@media (max-width: 480px) { .top .button { padding-inline: 9px; font-size: 13px } }
 @media (max-width: 900px) { article { grid-template-columns: minmax(0, 1fr) } }
 `;

@@ -49,11 +49,7 @@ const WAY_BACK =
   "color: #fff; font: 14px system-ui, sans-serif; text-decoration: none";
 
 function withWayBack(site: Site, name: string): Site {
-  const link = h(
-    "a",
-    { href: `../../index.html#${encodeURIComponent(name)}`, style: WAY_BACK },
-    "Back to the gallery",
-  );
+  const link = h("a", { href: `../../index.html#${encodeURIComponent(name)}`, style: WAY_BACK }, "Gallery");
   const bytes = Buffer.concat([site.files["index.html"].bytes, Buffer.from(toHtml(link))]);
   return { ...site, files: { ...site.files, "index.html": { bytes } } };
 }

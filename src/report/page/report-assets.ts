@@ -15,6 +15,7 @@ header { display: grid; gap: 12px }
 .keys i { display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 3px }
 .columns { display: grid; gap: 36px 24px; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)) }
 .columns > div { display: grid; gap: 28px; align-content: start }
+.rows code { overflow-wrap: anywhere }
 .rows { padding: 8px 16px; max-height: 560px; overflow: auto }
 table { width: 100%; border-collapse: collapse; font-size: 14px }
 th { text-align: left; font-weight: 500; color: var(--soft) }

@@ -40,11 +40,13 @@ export function reportPage(built: Built): string {
           h("div", [
             barTable("Size by stage", stages, String),
             barTable("Cost by function", functionRows(facts), amount),
-            barTable("The dearest lines", lineRows(facts), amount),
             obstaclesSection(facts),
             changesSection(built, map, folder),
           ]),
-          h("div", verificationSection(built, map, folder)),
+          h("div", [
+            verificationSection(built, map, folder),
+            barTable("The dearest lines", lineRows(facts), amount),
+          ]),
         ]),
         heatSection(map, folder, result.unit),
       ]),

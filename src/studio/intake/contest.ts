@@ -4,8 +4,8 @@ import type { Platform } from "../../platform/platform.ts";
 import { translateAlone } from "../../source/typescript.ts";
 import { findTarget, targets } from "../../targets/index.ts";
 import { type Edit, editedText } from "../../text/edit.ts";
-import type { Parsed } from "../../text/syntax.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
+import type { Parsed } from "../../text/syntax.ts";
 import type { TextFile } from "../../text/text-file.ts";
 import { isPage, isShader } from "../file-kinds.ts";
 import { HostNames } from "./host-names.ts";
@@ -28,7 +28,9 @@ export interface Candidate {
 function withoutLinks({ code, kind, tree }: Parsed): Pick<Parsed, "code" | "kind"> {
   const edits = tree.body.flatMap((node): Edit[] => {
     const kept = node.type === "ExportNamedDeclaration" ? node.declaration : undefined;
-    return /^(Import|Export)/.test(node.type) ? [{ start: node.start, end: kept?.start ?? node.end, text: ";" }] : [];
+    return /^(Import|Export)/.test(node.type)
+      ? [{ start: node.start, end: kept?.start ?? node.end, text: ";" }]
+      : [];
   });
   return { code: editedText(code, edits), kind };
 }

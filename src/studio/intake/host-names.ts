@@ -20,6 +20,8 @@ const TELLING: Partial<Record<HostValue, string[]>> = {
 interface Needed {
   at: number;
   members: Set<string>;
+  /** A `with` or an `eval` may supply it. */
+  isDoubtful: boolean;
 }
 
 export class HostNames {
@@ -43,7 +45,8 @@ export class HostNames {
       }
       if (node.type !== "Name" || !node.binding.free) return;
       const { name } = node.binding;
-      if (!this.needed.has(name)) this.needed.set(name, { at: node.at, members: new Set() });
+      if (!this.needed.has(name))
+        this.needed.set(name, { at: node.at, members: new Set(), isDoubtful: node.binding.dynamic });
     });
     for (const [name, key] of members) this.needed.get(name)?.members.add(key);
     for (const name of this.needed.keys())
@@ -84,7 +87,9 @@ export function strayIn(source: Source, target: Target): Stray | undefined {
   const [found] =
     source.page?.handlers.length || source.outside?.length
       ? []
-      : names.lackedBy(target).filter(([name]) => !source.page?.ids.includes(name));
+      : names
+          .lackedBy(target)
+          .filter(([name, { isDoubtful }]) => !isDoubtful && !source.page?.ids.includes(name));
   if (!found) return undefined;
   const [name, { at }] = found;
   const contest = source.page

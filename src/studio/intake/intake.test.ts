@@ -18,7 +18,11 @@ test.each([
   ["x=y=z=1;c.fillRect(x<y>(z),0,9,9)", "main.js", "js1024"],
   ["const size: number = 9;\r\nc.fillRect(0, 0, size, size);", "main.ts", "js1024"],
   ['import { loop } from "bytekiln/kit";\nloop((time: number) => alert(time));', "main.ts", "js1024"],
-  ['import { hsl } from "bytekiln/kit";\nexport const hue = t;\nx.fillStyle = hsl(hue, 9, 9);', "main.js", "dwitter"],
+  [
+    'import { hsl } from "bytekiln/kit";\nexport const hue = t;\nx.fillStyle = hsl(hue, 9, 9);',
+    "main.js",
+    "dwitter",
+  ],
   ["c.fillRect(0, 0, 9 9", "main.js", "js1024"],
   ["\ufeff\n<!-- a page -->\n<CANVAS id=c></CANVAS>", "index.html", "html"],
   [SHADER, "main.glsl", "js1024-shader"],
@@ -97,6 +101,7 @@ test("a picture is no program, and a broken zip is refused by its name", async (
 test.each([
   ["main.js", "c.fillRect(0, 0, 9, 9)", "js13k", "js1024"],
   ["main.js", "c.fillRect(0, 0, 9, 9)", "dwitter", "js1024"],
+  ["main.js", "with (new DOMPoint()) alert(x)", "html", undefined],
   ["main.js", "c = 1; alert(c)", "html", undefined],
   ["main.js", "window.c = 1; alert(c, typeof g)", "html", undefined],
   ["index.html", "<canvas id=c></canvas><script>c.width = 9</script>", "html", undefined],

@@ -15,6 +15,7 @@ async function rename(studio: Studio, from: string, name: string): Promise<strin
   const { root = "/", entry } = studio.workspace.peek() ?? {};
   const to = resolve(root, name);
   if (to === from) return undefined;
+  if (studio.files.all.peek().get(from)?.theirs) throw new Error("Choose which version of it to keep first.");
   const draft = studio.files.drafts.peek()[from];
   const wasShown = studio.active.peek()?.path === from;
   await studio.backend.rename(from, to);
