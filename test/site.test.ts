@@ -175,7 +175,7 @@ test("from the bare address, each way in leads to a file that verifies, in each 
       await page.waitForSelector(".start textarea:focus");
       await (typeof given === "string" ? studio.paste(given) : studio.drop(given));
       await soon(() => page.url()).toContain("?project=");
-      await page.waitForSelector("[data-test=size]");
+      await soon(() => studio.text("body")).toMatch(/to spare/);
       const { name: downloaded, bytes } = await studio.download();
       expect([await studio.text("[data-test=contest]"), downloaded]).toEqual([
         target,

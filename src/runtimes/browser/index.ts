@@ -24,11 +24,11 @@ export async function browserPlatform({
   esbuild,
   worker,
 }: BrowserSettings): Promise<Platform> {
-  const [bundler, codecs] = await Promise.all([openBundler(files, esbuild), openCodecs()]);
+  const codecs = await openCodecs();
   const pools = new Map<number, Pool>();
   return {
     files,
-    bundler,
+    bundler: openBundler(files, esbuild),
     codecs,
     evaluate: evaluateOver(sandbox),
     async libraryText(file) {
