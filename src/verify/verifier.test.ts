@@ -143,6 +143,17 @@ describe("differences", () => {
     );
   });
 
+  test("in names are caught, and short ones that do the same are free", async () => {
+    const named = (inSheet: string, inPage: string, path: string) =>
+      pageSite(
+        `<style>.${inSheet}:hover{color:red}</style><body><script>document.body.innerHTML = '<p class=${inPage}>a<svg><path d="${path}"/>'</script>`,
+      );
+    const source = named("danger", "danger", "M 0.50 0 a 1 1 0 0 1 0.50 2");
+    expect(await differenceOf(source, named("e", "e", "M.5 0a1 1 0 01.5 2"))).toBeUndefined();
+    expect(await differenceOf(source, named("e", "t", "M.5 0a1 1 0 01.5 2"))).toMatch(/class="danger"/);
+    expect(await differenceOf(source, named("e", "e", "M.5 0a1 1 0 00.5 2"))).toMatch(/<path d=/);
+  });
+
   test("in a style sheet are caught, and its spelling is free", async () => {
     const styled = (rule: string) => pageSite(`<style>p{${rule}}</style><p>text`);
     expect(await differenceOf(styled("color: #ff0000;"), styled("color:red"))).toBeUndefined();

@@ -77,7 +77,9 @@ export class ProgramBounds implements Bounds {
     const [hash] = uses.of(undefined, ["hash"]).filter(({ types }) => types.length > 0);
     if (hash) this.keepAll({ at: hash.node?.at ?? -1, how: "linked" }, ["id"]);
     const asked = view.attributes === "any" ? NAME_KINDS : view.attributes.flatMap(kindsIn);
-    const [asker] = reads(words("innerHTML outerHTML attributes getAttribute getAttributeNS"));
+    const asksForNames = (use: Use): boolean =>
+      textsAt(use, 0).exact?.some((name) => kindsIn(name).length > 0) ?? true;
+    const [asker] = reads(words("innerHTML outerHTML attributes getAttribute")).filter(asksForNames);
     this.keepAll({ at: asker?.node?.at ?? -1, how: "shown" }, asked);
     const isOfCustom = (use: Use): boolean => {
       const { exact, start } = textsAt(use, 0);

@@ -190,8 +190,8 @@ export class Readings {
 
 const keyOf = ({ kind, start, end }: Mention): string => `${kind} ${start} ${end}`;
 
-/** Without a comment at its edge, a text would lose more to `trim()`. */
+/** Without the comment or the tag at its edge, a text would lose more to `trim()`. */
 function exposesSpace({ isTrimmed, from, text }: Segment, { start, end, text: other }: Change): boolean {
   const isAtEdge = start === from || end === from + text.length;
-  return isTrimmed === true && isAtEdge && other === "" && /^<!--|^\/\*/.test(text.slice(start - from));
+  return isTrimmed === true && isAtEdge && other === "" && /\S/.test(text.slice(start - from, end - from));
 }

@@ -141,7 +141,8 @@ class Finder {
   }
 
   private of(key: string): Use[] {
-    const all = this.uses.of(undefined, [key]);
+    // An index that isn't known is no method of its list.
+    const all = this.uses.of(undefined, [key]).filter((use) => use.key.exact || key !== "namedItem");
     for (const use of all) if (use.key.exact) this.seen.add(use);
     return all;
   }
