@@ -385,6 +385,34 @@ test("a paste gets the file and the contest that it needs, and the controls and 
   expect(await studio.source()).toBe('{ "entry": "main.ts", "effort": }');
 });
 
+test("a pasted Shadertoy export has a tab for each pass, which can be edited and has its cost", async () => {
+  const pass = (colour: string): string => `void mainImage(out vec4 o, vec2 p) { o = ${colour}; }`;
+  const renderpass = [
+    {
+      name: "Image",
+      type: "image",
+      code: pass("texture(iChannel0, p)"),
+      inputs: [{ id: 1, channel: 0, type: "buffer" }],
+    },
+    { name: "Buffer A", type: "buffer", code: pass("vec4(0, 0, 1, 1)"), outputs: [{ id: 1 }] },
+  ];
+  const { studio, folder } = await openStudio(browser, { "bytekiln.json": config(), "main.js": "c.fill();" });
+  await studio.pasteOver(JSON.stringify({ renderpass }));
+  await soon(() => studio.source()).toBe(renderpass[0].code);
+  await studio.showPanel("Buffer A");
+  await studio.replaceAll(pass("vec4(1, 1, 0, missing)"));
+  await soon(() => studio.text("[data-test=trouble]")).toMatch(/^Buffer A:1 /);
+  await studio.replaceAll(pass("vec4(1, 1, 0, 1)"));
+  await studio.press("Control", "p");
+  await soon(() => studio.pixel()).toBe("255,255,0");
+  await soon(() => studio.text("[data-test=selection-cost]")).toMatch(/^This file [1-9]/);
+  await studio.press("Control", "s");
+  await soon(() => existsSync(join(folder, "shader.json"))).toBe(true);
+  expect(JSON.parse(readFileSync(join(folder, "shader.json"), "utf8")).renderpass[1].code).toContain(
+    "1, 1, 0, 1",
+  );
+});
+
 test("an empty folder starts from a template, and a later program replaces none of its files", async () => {
   const { page, studio, folder } = await openStudio(browser, {});
   const saved = (name: string): string => readFileSync(join(folder, name), "utf8");

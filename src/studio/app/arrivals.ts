@@ -87,7 +87,9 @@ export class Arrivals {
         studio.files.edit(join(workspace.root, name), taken);
         studio.settings.edit(settings);
       });
-      studio.reveal({ path: join(workspace.root, name), start: 0, end: 0 });
+      // An export opens at its Image pass.
+      if (name.endsWith(".json")) studio.choose(undefined);
+      else studio.reveal({ path: join(workspace.root, name), start: 0, end: 0 });
       return notice;
     });
   }
@@ -109,7 +111,7 @@ export class Arrivals {
   /** No file is replaced, and a config that is there gets an unsaved edit. */
   private async adopt({ name, files, config: given, said }: Intake): Promise<Notice> {
     const { studio } = this;
-    const { root = "/", config } = studio.workspace.peek() ?? {};
+    const { config } = studio.workspace.peek() ?? {};
     const isFirst = config !== undefined && !studio.files.all.peek().get(config)?.saved.version;
     const own = Object.entries(files).filter(([path]) => path !== LOCK || isFirst);
     const clashes = !config || own.some(([path]) => this.freeName(path) !== path);
@@ -133,7 +135,7 @@ export class Arrivals {
         studio.settings.lone.value = { entry, target, budget, allow, assets, external, input };
       }
     });
-    studio.choose(join(root, moved.entry));
+    studio.choose(undefined);
     if (!isFirst) return notice;
     await studio.files.saveAll(config);
     return { text: said, kind: "done" };

@@ -17,6 +17,7 @@ import type {
   Workspace,
 } from "../backend.ts";
 import { isPage, isScript } from "../file-kinds.ts";
+import { passesIn } from "../passes.ts";
 import { look } from "./camera.ts";
 import { recordingText } from "./captures.ts";
 import type { Side } from "./demo-frame.ts";
@@ -87,6 +88,13 @@ export class Studio {
   );
   private readonly chosenPath = signal<string | undefined>(undefined);
 
+  /** Those of the entry, if it is a Shadertoy export. */
+  readonly passes = computed(() => {
+    const path = this.workspace.value?.entry ?? "";
+    const text = /\.json$/i.test(path) ? this.files.all.value.get(path)?.text : undefined;
+    return new Map((text ? passesIn({ path, text }) : []).map((pass) => [pass.path, pass]));
+  });
+
   /** The file in the editor. One of the kit or of a package has only the text that was compiled. */
   readonly active = computed(() => {
     const open = this.files.all.value;
@@ -95,11 +103,14 @@ export class Studio {
     const script = isPage(entry ?? "")
       ? [...open.keys()].find((path) => isScript(path) && this.isUsed(path))
       : undefined;
+    const image = [...this.passes.value.values()].find(({ isImage }) => isImage);
     // A finished entry's code is only in the build.
     const read = (this.build.value?.heat.files ?? [])
       .map(({ path }) => path)
       .filter((path) => !kitFileName(path));
-    for (const path of [this.chosenPath.value, script, entry, ...read, ...open.keys()]) {
+    for (const path of [this.chosenPath.value, script, image?.path, entry, ...read, ...open.keys()]) {
+      const pass = this.passes.value.get(path ?? "");
+      if (pass) return { path: pass.path, text: pass.text, isReadOnly: false, theirs: undefined };
       const file = path === undefined ? undefined : open.get(path);
       const text = file?.text ?? this.build.value?.heat.files.find((heat) => heat.path === path)?.text;
       if (path && text !== undefined) return { path, text, isReadOnly: !file, theirs: file?.theirs };
@@ -180,14 +191,26 @@ export class Studio {
   }
 
   nameOf(path: string): string {
-    return shortName(this.workspace.peek()?.root ?? "/", path);
+    return this.passes.peek().get(path)?.label ?? shortName(this.workspace.peek()?.root ?? "/", path);
+  }
+
+  /** Of a file, or of a pass inside an export. */
+  textOf(path: string): string | undefined {
+    return (this.passes.value.get(path) ?? this.files.all.value.get(path))?.text;
+  }
+
+  edit(path: string, text: string): void {
+    const [pass, entry] = [this.passes.peek().get(path), this.workspace.peek()?.entry];
+    if (!pass || !entry) this.files.edit(path, text);
+    else if (pass.text !== text) this.files.edit(entry, pass.exportWith(text));
   }
 
   isUsed(path: string): boolean {
     return !this.workspace.value?.listing.some((file) => file.path === path && !file.isUsed);
   }
 
-  choose(path: string): void {
+  /** Undefined goes back to the entry. */
+  choose(path: string | undefined): void {
     this.revealed.value = undefined;
     this.chosenPath.value = path;
   }

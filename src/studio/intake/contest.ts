@@ -7,7 +7,7 @@ import { type Edit, editedText } from "../../text/edit.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
 import type { Parsed } from "../../text/syntax.ts";
 import type { TextFile } from "../../text/text-file.ts";
-import { isPage, isShader } from "../file-kinds.ts";
+import { isPage, isScript } from "../file-kinds.ts";
 import { HostNames } from "./host-names.ts";
 import { asJavaScript } from "./language.ts";
 
@@ -41,7 +41,7 @@ export async function contestFor(candidate: Candidate, platform: Platform): Prom
   const isGame = hasAssets || length > GAME_LENGTH;
   const pages = targets.filter(({ takesPages }) => takesPages).map(({ name }) => name);
   if (isPage(entry.path)) return pages.find((name) => name === present) ?? (isGame ? "js13k" : "html");
-  if (isShader(entry.path)) {
+  if (!isScript(entry.path)) {
     for (const target of [present ?? [], "js1024-shader"].flat())
       if (await readInputs({ entry: entry.path, target }, platform).catch(ignoreInputError)) return target;
     return "html";

@@ -26,6 +26,9 @@ test.each([
   ["c.fillRect(0, 0, 9 9", "main.js", "js1024"],
   ["\ufeff\n<!-- a page -->\n<CANVAS id=c></CANVAS>", "index.html", "html"],
   [SHADER, "main.glsl", "js1024-shader"],
+  ["o=vec4(FC.xy/r,sin(t),1);", "main.glsl", "html"],
+  ["o=vec2(1,2);alert(o)", "main.js", "js1024"],
+  [JSON.stringify({ Shader: { renderpass: [{ type: "image", code: SHADER }] } }), "shader.json", "html"],
   ["void mainImage(out vec4 o, vec2 p) { o = vec4(int(p.x) & 1); }", "main.glsl", "html"],
   ["void main()\n{\n  gl_FragColor = vec4(1);\n}", "main.glsl", "html"],
   [`g.shaderSource(g.createShader(35632), "${SHADER}")`, "main.js", "js1k-webgl"],
@@ -59,6 +62,15 @@ test.each([
     "js1024",
   ],
   [{ "index.html": "<img src=a.png>", "a.png": Uint8Array.of(0x89, 0) }, "untitled", "index.html", "js13k"],
+  [
+    {
+      "a.glsl": SHADER,
+      "b.glsl": `#iChannel0 "file://a.glsl"\n${SHADER.replace("p.xyxy", "texture(iChannel0, p)")}`,
+    },
+    "untitled",
+    "b.glsl",
+    "html",
+  ],
   [{ "waves.txt": SHADER }, "waves", "main.glsl", "js1024-shader"],
   [
     {

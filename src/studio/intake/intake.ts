@@ -23,6 +23,7 @@ import {
   MOST,
   TOO_MANY,
 } from "../file-kinds.ts";
+import { passesIn } from "../passes.ts";
 import { contestFor } from "./contest.ts";
 import { extensionFor } from "./language.ts";
 
@@ -37,8 +38,8 @@ export async function takeText(
   platform: Platform,
 ): Promise<Intake> {
   const plain = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
-  const extension = await extensionFor(plain, platform.bundler);
-  const entry = extension === ".html" ? "index.html" : `main${extension}`;
+  const extension = await extensionFor(plain, platform);
+  const entry = { ".html": "index.html", ".json": "shader.json" }[extension] ?? `main${extension}`;
   return projectOf("untitled", { [entry]: toUtf8(plain) }, entry, platform, contest);
 }
 
@@ -83,18 +84,24 @@ async function fromFolder(
   return entry === undefined ? undefined : projectOf(name ?? "untitled", files, entry, platform);
 }
 
-/** A page, or else the script that no other file names, or else a shader. */
+/** A page, or else the script that no other file names, or else such a shader. A WGSL module is no program by itself. */
 function entryAmong(files: Contents, whole: string): string | undefined {
   const names = Object.keys(files).sort();
   if (names.some(isPage)) return pageAmong(names, whole);
   const texts = names.filter(isProgram).map((path) => ({ path, text: textOf(path, files[path]) ?? "" }));
+  const isExport = (path: string): boolean =>
+    /\.json$/i.test(path) && passesIn({ path, text: textOf(path, files[path]) ?? "" }).length > 0;
   const rank = (path: string): number => {
     const stem = basename(path, extname(path));
     const isNamed = texts.some((other) => other.path !== path && other.text.includes(`/${stem}`));
-    return (isScript(path) ? 0 : 4) + (isNamed ? 2 : 0) + (/^(main|index)$/i.test(stem) ? 0 : 1);
+    return (isScript(path) ? 0 : 4) + (isNamed ? 2 : 0) + (/^(main|index|image)$/i.test(stem) ? 0 : 1);
   };
-  const programs = texts.map(({ path }) => path).filter((path) => !/\.(d|config|test)\.\w+$/i.test(path));
-  return programs.sort((one, other) => rank(one) - rank(other))[0] ?? names.find(isPacked);
+  const programs = texts
+    .map(({ path }) => path)
+    .filter((path) => !/\.(d|config|test)\.\w+$|\.wgsl$/i.test(path));
+  return (
+    programs.sort((one, other) => rank(one) - rank(other))[0] ?? names.find(isExport) ?? names.find(isPacked)
+  );
 }
 
 function seeing(files: Contents, platform: Platform): Platform {
@@ -122,15 +129,13 @@ async function projectOf(
   });
   if (unpacked) return { name, ...unpacked };
   const target = await chooseContest(files, entry, platform, present);
-  const kind = isPage(entry)
-    ? "a page"
-    : isShader(entry)
-      ? "a shader"
-      : /ts/i.test(extname(entry))
-        ? "TypeScript"
-        : "JavaScript";
-  const what = { dwitter: "a dweet", "js1024-p5": "a p5.js sketch" }[target] ?? kind;
+  const what = { dwitter: "a dweet", "js1024-p5": "a p5.js sketch" }[target] ?? kindOf(entry);
   return { name, files, config: configOf({ entry, target }), said: `Taken for ${what}, for ${target}.` };
+}
+
+function kindOf(entry: string): string {
+  if (isScript(entry)) return /ts/i.test(extname(entry)) ? "TypeScript" : "JavaScript";
+  return isPage(entry) ? "a page" : isShader(entry) ? "a shader" : "a Shadertoy export";
 }
 
 function chooseContest(

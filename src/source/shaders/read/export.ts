@@ -9,6 +9,7 @@ import type { Reader } from "../../reader.ts";
 import type { SourceContext } from "../../script.ts";
 import { joined } from "../joined.ts";
 import { type Channel, channelOf, type Feed, FILTERS, type Pass, type Toy, WRAPS } from "../toy.ts";
+import { labelOf, tabPath } from "./export-tabs.ts";
 import { olderNames } from "./older-names.ts";
 
 const ID = z.union([z.string(), z.number()]).transform(String);
@@ -110,9 +111,8 @@ async function pictureFeed(
 
 export async function readExport(path: string, { reader, define }: SourceContext): Promise<Toy> {
   const tabs = tabsOf(path, (await reader.text(path)).text);
-  const labelOf = ({ name, type }: Tab): string => name || type;
   const fileOf = (tab: Tab): ShaderFile => {
-    const name = `${path}#${labelOf(tab).replace(/[^\w ]/g, "")}.glsl`;
+    const name = tabPath(path, labelOf(tab));
     const text = tab.code.replace(/\r\n?/g, "\n");
     reader.texts.set(name, { path: name, text });
     return { name, text };

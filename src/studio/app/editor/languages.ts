@@ -17,6 +17,7 @@ import { extname } from "pathe";
 import { BUILTIN_FUNCTIONS, builtinVariables } from "../../../embedded/glsl/front/builtins.ts";
 import { SERVED_INPUTS } from "../../../embedded/glsl/hosts.ts";
 import { isScript, isShader } from "../../file-kinds.ts";
+import { wgslLanguage } from "./wgsl.ts";
 
 const GLSL_WORDS = `void bool int uint float vec2 vec3 vec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 sampler2D struct const
 uniform attribute varying in out inout precision highp mediump lowp return if else for while break continue discard`;
@@ -67,7 +68,7 @@ export function languageOf(path: string): Extension {
     ];
   }
   // Its comments, numbers and braces are GLSL's, but not its words.
-  if (extension === ".wgsl") return [glslLanguage, glslLanguage.data.of({ autocomplete: completeAnyWord })];
+  if (extension === ".wgsl") return [wgslLanguage, wgslLanguage.data.of({ autocomplete: completeAnyWord })];
   if (isShader(path)) return [glslLanguage, glslCompletion];
   return extension === ".json" ? jsonLanguage : extension.startsWith(".htm") ? htmlLanguage : [];
 }

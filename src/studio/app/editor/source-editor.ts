@@ -97,7 +97,7 @@ export function mountSourceEditor(
   function onUpdate({ docChanged, selectionSet, state, startState, transactions }: ViewUpdate): void {
     if (docChanged) {
       shown.value = { path: shown.peek().path, text: state.doc.toString() };
-      if (!state.readOnly) studio.files.edit(shown.peek().path, shown.peek().text);
+      if (!state.readOnly) studio.edit(shown.peek().path, shown.peek().text);
     }
     if (docChanged || selectionSet) tellSelection();
     if (!transactions.some((transaction) => transaction.isUserEvent("input.paste"))) return;

@@ -21,7 +21,7 @@ function replacing(studio: Studio, advice: Advice[]): Edit[] {
     const own = advice.filter(
       ({ places: [place], replacement }) => place.path === path && replacement !== undefined,
     );
-    const isCurrent = studio.files.all.value.get(path)?.text === text;
+    const isCurrent = studio.textOf(path) === text;
     return own.length > 0 && isCurrent ? [[path, withAdvice(text, own)]] : [];
   });
 }
@@ -39,7 +39,7 @@ function Apply({
     if (!allow) studio.reveal(places[0]);
     const notice = studio.change(allow ? `${allow} is allowed.` : "The advice is applied.", () => {
       if (allow) studio.settings.edit({ allow: [...studio.settings.allowed.peek(), ...allow.split(",")] });
-      for (const edit of edits) studio.files.edit(...edit);
+      for (const edit of edits) studio.edit(...edit);
     });
     studio.notices.show(notice);
   }

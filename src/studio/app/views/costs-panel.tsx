@@ -20,7 +20,7 @@ export function CostsPanel({ studio }: WithStudio): JSX.Element {
     <div class="scroll">
       <table class="costs">
         {files.map(({ path, cost }, index) => (
-          <tbody key={path} hidden={cost === 0 && !studio.files.all.value.has(path)}>
+          <tbody key={path} hidden={cost === 0 && studio.textOf(path) === undefined}>
             <tr class="part">
               <th scope="row">
                 <button type="button" class="link" onClick={() => studio.choose(path)}>

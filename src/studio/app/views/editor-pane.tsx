@@ -48,6 +48,7 @@ function FileBar(props: WithAll): JSX.Element {
   }, [active?.path]);
 
   function show(path: string): JSX.Element {
+    if (studio.passes.value.has(path)) return <>{studio.nameOf(path)}</>;
     const file = files.get(path);
     const state = !file ? "read-only" : file.theirs ? "in conflict" : isEdited(file) ? "unsaved" : undefined;
     return (
@@ -80,7 +81,7 @@ function FileBar(props: WithAll): JSX.Element {
       <Tabs
         label="Files"
         class="tabs"
-        names={active?.isReadOnly ? [...paths, active.path] : paths}
+        names={[...studio.passes.value.keys(), ...paths, ...(active?.isReadOnly ? [active.path] : [])]}
         chosen={active?.path}
         onChoose={(path) => studio.choose(path)}
         show={show}

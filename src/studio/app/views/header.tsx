@@ -179,7 +179,7 @@ function Share({ studio, share }: WithStudio & Required<Pick<Extras, "share">>):
           disabled={!link.value}
           onClick={() => studio.notices.attempt(copy)}
         >
-          Copy
+          Copy link
         </button>
       </div>
     </Menu>
