@@ -199,7 +199,12 @@ describe("TypeScript", () => {
 
 test.each(named(written("glsl")))("GLSL builds: %s", async (_name, { text }) => {
   const folder = folderWith({ "scene.glsl": text.includes("mainImage") ? text : `${text}\n${MAIN_IMAGE}` });
-  await expectToRun(folder, ["build", "scene.glsl", "--target", "js1024-shader"]);
+  await expectToRun(folder, [
+    "build",
+    "scene.glsl",
+    "--target",
+    text.includes("#iChannel") ? "intro" : "js1024-shader",
+  ]);
 });
 
 describe("JSON", () => {

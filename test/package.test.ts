@@ -76,7 +76,8 @@ test("the packed package works elsewhere, with only its own dependencies", async
 
   for (const template of TEMPLATES) {
     await run(folder, command, "new", template, "--template", template);
-    if (template !== "shader") await run(folder, resolve("node_modules/.bin/tsc"), "-p", template);
+    if (!["shader", "intro"].includes(template))
+      await run(folder, resolve("node_modules/.bin/tsc"), "-p", template);
   }
   await run(folder, command, ..."build game --frozen --no-verify --jobs 1".split(" "));
   const { devDependencies } = JSON.parse(readFileSync(join(folder, "game/package.json"), "utf8"));

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { encode } from "fast-png";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { build } from "../src/compile/build.ts";
 import { referenceSite } from "../src/compile/reference.ts";
 import type { Site } from "../src/platform/site.ts";
@@ -8,6 +8,7 @@ import type { Source } from "../src/program/program.ts";
 import { compileInput } from "../src/replay/input-script.ts";
 import { loadSource } from "../src/source/load.ts";
 import { html } from "../src/targets/html.ts";
+import { findMismatch } from "../src/verify/compare.ts";
 import { openSession, type Session } from "../src/verify/session.ts";
 import { openVerifier } from "../src/verify/verifier.ts";
 import { oneThread } from "./support/compile.ts";
@@ -79,9 +80,9 @@ const PICTURES: [name: string, Contents, corner: number[], input?: string[]][] =
         input(0, "buffer", 257),
         input(3, "buffer", 258),
       ]),
-      tab("common", "#define UNIT 255."),
+      tab("common", "#define UNIT 255.\nuniform sampler2D first;"),
       tab("buffer", image(`vec4(iFrame * 10, ${fetched(1)}.x, 0, 0)`), [input(1, "buffer", 258)], 257),
-      tab("buffer", image(`${fetched(0)} + 1.`), [input(0, "buffer", 257)], 258),
+      tab("buffer", image("texelFetch(first, ivec2(at), 0) + 1."), [input(0, "buffer", 257)], 258),
     ),
     [50, 41, 51],
   ],
@@ -239,9 +240,26 @@ describe("a build", () => {
     expect(at(0.75, 0)).toBe(0);
   });
 
+  test("may round its sound differently in Firefox, but not play another pitch", async () => {
+    const withPitch = async (pitch: string): Promise<Site> => {
+      const sound = `#pragma sound_seconds 1\nvec2 mainSound(float time) { return vec2(sin(time * ${pitch})); }`;
+      return html.hostSource(await load({ "a.glsl": image("vec4(1)", sound) }));
+    };
+    const [source, rounded, other] = await Promise.all(["2000.", "2000.01", "2001."].map(withPitch));
+    const firefox = await openSession("firefox");
+    onTestFinished(firefox.close);
+    const [expected, ...results] = await Promise.all(
+      [source, rounded, other].map((site) => firefox.replay(site, { frames: 2, soundSeconds: 1 })),
+    );
+    expect(results.map((result) => findMismatch(expected, result)?.message)).toEqual([
+      undefined,
+      "The sound differs: in frame 2, a buffer has other samples.",
+    ]);
+  });
+
   test("is compared with the plain player, so a fault in our own is caught", async () => {
     const source = await load(TOY);
-    const faulty = html.hostSource({ ...source, code: source.code.replace("frame % 2", "0") });
+    const faulty = html.hostSource({ ...source, code: source.code.replace("frame % 2", "1") });
     const { difference } = await verifier.verify(referenceSite(html, source), faulty);
     expect(difference?.message).toMatch(/a WebGL canvas has pixels that are off/);
   });

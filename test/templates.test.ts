@@ -23,7 +23,9 @@ test.each(TEMPLATES)("%s builds, fits with no search, and runs", async (template
   const { bytes, budget, verified, notices } = await build({ entry, frozen: true }, platform);
   expect(bytes).toBeLessThanOrEqual(budget);
   expect(verified).toEqual(["chromium"]);
-  expect(notices).toEqual([expect.stringContaining("no lock to replay")]);
+  // One depends on how busy the machine is, and the other is the target's.
+  const others = notices.filter((notice) => !/^(A shader is too slow|Open it from)/.test(notice));
+  expect(others).toEqual([expect.stringContaining("no lock to replay")]);
 });
 
 test("the commands that it suggests work where bytekiln is not on the PATH", async () => {

@@ -8,7 +8,7 @@ import { Status } from "./status.ts";
 import { printable, shortPath } from "./terminal.ts";
 
 /** Each is a folder of `templates/`. */
-export const TEMPLATES = ["canvas", "shader", "music", "dweet", "game", "p5"];
+export const TEMPLATES = ["canvas", "shader", "music", "intro", "webgpu", "dweet", "game", "p5"];
 
 const PACKAGE_FOLDER = dirname(createRequire(import.meta.url).resolve("bytekiln/package.json"));
 
@@ -27,7 +27,8 @@ const TYPESCRIPT_CONFIG = {
 export async function newCommand(given: string, template: string): Promise<number> {
   if (!TEMPLATES.includes(template)) throw new InputError(unknownName("template", template, TEMPLATES));
   const folder = resolve(given);
-  const files = { ...(await templateFiles(template)), ...(await toolFiles(folder, template)) };
+  const own = await templateFiles(template);
+  const files = { ...own, ...(await toolFiles(folder, "main.ts" in own)) };
   const taken: string[] = [];
   for (const name of Object.keys(files)) {
     if (await lstat(join(folder, name)).catch(() => false)) taken.push(name);
@@ -60,7 +61,7 @@ async function templateFiles(template: string): Promise<Record<string, string>> 
 }
 
 /** What every project gets. It depends on the copy of bytekiln that made it. */
-async function toolFiles(folder: string, template: string): Promise<Record<string, string>> {
+async function toolFiles(folder: string, isTyped: boolean): Promise<Record<string, string>> {
   const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
   const manifest = {
     name: basename(folder)
@@ -73,7 +74,7 @@ async function toolFiles(folder: string, template: string): Promise<Record<strin
   };
   return {
     "package.json": json(manifest),
-    ...(template !== "shader" && { "tsconfig.json": json(TYPESCRIPT_CONFIG) }),
+    ...(isTyped && { "tsconfig.json": json(TYPESCRIPT_CONFIG) }),
     ".gitignore": "node_modules/\nout/\n",
   };
 }

@@ -171,7 +171,7 @@ export async function run(words: string[], platform: Platform): Promise<number> 
     .command("new")
     .description("start a project that builds, fits and runs as it is")
     .argument("<folder>", "where to put it; no file there is overwritten")
-    .option("--template <name>", "canvas, shader, music, dweet, game or p5", "canvas")
+    .option("--template <name>", "canvas, shader, music, intro, webgpu, dweet, game or p5", "canvas")
     .action(async (folder: string, { template }: { template: string }) => {
       const { newCommand } = await import("./new-command.ts");
       status = await newCommand(folder, template);

@@ -68,6 +68,8 @@ export interface Setup {
   webgpu?: boolean;
   /** Only another browser has WebGPU, so a page that asks for it is stopped with an alarm. */
   isWebgpuElsewhere?: boolean;
+  /** The browser's shader compiler regroups sums, so sound that was read from the GPU is only compared roughly. */
+  roundsFreely?: boolean;
   /** Notes the calls of each frame, and draws only the frames that it is asked to. */
   tracing?: {
     /** Real milliseconds that one shader's draw may take in a frame that is looked at. */
@@ -170,6 +172,8 @@ export interface Utterance {
   /** The console's method, or the like. */
   channel: string;
   text: string;
+  /** Of a sound that is compared roughly: some of its samples, as in a track. */
+  samples?: string;
 }
 
 export interface Journal {
@@ -215,6 +219,7 @@ export interface Track {
   /** On the virtual clock. */
   start: number;
   channels: string[];
+  isRough?: boolean;
 }
 
 /** Leaves headroom, so that differences above full volume show too. */

@@ -8,7 +8,7 @@ import {
   type Utterance,
 } from "../replay/protocol.ts";
 import { compareFacts, comparePictures, compareScreenshots } from "./compare-page.ts";
-import { deviation } from "./deviation.ts";
+import { deviation, firstRoughDifference } from "./deviation.ts";
 import { quote } from "./quote.ts";
 
 /** Of `SAMPLE_SCALE`. Browsers add a node's inputs up in no fixed order. */
@@ -116,11 +116,28 @@ function countKinds(errors: string[]): string {
   return [...counts].map(([kind, count]) => `${count} ${kind}`).join(" and ") || "none";
 }
 
+function samplesOf(base64: string): Int16Array {
+  return new Int16Array(Uint8Array.from(Buffer.from(base64, "base64")).buffer);
+}
+
+function isAlike(expected?: Utterance, actual?: Utterance): boolean {
+  if (!expected?.samples || !actual?.samples) return isDeepStrictEqual(expected, actual);
+  return (
+    isDeepStrictEqual({ ...expected, samples: "" }, { ...actual, samples: "" }) &&
+    firstRoughDifference(samplesOf(expected.samples), samplesOf(actual.samples), SAMPLE_TOLERANCE) < 0
+  );
+}
+
 function compareUtterances(subject: string, source: Utterance[], result: Utterance[]): Found {
   const longer = source.length > result.length ? source : result;
-  const index = longer.findIndex((_, index) => !isDeepStrictEqual(source[index], result[index]));
+  const index = longer.findIndex((_, index) => !isAlike(source[index], result[index]));
   if (index < 0) return undefined;
   const [expected, actual] = [source[index], result[index]];
+  if (expected?.samples && expected.frame === actual?.frame && expected.text === actual.text)
+    return {
+      frame: expected.frame,
+      message: `${subject} differs: in frame ${expected.frame}, a buffer has other samples.`,
+    };
   const show = (own?: Utterance, other?: Utterance) =>
     own ? `${own.channel} ${quote(own.text, other?.text)} in frame ${own.frame}` : "nothing more";
   return {
@@ -176,12 +193,13 @@ function compareTracks(source: Replay, result: Replay): Found {
     const show = (replay: Replay) => (replay.tracks.length > 0 ? `plays ${shape(replay)}` : "is silent");
     return { frame, message: `The sound differs: the source ${show(source)}, the result ${show(result)}.` };
   }
-  const samplesOf = (base64: string) => new Int16Array(Uint8Array.from(Buffer.from(base64, "base64")).buffer);
-  for (const [index, { channels, sampleRate, start }] of source.tracks.entries()) {
+  for (const [index, { channels, sampleRate, start, isRough }] of source.tracks.entries()) {
     for (const [channel, expected] of channels.entries()) {
       const actual = result.tracks[index].channels[channel];
       if (actual === expected) continue;
-      const { most, first } = deviation(samplesOf(expected), samplesOf(actual), SAMPLE_TOLERANCE);
+      const compared = [samplesOf(expected), samplesOf(actual), SAMPLE_TOLERANCE] as const;
+      const { most, first: exact } = deviation(...compared);
+      const first = isRough ? firstRoughDifference(...compared) : exact;
       if (first < 0) continue;
       const percent = ((100 * most) / SAMPLE_SCALE).toFixed(2);
       return {

@@ -38,7 +38,11 @@ export async function openSession(name: BrowserName, signal?: AbortSignal): Prom
     const fileAccess = name === "chromium" && site.via === "disk-with-access";
     // WebGPU needs a compositor that would slow every other page down, so it has a browser of its own.
     const webgpu = name === "chromium" && Boolean(options.setup?.webgpu);
-    const setup = { ...options.setup, isWebgpuElsewhere: name === "chromium" && !webgpu };
+    const setup = {
+      ...options.setup,
+      isWebgpuElsewhere: name === "chromium" && !webgpu,
+      roundsFreely: name === "firefox",
+    };
     const kind = `${fileAccess} ${webgpu}`;
     const launched =
       browsers.get(kind) ??

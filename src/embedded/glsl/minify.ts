@@ -2,7 +2,7 @@ import type { Effort } from "../../program/optimised.ts";
 import { shrinkDeflated } from "../shader/shrink.ts";
 import { ShaderSubject } from "../shader/subject.ts";
 import type { ShaderFile } from "./front/flat-text.ts";
-import { type Host, needsHost, parseShader } from "./front/parse.ts";
+import { expandedTokens, type Host, hasFunction, parseShader } from "./front/parse.ts";
 import type { Includer } from "./front/preprocess.ts";
 import { parseHosted, SHADERTOY_INPUTS } from "./hosts.ts";
 import type { Shader } from "./tree.ts";
@@ -34,12 +34,29 @@ function renamableAlone({ stage, globals }: Shader): string[] {
 }
 
 function read(file: ShaderFile, include: Includer | undefined): Shader {
-  if (!needsHost(file, include)) return parseShader(file, { include }).shader;
+  const tokens = expandedTokens(file, include);
+  const hasMain = hasFunction(tokens, "main");
   // Code that suits WebGL 1 keeps suiting it.
   const hosts = ([100, 300] as const).map(
-    (version): Host => ({ version, precision: "highp", inputs: SHADERTOY_INPUTS, derivatives: true }),
+    (version): Host => ({
+      version,
+      precision: "highp",
+      inputs: SHADERTOY_INPUTS,
+      derivatives: true,
+      entry: hasMain ? "main" : "mainImage",
+    }),
   );
-  return parseHosted(file, hosts, { include }).shader;
+  const hosted = (): Shader => parseHosted(file, hosts, { include }).shader;
+  if (!hasMain && hasFunction(tokens, "mainImage")) return hosted();
+  try {
+    return parseShader(file, { include }).shader;
+  } catch (error) {
+    // Code with a `main` of its own may still count on a host for its inputs and its precision.
+    const names = tokens.map(({ text }) => text);
+    const isShadertoy = names.some((name) => name === "mainImage" || Object.hasOwn(SHADERTOY_INPUTS, name));
+    if (hasMain && isShadertoy && !names.includes("uniform")) return hosted();
+    throw error;
+  }
 }
 
 /** Minifies one shader for the smallest deflated size. */

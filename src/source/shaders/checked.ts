@@ -7,6 +7,7 @@ import { parseHosted } from "../../embedded/glsl/hosts.ts";
 import type { Version } from "../../embedded/glsl/tree.ts";
 import { typeNamed } from "../../embedded/glsl/types.ts";
 import type { Routine, Variable } from "../../embedded/shader/tree.ts";
+import { contains } from "../../embedded/shader/types.ts";
 import { dataAddress } from "../../packers/page/data-address.ts";
 import { InputError } from "../../text/input-error.ts";
 import type { Reader } from "../reader.ts";
@@ -76,6 +77,17 @@ function parsePass(pass: Pass, versions: Version[]): Parsed {
   return parseHosted(pass.file, [...hosts, hosts[0]], { include: pass.include });
 }
 
+/** A sampler that the code declares itself is never set, and so reads the first channel. That is how Common tabs get at one. */
+function withFirstChannelAs({ source }: Variable, pass: Pass, { flat }: Parsed): Pass {
+  const { iChannel0 } = pass.channels;
+  const declaration = new RegExp(`\\buniform\\s+(\\w+p\\s+)?sampler2D\\s+${source}\\s*;`, "g");
+  const text = flat.text.replace(declaration, (found) => found.replace(/./g, " "));
+  if (!iChannel0 || text === flat.text)
+    throw new InputError(`Nothing supplies the sampler \`${source}\` of ${pass.file.name}.`);
+  const file = { name: pass.file.name, text, locate: (at: number) => flat.locate(at) };
+  return { ...pass, file, channels: { ...pass.channels, [source]: iChannel0 } };
+}
+
 function checkPass(pass: Pass, versions: Version[]): CheckedPass {
   const parsed = parsePass(pass, versions);
   const { shader, flat } = parsed;
@@ -85,6 +97,10 @@ function checkPass(pass: Pass, versions: Version[]): CheckedPass {
       `${pass.file.name} needs \`${extension}\`, which the bootstrap doesn't enable. Give it a \`main\`, and import it from a script.`,
     );
   const { read, mentioned } = usesOf(shader);
+  const ownSampler = [...read.keys()].find(
+    ({ storage, type }) => storage === "uniform" && contains(type, "sampler"),
+  );
+  if (ownSampler) return { ...checkPass(withFirstChannelAs(ownSampler, pass, parsed), versions), pass };
   const hosted = [...mentioned].filter(
     ({ source, storage }) => storage === "given" && shader.hostNames.includes(source),
   );

@@ -174,7 +174,7 @@ function prepare(pass, floats, integers) {
     g.bindTexture(g.TEXTURE_2D, isBuffer ? buffers[channel.index].newest : (channel.texture ?? null));
     g.bindSampler(unit, channel.sampler);
     integers[channel.name] = unit;
-    if (/\\d$/.test(channel.name)) sizes.set(isBuffer ? [a.width, a.height, 1] : (channel.size ?? []), 3 * channel.name.at(-1));
+    if (/^iChannel\\d$/.test(channel.name)) sizes.set(isBuffer ? [a.width, a.height, 1] : (channel.size ?? []), 3 * channel.name.at(-1));
   });
   const now = new Date();
   const seconds = 3600 * now.getHours() + 60 * now.getMinutes() + now.getSeconds() + now.getMilliseconds() / 1000;

@@ -1,4 +1,5 @@
 // Winding to a time is mostly drawing that nobody sees, so that can be left out.
+import { isDrawnAlways } from "../../verify/harness/gauges.ts";
 
 const DRAWING = /^(fill|stroke)(Rect|Text)?$|^(clearRect|drawImage|putImageData|drawArrays|drawElements)/;
 const READING = /^(getImageData|readPixels)$/;
@@ -11,6 +12,12 @@ export const drawing = { isUnseen: false };
 let isRead = false;
 const unfinished = new Set<WebGLRenderingContext>();
 
+/** A texture that is drawn once in a while, such as a synth's, is needed long after. */
+function isKept(gl: WebGLRenderingContext): boolean {
+  const framebuffer: WebGLFramebuffer | null = gl.getParameter(gl.FRAMEBUFFER_BINDING);
+  return framebuffer !== null && !isDrawnAlways(framebuffer);
+}
+
 export function installDrawing(): void {
   for (const kind of [CanvasRenderingContext2D, WebGLRenderingContext, WebGL2RenderingContext]) {
     const isWebgl = kind !== CanvasRenderingContext2D;
@@ -20,7 +27,13 @@ export function installDrawing(): void {
       // Not a proxy: hot loops call these, and frame times should be the demo's own.
       Reflect.set(kind.prototype, name, function (this: Context, ...args: unknown[]) {
         isRead ||= reads;
-        if (drawing.isUnseen && !isRead && this.canvas.isConnected) return undefined;
+        if (
+          drawing.isUnseen &&
+          !isRead &&
+          this.canvas.isConnected &&
+          !(isWebgl && isKept(this as WebGLRenderingContext))
+        )
+          return undefined;
         if (isWebgl) unfinished.add(this as WebGLRenderingContext);
         return original.apply(this, args);
       });

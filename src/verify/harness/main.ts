@@ -29,7 +29,7 @@ import { installTracking, settle, trackImage } from "./pending.ts";
 import { installPictures, lacking } from "./pictures.ts";
 import { endFrame, play, roll } from "./player.ts";
 import { realNow, sleep } from "./real-time.ts";
-import { installWebAudio, keepSound, renderTracks } from "./web-audio.ts";
+import { installWebAudio, keepSound, loosenAfterReads, renderTracks } from "./web-audio.ts";
 import { traceWebgl } from "./webgl-calls.ts";
 import { expectWebgpu, finishWebgpu, installWebgpu } from "./webgpu.ts";
 import { traceWebgpu } from "./webgpu-calls.ts";
@@ -45,6 +45,7 @@ let hasWebgpu = false;
 
 function prepare(setup: Setup): void {
   if (setup.soundSeconds !== undefined) keepSound(setup.soundSeconds, setup.soundFrom);
+  if (setup.roundsFreely) loosenAfterReads();
   fillStorage(setup);
   hasWebgpu = Boolean(setup.webgpu);
   if (hasWebgpu) expectWebgpu();

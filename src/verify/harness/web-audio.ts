@@ -5,6 +5,7 @@ import { clock, schedule } from "./clock.ts";
 import { hashWords, toBase64 } from "./encoding.ts";
 import { journal, record } from "./journal.ts";
 import { wrapAccessor, wrapMethod } from "./patch.ts";
+import { trace } from "./trace.ts";
 
 /** Some programs make a context for every note. */
 const MOST_RENDERED = 6;
@@ -110,7 +111,8 @@ export function installWebAudio(): void {
       original(time, ...rest);
       if (!(node instanceof AudioBufferSourceNode && node.buffer)) return undefined;
       // The whole buffer counts, though only its first seconds are rendered.
-      record(journal.sounds, "buffer", [hashSamples(node.buffer)]);
+      const utterance = record(journal.sounds, "buffer", [hashSamples(node.buffer)]);
+      if (isRough) utterance.samples = someSamples(node.buffer);
       if (!node.loop) endAt(node, time + node.buffer.duration / node.playbackRate.value);
       return undefined;
     });
@@ -169,7 +171,35 @@ function quantise(samples: Float32Array): Int16Array {
   return result;
 }
 
+/** A prime, so that it keeps step with no note. */
+const SAMPLE_STRIDE = 61;
+
+let isRough = false;
+
+/** From when the program reads what a shader has made, its sound may be that shader's. */
+export function loosenAfterReads(): void {
+  for (const [owner, name] of [
+    [WebGLRenderingContext, "readPixels"],
+    [WebGL2RenderingContext, "readPixels"],
+    [window.GPUBuffer, "mapAsync"],
+  ] as const) {
+    wrapMethod<object>(owner?.prototype, name, (_self, args, original) => {
+      isRough ||= !trace.isPaused;
+      return original(...args);
+    });
+  }
+}
+
+function someSamples(buffer: AudioBuffer): string {
+  const count = Math.ceil(buffer.length / SAMPLE_STRIDE);
+  const channels = channelsOf(buffer);
+  const sampleAt = (_: unknown, index: number): number =>
+    channels[Math.floor(index / count)][(index % count) * SAMPLE_STRIDE];
+  return toBase64(quantise(Float32Array.from({ length: count * channels.length }, sampleAt)));
+}
+
 export function hashSamples(buffer: AudioBuffer): string {
+  if (isRough) return `${buffer.numberOfChannels} x ${buffer.length} samples`;
   return channelsOf(buffer).map(quantise).map(hashWords).join();
 }
 
@@ -210,7 +240,7 @@ export async function renderTracks(): Promise<Track[]> {
       .map((samples) => quantise(samples.subarray(first)))
       .map((samples) => toBase64(samples.subarray(0, samples.findLastIndex((sample) => sample !== 0) + 1)));
     if (channels.some(Boolean))
-      tracks.push({ sampleRate, start: birthOf(context) + first / sampleRate, channels });
+      tracks.push({ sampleRate, start: birthOf(context) + first / sampleRate, channels, isRough });
   }
   return tracks;
 }

@@ -71,12 +71,6 @@ export function hasFunction(tokens: Token[], name: string): boolean {
   return tokens.some(({ text }, index) => text === name && tokens[index + 1]?.text === "(");
 }
 
-/** Whether it has a `mainImage` and leaves `main` to its host, as code from Shadertoy does. */
-export function needsHost(file: ShaderFile, include?: Includer): boolean {
-  const tokens = expandedTokens(file, include);
-  return hasFunction(tokens, "mainImage") && !hasFunction(tokens, "main");
-}
-
 function located<Result>(work: (flat: FlatText) => Result): Result {
   const flat = new FlatText();
   try {

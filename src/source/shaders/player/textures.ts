@@ -1,7 +1,7 @@
 // The script's code for buffers, pictures and the keyboard. WebGL's constants stand as numbers, under these names.
 import type { CheckedPass, CheckedToy } from "../checked.ts";
 import { FILTERS, type Picture, type Sampling, usesMipmaps, WRAPS } from "../toy.ts";
-import { samplerName, type Unit, type Units } from "./units.ts";
+import type { Unit, Units } from "./units.ts";
 import { lines } from "./values.ts";
 
 export const [TEXTURE_2D, TEXTURE0, FRAMEBUFFER, COLOR_ATTACHMENT0] = [3553, 33984, 36160, 36064];
@@ -55,13 +55,15 @@ export class Textures {
 
   /** Nothing, where the first unit is the only one that is ever used. */
   activate(unit: number, more = ""): string {
-    const isOnly = this.units.all.length === (this.toy.sound ? 0 : 1);
+    // The sound's texture may push a buffer's off its unit, since those are made anew after it.
+    const { all, firstBuffer } = this.units;
+    const isOnly = all.length + (this.toy.sound && firstBuffer > 0 ? 1 : 0) <= 1;
     return isOnly ? "" : `g.activeTexture(${TEXTURE0 + unit}${more});`;
   }
 
   /** Points the samplers of `program` to their units. They all start at the first. */
   get samplers(): string {
-    const names = this.units.all.map((_, unit) => JSON.stringify(samplerName(unit)));
+    const names = this.units.all.map((_, unit) => JSON.stringify(this.units.samplerName(unit)));
     if (names.length === 2) return `g.uniform1i(g.getUniformLocation(program, ${names[1]}), 1);`;
     return names.length > 2
       ? `[${names}].map((name, unit) => g.uniform1i(g.getUniformLocation(program, name), unit));`
@@ -149,19 +151,19 @@ export class Textures {
         "const framebuffer = g.createFramebuffer();",
         "let targets;",
       ),
-      start: `targets = [0, 1].map(() => [${buffers.map((_, index) => index)}].map((pass) => {
+      start: `targets = [${Array.from({ length: 2 * count }, (_, index) => index)}].map((index) => {
 ${lines(
-  this.activate(firstBuffer, count > 1 ? " + pass" : ""),
+  this.activate(firstBuffer, count > 1 ? " + (index >> 1)" : ""),
   "const target = g.createTexture();",
   `g.bindTexture(${TEXTURE_2D}, target);`,
   `g.texStorage2D(${TEXTURE_2D}, ${levels}, ${RGBA32F}, a.width, a.height);`,
   settingNew(shared),
 )}
 return target;
-}));`,
+});`,
       beforePass: lines(
         this.toy.passes.map(changesFor),
-        "const target = targets[frame % 2][pass];",
+        "const target = targets[2 * pass + (frame % 2)];",
         `g.bindFramebuffer(${FRAMEBUFFER}, target && framebuffer);`,
         `if (target) g.framebufferTexture2D(${FRAMEBUFFER}, ${COLOR_ATTACHMENT0}, ${TEXTURE_2D}, target, 0);`,
       ),

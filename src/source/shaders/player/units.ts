@@ -1,4 +1,5 @@
 // Each texture stays on one unit, and the shaders' samplers are named after the units. So no table of channels is needed.
+import { tokenise } from "../../../embedded/glsl/front/tokens.ts";
 import { InputError } from "../../../text/input-error.ts";
 import type { CheckedPass, CheckedToy } from "../checked.ts";
 import { type Channel, type Feed, type Sampling, usesMipmaps } from "../toy.ts";
@@ -9,16 +10,17 @@ export interface Unit {
   samplings: Map<CheckedPass, Sampling>;
 }
 
-export const samplerName = (unit: number): string => `bytekilnTexture${unit}`;
-
 export class Units {
   /** The buffers come last, in the order of drawing. */
   readonly all: Unit[];
   readonly firstBuffer: number;
+  private readonly firstName: string | undefined;
   private readonly byKey = new Map<unknown, Unit>();
 
   constructor({ passes, sound }: CheckedToy) {
     const readers = sound ? [...passes, sound] : passes;
+    const taken = new Set(readers.flatMap(({ code }) => tokenise(code.text).map(({ text }) => text)));
+    this.firstName = [..."uvnlTSQZ"].find((letter) => !taken.has(letter));
     const add = (channel: Pick<Channel, "feed">): void => {
       const key = keyOf(channel);
       if (!this.byKey.has(key)) this.byKey.set(key, { feed: channel.feed, samplings: new Map() });
@@ -34,6 +36,11 @@ export class Units {
         if (channel.isSampled || usesMipmaps(channel)) this.noteSampling(reader, channel);
       }
     }
+  }
+
+  /** The script never asks for the first, which therefore can't be shown safe to rename, and so starts short. */
+  samplerName(unit: number): string {
+    return (unit === 0 && this.firstName) || `bytekilnTexture${unit}`;
   }
 
   numberOf(channel: Channel): number {

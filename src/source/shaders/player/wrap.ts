@@ -7,7 +7,7 @@ import type { CheckedPass } from "../checked.ts";
 import { joined } from "../joined.ts";
 import { SAMPLE_RATE, SOUND_SIDE } from "../toy.ts";
 import { takesDerivatives } from "../uses.ts";
-import { samplerName, type Units } from "./units.ts";
+import type { Units } from "./units.ts";
 import { COMPONENTS, lines, type Uniform, type Value } from "./values.ts";
 
 const [INPUTS, COLOUR, OUTPUT] = ["bytekilnInputs", "bytekilnColour", "bytekilnOutput"];
@@ -74,7 +74,7 @@ function declarationOf(input: Variable, { channels, given }: CheckedPass, units:
   if (type.element) return `${type.element.name} ${source}[${type.rows}];`;
   const channel = given.get(input) && channels.get(source);
   if (!channel) return `uniform lowp ${type.name} ${source};`;
-  return `#define ${source} ${samplerName(units.numberOf(channel))}`;
+  return `#define ${source} ${units.samplerName(units.numberOf(channel))}`;
 }
 
 /** `isShown`: it is drawn on the canvas, and not into a buffer. */
@@ -109,7 +109,11 @@ export function wrapped(
     "precision highp float;",
     "precision highp int;",
     uniform && `uniform ${numbers};`,
-    [...new Set(sampled.map((channel) => `uniform sampler2D ${samplerName(units.numberOf(channel))};`))],
+    [
+      ...new Set(
+        sampled.map((channel) => `uniform sampler2D ${units.samplerName(units.numberOf(channel))};`),
+      ),
+    ],
     isModern && `out vec4 ${OUTPUT};`,
     others.map((input) => declarationOf(input, pass, units)),
     // Only 1.00 lets a global start from a uniform, and only there can the author's globals need that.
