@@ -6,13 +6,14 @@ import type { Compiler } from "../program/compiler.ts";
 import type { Host } from "../program/host.ts";
 import { TOLERANCES } from "../program/marks.ts";
 import type { RewriteSettings } from "../program/optimised.ts";
-import type { Program } from "../program/program.ts";
+import { DATA_SCRIPTS, type Program } from "../program/program.ts";
 import { BentWriter } from "../tolerances/bent-writer.ts";
 import { forCompiling } from "../tolerances/edit.ts";
 
 export const allRewriteNames: string[] = [
   ...rewriteNames,
   ...LANGUAGES.flatMap((language) => language.rewriteNames),
+  DATA_SCRIPTS,
   TOLERANCES,
 ];
 

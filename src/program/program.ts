@@ -36,6 +36,9 @@ export interface Program {
   original?(rounds?: Edit[][]): Original;
 }
 
+/** What `--disable` calls the moving of a text from a `<script type>` of the page into the program. */
+export const DATA_SCRIPTS = "data-scripts";
+
 /** What Dwitter puts around a dweet that is no function's body. Its own statements come first, so no string is a directive. */
 export const FRAME_HEAD = "function u(t){;";
 export const FRAME_END = "\n}";

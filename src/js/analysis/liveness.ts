@@ -54,6 +54,22 @@ export class Liveness {
     }
   }
 
+  /** For each read, the writes whose value it may get. Undefined stands for what the variable starts as. */
+  reachingWrites(): Map<T.Node, (T.Node | undefined)[]> {
+    const reaching = new Map<T.Node, (T.Node | undefined)[]>();
+    for (const step of this.steps) {
+      const { kind, node, binding } = step;
+      if (kind !== "read" || !node || !binding) continue;
+      const writes = reaching.get(node) ?? [];
+      reaching.set(node, writes);
+      walkBack([step], binding, this.nextMark++, (earlier) => {
+        if (earlier === this.steps[0] || (isWrite(earlier) && earlier.binding === binding))
+          writes.push(earlier.node);
+      });
+    }
+    return reaching;
+  }
+
   /** The variable's reads and writes, in groups between which no value passes. */
   webs(binding: T.Binding): T.Node[][] {
     const groups = new Map<T.Node, T.Node[]>();

@@ -21,6 +21,7 @@ import { InputError } from "../../text/input-error.ts";
 import { positionIn, type TextFile } from "../../text/text-file.ts";
 import type { SourceContext } from "../script.ts";
 import { Assets } from "./assets.ts";
+import { takeDataScripts } from "./data-scripts.ts";
 import { attributeCodeOf } from "./element-assets.ts";
 import { FollowedPage } from "./followed.ts";
 import { isImportMap } from "./import-map.ts";
@@ -95,8 +96,24 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     readsTexts: view.text,
     hasProgram: inHandler !== undefined,
   };
-  const { program, others, apart, deferred } = await placeScripts(scripts, body, placing, page);
+  const { program: placed, others, apart, deferred } = await placeScripts(scripts, body, placing, page);
   const handlers = [...written.flatMap(({ element }) => handlersOf(element)), ...others];
+  const isAllInSight = !inHandler && others.length + outside.length === 0 && !written.some(runsOtherCode);
+  const program =
+    isAllInSight && !styles.hasOutsideSheets
+      ? takeDataScripts(placed, {
+          root,
+          page,
+          written: { handlers, ids },
+          sheets: styles.texts,
+          seesPlaces: (code) =>
+            seesPlaces(
+              new FollowedPage([code], { markup: page.file.text, handlers, ids }, context),
+              sheetsIn(root),
+              page.file.text,
+            ),
+        })
+      : placed;
   if (assets.zipped && !inHandler && scripts.length + handlers.length === 0) await refuseTemplate(page);
   const styleTexts = [...styles.texts, ...written.flatMap(({ element }) => stylingOf(element, view))];
   const styledView = withStyles(view, styles.hasOutsideSheets ? undefined : styleTexts);

@@ -74,7 +74,7 @@ export function update(solver: Solver, node: T.Update): Value {
 function readTarget(solver: Solver, target: T.Store | T.Member): Value {
   if (target.type === "Member") return member(solver, target);
   if (target.binding.free || target.binding.shared) solver.begin(target);
-  return readVariable(solver, target.binding, false);
+  return solver.tracer?.read(solver, target) ?? readVariable(solver, target.binding, false);
 }
 
 export function deletion(solver: Solver, node: T.Delete): Value {
@@ -94,6 +94,7 @@ export function assign(solver: Solver, target: T.Target, value: Value, again = f
   switch (target.type) {
     case "Store":
       if (target.binding.free || target.binding.shared) solver.begin(target, again);
+      solver.tracer?.write(target, value);
       writeVariable(solver, target.binding, value);
       break;
     case "Member":

@@ -52,7 +52,7 @@ function compute(solver: Solver, node: T.Expression, used: boolean): Value {
     }
     case "Name":
       if (node.binding.free || node.binding.shared) solver.begin(node);
-      return readVariable(solver, node.binding);
+      return solver.tracer?.read(solver, node) ?? readVariable(solver, node.binding);
     case "Member":
       return member(solver, node);
     case "Call":

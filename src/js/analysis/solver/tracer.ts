@@ -3,17 +3,17 @@ import type { Cause } from "../../../program/obstacles.ts";
 import type * as T from "../../syntax/tree.ts";
 import type { Member } from "../host/interfaces.ts";
 import { INDEX } from "../keys.ts";
-import type { Thing } from "../thing.ts";
+import { Cell, type Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
-import { type Arguments, argumentAt, argumentsFrom } from "./arguments.ts";
+import { type Arguments, argumentAt } from "./arguments.ts";
 import type { Solver } from "./solver.ts";
 
 /** A place that makes strings. Its bit in `Value.makers` is `2n << index`. */
 export interface Maker {
   node: T.Node;
-  /** A `sum` is its operands in a row. `join` has the lists and the separator, and `number` a number and its format. */
-  how: "literal" | "template" | "sum" | "concat" | "trim" | "repeat" | "join" | "number" | "fixed";
+  /** A `sum` is its operands in a row. `join` has the lists and the separator, and `number` a number and its format. An `edit` has a string, and what a method makes of it. */
+  how: "literal" | "template" | "sum" | "concat" | "trim" | "repeat" | "join" | "number" | "fixed" | "edit";
   operands: Value[];
   bit: bigint;
 }
@@ -62,8 +62,27 @@ export class Tracer {
   /** Is shown each expression's value, and gives what goes on in its place. */
   readonly tap: (solver: Solver, node: T.Expression, value: Value) => Value;
 
-  constructor(tap: Tracer["tap"]) {
+  /** The writes that may reach some reads of variables, and what each write stores. */
+  private readonly reaching: Map<T.Node, (T.Node | undefined)[]>;
+  private readonly stored = new Map<T.Node, Cell>();
+
+  constructor(tap: Tracer["tap"], reaching: Tracer["reaching"]) {
     this.tap = tap;
+    this.reaching = reaching;
+    for (const write of [...reaching.values()].flat()) if (write) this.stored.set(write, new Cell());
+  }
+
+  write(node: T.Store, value: Value): void {
+    this.stored.get(node)?.add(value);
+  }
+
+  /** What the variable holds at this place, if that is known to be less than all that it ever does. */
+  read(solver: Solver, node: T.Name | T.Store): Value | undefined {
+    const writes = this.reaching.get(node);
+    if (!writes?.length) return undefined;
+    return V.joinAll(writes, (write) =>
+      write ? solver.read(this.stored.get(write) as Cell) : V.ANY_UNDEFINED,
+    );
   }
 
   /** The result, with its strings put down to this place. */
@@ -102,7 +121,13 @@ export class Tracer {
   }
 
   /** A call of a built-in, whose model has given this result. */
-  call(solver: Solver, { name, owner, key }: Member, self: Value, args: Arguments, result: Value): Value {
+  call(
+    solver: Solver,
+    { name, owner, key, params }: Member,
+    self: Value,
+    args: Arguments,
+    result: Value,
+  ): Value {
     const how = MAKERS[name];
     const isOnLists = self.things.every(({ kind, escaped }) => kind === "array" && !escaped);
     if (how && !args.more && (how !== "join" || (isOnLists && !(self.kinds & ~V.NULLISH)))) {
@@ -120,10 +145,15 @@ export class Tracer {
     this.look(solver, self);
     if (TESTERS.has(name)) for (const thing of argumentAt(args, 0).things) this.predicates.add(thing);
     else if (!PASSERS.has(name)) {
-      this.look(solver, argumentsFrom(args, 0));
+      // Whatever its text, a string is refused where an object of the browser's is wanted.
+      const isRefused = (index: number): boolean =>
+        !(name in solver.models) &&
+        (params?.[index]?.every((atom) => /^(?:[A-Z]\w*|null|void)$/.test(atom)) ?? false);
+      for (const [index, value] of args.values.entries()) if (!isRefused(index)) this.look(solver, value);
+      this.look(solver, args.more ?? V.NOTHING);
       for (const list of self.things) this.look(solver, solver.read(list.field(INDEX).cell));
     }
     if (owner === "map") this.look(solver, argumentAt(args, 0));
-    return result;
+    return owner === "string" ? this.make(solver.site, "edit", [self, result], result) : result;
   }
 }

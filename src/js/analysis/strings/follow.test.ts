@@ -34,6 +34,12 @@ test.each([
   ['g.shaderSource(s, "A" + (0.5).toFixed(2) + Math.random().toFixed(2))', "A 0.50 #"],
   ['g.shaderSource(s, ["A", "B", "C"].join("N").trim())', "trim(A N B N C)"],
   ['let t = "A"; for (let i = 0; i < 9; i++) t += "B" + i; a.innerHTML = t + "C"', "(A|A repeat(B #) B #) C"],
+  [
+    'var t = "A"; if (name) t += "B"; t += "C"; g.shaderSource(s, t); t = g.createShader(1); a.title = t',
+    "(A|A B) C",
+  ],
+  ['let t = "A"; try { f(); t = "B"; f(); t = "C" } finally { g.shaderSource(s, t) }', "(A|B|C)"],
+  ['const f = (t) => g.attachShader(s, t); const t = "A"; g.shaderSource(s, t); f(t)', "A"],
   ['const all = { v: "V", f: "F" }; for (const t of Object.values(all)) g.shaderSource(s, t)', "(V|F)"],
   [
     'class P { constructor({ t }) { this.t = t } run() { g.shaderSource(s, this.t) } } new P({ t: "A" }).run()',
@@ -98,7 +104,7 @@ test.each([
   "Object.assign(a, { title: t })",
   "a.title = a.innerHTML = t",
   "a.title = a.innerHTML += t",
-  "g.shaderSource(t, t)",
+  "g.getUniformLocation(s, t)",
   "device.createShaderModule({ label: t, code: t })",
   "const o = { code: t }; device.createShaderModule(o); library(o)",
   "const own = { shaderSource: (_, text) => text.length }; (name ? g : own).shaderSource(s, t)",

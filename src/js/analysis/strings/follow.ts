@@ -10,6 +10,7 @@ import * as V from "../value.ts";
 import { failureReports } from "./failures.ts";
 import { cutLoops } from "./loops.ts";
 import { originsOf } from "./origins.ts";
+import { reachingWrites } from "./reaching.ts";
 import { type Piece, piecesOf, type Shape, type Sink } from "./shape.ts";
 import { Shaper } from "./shaper.ts";
 import { Taps } from "./taps.ts";
@@ -36,7 +37,10 @@ export function followStrings(
   const originals = new Map(copied.map((copy, index) => [copy, nodes[index]]));
   const copyOf = new Map(nodes.map((node, index) => [node, copied[index]]));
   const taps = new Taps(sinks, ({ node }) => copyOf.get(node) as T.Node);
-  const tracer = new Tracer((solver, node, value) => taps.tap(solver, node, value));
+  const tracer = new Tracer(
+    (solver, node, value) => taps.tap(solver, node, value),
+    reachingWrites(copies[0]),
+  );
   const { things } = analyseFlow(copies[0], uses.surroundings, { tracer, handlers: copies.slice(1) });
 
   const unprinted = keptAsWritten(uses);

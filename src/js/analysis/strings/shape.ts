@@ -45,6 +45,8 @@ export interface Unknown {
   value: V.Value;
   /** It is a number written out, by `${}` or `toFixed`. */
   isNumber: boolean;
+  /** The strings that a method such as `replace` has made it of. They have to stay as they are. */
+  from?(): Shape[];
 }
 
 /** Shapes share their parts, so remember what you have worked out for each. */
@@ -77,6 +79,14 @@ export function leavesOf(...shapes: Shape[]): (Piece | Unknown)[] {
     return "items" in shape ? shape.items.flatMap(visit) : [shape];
   };
   return shapes.flatMap(visit);
+}
+
+/** The pieces that the shapes hold, or that the program has edited on their way. */
+export function piecesBehind(...shapes: Shape[]): Piece[] {
+  const leaves = new Set(leavesOf(...shapes));
+  for (const leaf of leaves)
+    if (leaf.kind === "unknown") for (const inner of leavesOf(...(leaf.from?.() ?? []))) leaves.add(inner);
+  return [...leaves].filter((leaf) => leaf.kind === "piece");
 }
 
 export function piecesOf(...shapes: Shape[]): Piece[] {

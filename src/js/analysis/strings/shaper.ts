@@ -90,6 +90,11 @@ export class Shaper {
 
   private leafOf({ node, how, operands }: Maker): Shape | undefined {
     if (node.type === "Literal") return this.pieceOf(node, String(node.value));
+    if (how === "edit")
+      return {
+        ...unknown(V.ofTexts(operands[1].texts), node.at),
+        from: () => this.madeBy(operands[0].makers),
+      };
     if (how !== "fixed" && how !== "number") return undefined;
     const [number, format] = [numberIn(operands[0]), V.constantOf(operands[1])?.value];
     const isCalledHere =
