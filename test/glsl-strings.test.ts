@@ -64,6 +64,14 @@ const CASES: Case[] = [
     code: `set(link(VERTEX, HEAD + \`uniform float tint; ${main("tint - ${(-two).toFixed(1)} / ${two * 4}.0 - ${-two}e-1")}\`), "tint", 0.3)`,
   },
   {
+    title: "lines that are added up",
+    gone: "level paint",
+    code: `link(VERTEX, HEAD + ${main("0.1 * ${two}.")
+      .split("\n")
+      .map((line) => `\`${line}\\n\``)
+      .join(" + ")})`,
+  },
+  {
     title: "a name with a number at run time",
     gone: "level",
     stays: "part2",

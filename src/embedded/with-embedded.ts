@@ -1,6 +1,6 @@
 // Finds the strings of a script that are in other languages, and gives each language its own.
 import { type Followed, followStrings } from "../js/analysis/strings/follow.ts";
-import { type Piece, piecesOf, type Sink } from "../js/analysis/strings/shape.ts";
+import { type Piece, piecesBehind, piecesOf, type Sink } from "../js/analysis/strings/shape.ts";
 import { putTexts } from "../js/prepare/put-texts.ts";
 import { withIds } from "../js/prepare/rename-ids.ts";
 import { readScript, type Script } from "../js/script.ts";
@@ -90,7 +90,7 @@ function embeddingsIn({ uses }: Script, setting: Setting): { embeddings: Embeddi
     const texts = followed.texts.filter(({ sink }) => owners.get(sink) === language);
     const declared = declaredIn(language, setting, followed, uses);
     if (texts.length + declared.length === 0 && !(language.readsPage && setting.program.page)) return [];
-    for (const piece of piecesOf(...texts.map(({ shape }) => shape)))
+    for (const piece of piecesBehind(...texts.map(({ shape }) => shape)))
       if (piece.obstacle) leave([piece], piece.obstacle);
     return language.read({ ...setting, texts, declared, uses, pieceOf: followed.pieceOf, leave }) ?? [];
   });

@@ -13,6 +13,7 @@ export interface Cause {
     | "code"
     | "tangled"
     | "read"
+    | "asked"
     | "composed"
     | "linked"
     | "shown"

@@ -2,8 +2,9 @@ import type { Source } from "../program/program.ts";
 import { offsetIn, type TextFile } from "../text/text-file.ts";
 import { indexAt } from "./heat-queries.ts";
 import type { Span } from "./heat-types.ts";
+import { type InnerPlace, innerPlaces } from "./inner-places.ts";
 import { closes, ownPunctuation } from "./own-punctuation.ts";
-import { type Token, tokensOf } from "./tokens.ts";
+import { type Token, tokensInside, tokensOf } from "./tokens.ts";
 
 export type Located = Pick<Source, "code" | "embedded" | "texts" | "locate">;
 
@@ -39,17 +40,32 @@ export class Attribution {
   /** For each origin and punctuator, the tokens that it may stand for, next one first. */
   private readonly turns = new Map<string, number[]>();
 
-  constructor(source: Located) {
+  private readonly inner: Map<number, InnerPlace>;
+
+  /** A string that some of the `origins` lie inside is split into the tokens of its own language. */
+  constructor(source: Located, origins: Iterable<number> = []) {
     this.source = source;
     for (const { path, text } of source.texts()) {
       // Styles are a part of the markup, which counts with the container.
       if (/\.css$/i.test(path)) continue;
       this.files.set(path, { path, text, tokens: tokensOf(path, text) });
     }
+    this.inner = innerPlaces(source, this.files, origins);
+    const opened = new Set(
+      [...this.inner.values()].map(({ path, offset }) => {
+        const tokens = this.files.get(path)?.tokens ?? [];
+        return tokens[indexAt(tokens, offset)];
+      }),
+    );
+    for (const file of opened.size > 0 ? this.files.values() : [])
+      file.tokens = file.tokens.flatMap((token) => (opened.has(token) ? tokensInside(token) : token));
   }
 
   /** The token at an offset of the code. */
   tokenAt(origin: number): Written | undefined {
+    const inner = this.inner.get(origin);
+    const home = inner && this.files.get(inner.path);
+    if (inner && home) return { file: home, index: Math.max(indexAt(home.tokens, inner.offset), 0) };
     if (!this.anchors.has(origin)) {
       const position = origin < 0 ? undefined : this.source.locate(origin);
       const file = position && this.files.get(position.file);

@@ -111,3 +111,18 @@ test("a function that became a timer's string is traced past its escapes", async
   expect(map.text).toMatch(/^setInterval\(["'`]/);
   expect(writtenAt(map, "4321")).toBe("main.js: console.log('\"\\'`\\n', 4321");
 });
+
+test("a shader in plain strings has costs on its own tokens, whatever its quotes and line ends", async () => {
+  const map = await mapOf(
+    {
+      "main.ts": `import { head } from "./head.ts";\r\nconst use = (text: string) => g.shaderSource(g.createShader(1), text);\r
+use(head + \`void main() { // Bands.\r\n  gl_FragColor = vec4(fract(dim * 7.25));\r\n}\`);\r
+use(\`void main() {\r\n  gl_Position = vec4(\${a.width}.0, floor(3.5 * \${a.height}.0), 0, 1);\r\n}\`);`,
+      "head.ts": "export const head: string = 'precision lowp float;\\n\\tuniform float dim;\\n';",
+    },
+    { target: "js1k-webgl" },
+  );
+  expect(writtenAt(map, "7.25")).toBe("main.ts:   gl_FragColor = vec4(fract(dim * 7.25");
+  expect(writtenAt(map, "floor")).toBe("main.ts:   gl_Position = vec4(${a.width}.0, floor");
+  expect(writtenAt(map, "uniform")).toMatch(/^head.ts: .*\\tuniform/);
+});

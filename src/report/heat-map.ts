@@ -13,7 +13,7 @@ export function heatMap(
   source: Located,
   { text, origins, functions, packed }: Pick<Optimised, "text" | "origins" | "functions" | "packed">,
 ): HeatMap {
-  const attribution = new Attribution(source);
+  const attribution = new Attribution(source, origins);
   const priced = attribution.trace(text, origins).map(({ start, end, origin, written }): Priced => {
     let cost = 0;
     for (let at = start; at < end; at++) cost += packed.costs[at];

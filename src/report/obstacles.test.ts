@@ -35,3 +35,32 @@ test("the estimate is near what the obstacle costs", async () => {
 test("a program that blocks nothing has none", async () => {
   expect(await obstaclesIn("onkeyup = () => console.log(players.length);")).toEqual([]);
 });
+
+const SHADERS = `const gl = a.getContext("webgl"), use = (text) => gl.shaderSource(gl.createShader(1), text);
+const fragment = \`precision highp float;
+  uniform float brightness; // of the sky
+  void main() { gl_FragColor = vec4(brightness); }\`;
+use("void main() { gl_Position = vec4(1); }");
+`;
+
+test.each([
+  [
+    'use(fragment.replace("sky", name));',
+    "has replace read a string, which keeps 1 string of GLSL as written",
+  ],
+  [
+    "use(fragment); library(fragment);",
+    "gives a string to code that the optimiser can't follow, which keeps 1 string of GLSL as written",
+  ],
+  [
+    "use(fragment); gl.getActiveUniform(p, 0);",
+    "comes by names through getActiveUniform, which keeps 1 name long (brightness)",
+  ],
+  [
+    'use(fragment); for (const name of ["brightness"]) b[name] = gl.getUniformLocation(p, name);',
+    "looks into a string or compares it, which keeps 1 name long (brightness)",
+  ],
+])("%s is blamed for what it keeps of a shader", async (use, message) => {
+  const { source, optimised } = await compile({ "main.js": SHADERS + use }, { packer: "plain" });
+  expect(obstaclesOf(optimised, source)).toMatchObject([{ line: 6, message }]);
+});

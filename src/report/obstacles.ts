@@ -46,6 +46,8 @@ function deedOf({ how, by }: Cause, isOfText: boolean): string {
       return "reads names back from the page";
     case "decoded":
       return "gets text that may come to be markup";
+    case "asked":
+      return `comes by names through ${callee}`;
     case "computed":
       return "uses a computed key";
     case "listed":
@@ -127,7 +129,7 @@ export function obstaclesOf(
       )
     );
   };
-  const obstacles = kept.flatMap(({ cause, names: all, functions: whole }): Obstacle[] => {
+  const obstacles = kept.flatMap(({ cause, names: all, functions: whole, texts }): Obstacle[] => {
     const position = source.locate(cause.at);
     const excessOf = (name: string): number => excess.get(name) ?? 0;
     const names = all
@@ -142,7 +144,7 @@ export function obstaclesOf(
         file,
         line,
         column,
-        message: `${deedOf(cause, false)}, which keeps ${listOf(names, costs.length)}`,
+        message: `${deedOf(cause, texts !== undefined)}, which keeps ${listOf(names, costs.length)}`,
         names,
         cost,
       },

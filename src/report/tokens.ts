@@ -50,6 +50,30 @@ function lex(text: string, offset: number, keywords: Set<string>, tokens: Token[
   }
 }
 
+/** Any language's, roughly. An escape such as `\n` counts as white space. */
+const INNER_TOKEN =
+  /(?<![\w:/])(\/\/(?:(?!\\n).)*|\/\*[\s\S]*?\*\/|<!--[\s\S]*?-->)|\\[nrt]|(\.?\d[\w.]*)|([\w$]+)|\S/g;
+
+/** The tokens of the language inside a string, and its quotes. */
+export function tokensInside({ text, start }: Token): Token[] {
+  const ending = text.endsWith("${") ? 2 : 1;
+  const quote = (at: number, end: number): Token => ({
+    kind: "string",
+    text: text.slice(at, end),
+    start: start + at,
+    end: start + end,
+  });
+  const inner = [...text.slice(1, -ending).matchAll(INNER_TOKEN)].flatMap(
+    ({ 0: own, 1: comment, 2: number, 3: word, index }): Token[] => {
+      const wordKind = SHADER_KEYWORDS.has(own) || SCRIPT_KEYWORDS.has(own) ? "keyword" : "name";
+      const kind = comment ? "comment" : number ? "number" : word ? wordKind : "punctuation";
+      const at = start + 1 + index;
+      return /^\\./.test(own) ? [] : [{ kind, text: own, start: at, end: at + own.length }];
+    },
+  );
+  return [quote(0, 1), ...inner, quote(text.length - ending, text.length)];
+}
+
 /** The tokens of a script, a shader or a page's scripts, as the path's extension says. White space is left out. */
 export function tokensOf(path: string, text: string): Token[] {
   const tokens: Token[] = [];

@@ -2,7 +2,7 @@ import { roughLength } from "../analysis/queries.ts";
 import type * as T from "../syntax/tree.ts";
 import { isExpression, replaceChildren } from "../syntax/walk.ts";
 import type { Rewrite } from "./rewrite.ts";
-import { asConcatenation, asTemplate, textOf, withArrays } from "./texts.ts";
+import { asConcatenation, asTemplate, textOf, withArrays, withLiveJoined } from "./texts.ts";
 import { isTiny, printedLength } from "./tiny.ts";
 
 /** Writes a string that is made of primitives with `+` or as a template, with or without an array for its commas. */
@@ -11,7 +11,8 @@ export const strings: Rewrite = {
   apply(draft) {
     const tiny = isTiny(draft);
     const visit = (node: T.Node): T.Node => {
-      const text = isExpression(node) && node.type !== "Literal" ? textOf(node) : undefined;
+      const given = isExpression(node) && node.type !== "Literal" ? textOf(node) : undefined;
+      const text = given && withLiveJoined(given);
       if (!text) {
         replaceChildren(node, visit);
         return node;

@@ -42,6 +42,46 @@ export function textOf(node: T.Expression): Text | undefined {
   }));
 }
 
+/** Each run of literal texts and live ones as one live text. */
+export function withLiveJoined({ texts, parts }: Text): Text {
+  const result: Text = { texts: [], parts: [] };
+  let run: (T.LiveText | string)[] = [];
+  let at = -1;
+  const endRun = (): void => {
+    const lives = run.filter((item) => typeof item !== "string");
+    if (lives.length === 0) result.texts.push(run.join(""));
+    else {
+      const live = joinedLive(run.filter(Boolean), at);
+      result.texts.push("", "");
+      result.parts.push({ ...make.literal(live.text(), at), live });
+    }
+    run = [];
+  };
+  texts.forEach((text, index) => {
+    const part = parts[index];
+    run.push(text);
+    if (part?.type === "Literal" && part.live) {
+      if (run.length === 1) at = part.at;
+      run.push(part.live);
+      return;
+    }
+    endRun();
+    if (part) result.parts.push(part);
+  });
+  return result;
+}
+
+function joinedLive(items: (T.LiveText | string)[], at: number): T.LiveText {
+  const textOfItem = (item: T.LiveText | string): string => (typeof item === "string" ? item : item.text());
+  const originsOf = (item: T.LiveText | string): number[] => [
+    ...((typeof item !== "string" && item.origins?.()) || Array<number>(textOfItem(item).length).fill(at)),
+  ];
+  return {
+    text: () => items.map(textOfItem).join(""),
+    origins: () => Int32Array.from(items.flatMap(originsOf)),
+  };
+}
+
 export function asTemplate({ texts, parts }: Text, at: number): T.Expression {
   return parts.length === 0
     ? make.literal(texts[0], at)

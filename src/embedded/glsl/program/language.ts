@@ -9,6 +9,7 @@ import { textsFor } from "../../wholes.ts";
 import { PREFIX, shaderRewriteNames } from "../rewrites/index.ts";
 import { type Group, groupsOf } from "./groups.ts";
 import { faceOf, interfaceNames, type Sight } from "./interface-names.ts";
+import { keptNames } from "./kept-names.ts";
 import { lookUpsIn } from "./look-ups.ts";
 import { shaderCompiler } from "./shader-compiler.ts";
 import { DIAGNOSTICS, isContextPrivate, unseenRoles, webGlSinks } from "./webgl.ts";
@@ -44,7 +45,13 @@ function read(found: Found): Embedding | undefined {
     open(decisions, disable) {
       const taken = groups.filter(({ isTold }) => isTold || !disable.includes(STRINGS));
       const isAll = taken.length === groups.length;
-      return open(taken, isAll ? sight : { ...sight, unseen: new Set(["source"]) }, decisions, disable);
+      return open(
+        found,
+        taken,
+        isAll ? sight : { ...sight, unseen: new Set(["source"]) },
+        decisions,
+        disable,
+      );
     },
   };
 }
@@ -55,7 +62,7 @@ function forkOf({ label, wholes, loose, prefersLoose }: Group, decisions: Decisi
   return wholes && loose && { key, preferred, value: optionOf(decisions[key], 2) ?? preferred };
 }
 
-function open(groups: Group[], sight: Sight, decisions: Decisions, disable: string[]): Part {
+function open(found: Found, groups: Group[], sight: Sight, decisions: Decisions, disable: string[]): Part {
   const isLoose = (group: Group): boolean => (forkOf(group, decisions)?.value ?? Number(!group.wholes)) === 1;
   const compiled = groups.filter((group) => !isLoose(group));
   // Two strings with one text are one shader.
@@ -98,6 +105,7 @@ function open(groups: Group[], sight: Sight, decisions: Decisions, disable: stri
   return {
     texts,
     subject,
+    kept: keptNames(faces, found),
     forks: groups.flatMap((group) => forkOf(group, decisions) ?? []),
     rewritesUsed: () => [
       ...subject.rewritesUsed(),

@@ -3,6 +3,7 @@ import { failureReports } from "../../../js/analysis/strings/failures.ts";
 import type { Sink } from "../../../js/analysis/strings/shape.ts";
 import { argumentSinks } from "../../../js/analysis/strings/sinks.ts";
 import type { MemberUses, Use } from "../../../js/analysis/uses/members.ts";
+import type { Cause } from "../../../program/obstacles.ts";
 
 const CONTEXTS = ["WebGLRenderingContext", "WebGL2RenderingContext"];
 
@@ -62,4 +63,13 @@ export function readsBackAt(uses: MemberUses): number | undefined {
 export function isContextPrivate(uses: MemberUses): boolean {
   const isFollowed = usesOf(uses, "shaderSource").every(({ isForeign }) => !isForeign);
   return isFollowed && CONTEXTS.every((type) => !uses.flow.hosts.get(type)?.escaped);
+}
+
+/** The place where the script asks WebGL for the names of this role, if it does. */
+export function askingFor(role: string, uses: MemberUses): Cause | undefined {
+  const keys = REFLECTION.flatMap(([own, its]) => (its === role ? own.split(" ") : []));
+  const causes = keys.flatMap((key) =>
+    usesOf(uses, key).flatMap(({ call }): Cause[] => (call ? [{ at: call.at, how: "asked", by: key }] : [])),
+  );
+  return causes[0];
 }

@@ -4,6 +4,19 @@ import type * as T from "../../syntax/tree.ts";
 /** How one character, or with `\u{…}` two, may be written. An escaped line break stands for none. */
 const SPELLING = /\\(?:u\{\w+\}|u\w{4}|x\w\w|[0-3][0-7]{0,2}|[4-7][0-7]?|\r\n|.)|\r\n|./sy;
 
+/** How many of a string's UTF-16 units it stands for. */
+function unitsOf(spelling: string): number {
+  if (/^\\[\r\n\u2028\u2029]/.test(spelling)) return 0;
+  return /^\\u\{0*[1-9a-f]\w{4}/i.test(spelling) ? 2 : 1;
+}
+
+/** The offset of each character in a literal as it is written, with the quotes counted among them. */
+export function characterOffsets(written: string): number[] {
+  return [...written.matchAll(new RegExp(SPELLING, "gs"))].flatMap(({ 0: spelling, index }) =>
+    Array<number>(unitsOf(spelling)).fill(index),
+  );
+}
+
 /** The offset of each character of a string whose first is at `start`. Undefined if something else stands there. */
 function offsetsFrom(code: string, start: number, text: string, isRaw: boolean): number[] | undefined {
   const offsets: number[] = [];
@@ -12,8 +25,7 @@ function offsetsFrom(code: string, start: number, text: string, isRaw: boolean):
     const spelling = isRaw && code[at] === "\\" ? "\\" : SPELLING.exec(code)?.[0];
     if (!spelling || (spelling.length === 1 && spelling !== "\r" && spelling !== text[offsets.length]))
       return undefined;
-    if (!/^\\[\r\n\u2028\u2029]/.test(spelling)) offsets.push(at);
-    if (/^\\u\{0*[1-9a-f]\w{4}/i.test(spelling)) offsets.push(at);
+    offsets.push(...Array<number>(unitsOf(spelling)).fill(at));
     at += spelling.length;
   }
   return offsets;

@@ -171,7 +171,7 @@ function templateOf(stretches: Stretch[]): Printed {
 function textOf(piece: Piece, stretches: Stretch[], spell: (named: Named) => string): string | LiveText {
   const { texts, names } = templateOf(stretches);
   // The script's rewrites can join a short constant to its neighbours.
-  if (names.length === 0 && texts[0].length < 16) return texts[0];
+  if (names.length === 0 && texts[0].length <= 3) return texts[0];
   const lengthOf = ({ content }: Stretch): number =>
     (typeof content === "string" ? content : spell(content)).length;
   return {
