@@ -116,15 +116,15 @@ export class ExactModel {
     const { patience } = this.rates;
     for (let index = 0; index < sets.length; index++) {
       const set = sets[index];
-      let pace = 1;
-      if (patience) {
-        const before = pool[set];
-        pool[set] += ((error / patience) * error) / before;
-        pace = this.backwards ? before : pool[set];
+      if (patience && !this.backwards) {
+        pool[set] += ((error / patience) * error) / pool[set];
+        for (let lane = 1; lane < inputs.length; lane++)
+          pool[set + lane] += (inputs[lane] * error) / pool[set];
+        continue;
       }
-      for (let lane = patience ? 1 : 0; lane < inputs.length; lane++) {
-        if (inputs[lane] !== 0) pool[set + lane] += (inputs[lane] * error) / pace;
-      }
+      const step = patience ? error / pool[set] : error;
+      if (patience) pool[set] += (error / patience) * step;
+      for (let lane = patience ? 1 : 0; lane < inputs.length; lane++) pool[set + lane] += inputs[lane] * step;
     }
   }
 

@@ -65,17 +65,14 @@ export function assemble(tuning: Tuning, outline: Outline, coder: Coder, nodeCou
   });
   const findRoots = `$nodes=${keys(contexts)}.map(($item,$index)=>$table[$index+","+$item]??=${nodes.fresh})`;
   const loops = `${head}for(${findRoots},$symbol=1;$symbol<128;`;
-  const gather = [
+  const start = shortNumber(rates.startWeight);
+  const gather = (freshSet: string): string[] => [
     // The first input is a spare, so that a set's first weight can keep its pace of learning.
     `$nodes.map(${nodes.read},${rates.patience ? "$inputs=[$sum=0]" : "$inputs=[],$sum=0"})`,
-    `$sets=${keys(selectors)}.map(($item,$index)=>$table[~$index+","+$item]??=[])`,
+    `$sets=${keys(selectors)}.map(($item,$index)=>$table[~$index+","+$item]??=${freshSet})`,
   ];
-  const weigh = (input: string, weight: string): string =>
-    `$sum+=${input}*(${weight}??=${shortNumber(rates.startWeight)})`;
   // With patience, the first weight grows as the root of the summed squared errors, and divides each step.
   const code = rates.patience ? `${coder.code},$inputs[0]=$chance/${rates.patience}` : coder.code;
-  const train = (input: string, set: string, weight: string): string =>
-    `${weight}+=${input}*$chance${rates.patience ? `/${set}[0]` : ""}`;
   const descend = `$nodes=$nodes.map(${nodes.update}),$symbol+=$symbol+$bit`;
 
   // A large table is let go, or it would weigh on the program's memory for good.
@@ -84,23 +81,25 @@ export function assemble(tuning: Tuning, outline: Outline, coder: Coder, nodeCou
   if (!needsPlainLoops(tuning)) {
     const each = (step: string): string => `$sets.map($other=>$inputs.map(($item,$index)=>${step}))`;
     const steps = [
-      ...gather,
-      each(weigh("$item", "$other[$index]")),
+      ...gather("[]"),
+      each(`$sum+=$item*($other[$index]??=${start})`),
       code,
-      each(train("$item", "$other", "$other[$index]")),
+      each(`$other[$index]+=$item*$chance${rates.patience ? "/$other[0]" : ""}`),
       descend,
     ];
     return { loop: `${loops}${steps})for(;${coder.hungry};)${coder.feed};`, result };
   }
-  // Some 20 bytes longer, but a sum that is local needn't be boxed, and the weights take half the time.
+  // Some 30 bytes longer, but locals needn't be boxed, a set has no holes, and a step takes no division.
   const inputCount = contexts.length * inputsPerContext(rates) + Math.sign(rates.patience);
-  const each = `for($set of $sets)for($lane=${inputCount};$lane--;)`;
+  const each = (first = ""): string => `for($set of $sets)for(${first}$lane=${inputCount};$lane--;)`;
   const steps = [
-    "let $sum",
-    `for(${gather};${coder.hungry};)${coder.feed}`,
-    each + weigh("$inputs[$lane]", "$set[$lane]"),
+    "let $sum,$lane,$set,$inputs",
+    `for(${gather(`$inputs.map($item=>${start})`)};${coder.hungry};)${coder.feed}`,
+    `${each()}$sum+=$inputs[$lane]*$set[$lane]`,
     code,
-    each + train("$inputs[$lane]", "$set", "$set[$lane]"),
+    rates.patience
+      ? `${each("$sum=$chance/$set[0],")}$set[$lane]+=$inputs[$lane]*$sum`
+      : `${each()}$set[$lane]+=$inputs[$lane]*$chance`,
   ];
   return { loop: `${loops}${descend}){${steps.join(";")}}`, result };
 }
