@@ -27,7 +27,7 @@
   }
 
   const inputEvent = (type, clientX, target) =>
-    Object.assign(new Event(type, { cancelable: true }), { clientX, target });
+    Object.assign(new Event(type, { cancelable: true }), { clientX, x: clientX, target });
 
   /** For each target, what gives the calls that an event from the user leads to. */
   const dispatchers = [];

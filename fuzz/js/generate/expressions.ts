@@ -187,6 +187,11 @@ const NUMBER: Form<Operands>[] = [
     (scope, { number }) =>
       `(${number()} ${scope.one("|", "&", "^", "<<", ">>", ">>>", "**")} ${scope.one("0", "1", "2", number())})`,
   ],
+  [
+    1,
+    "always",
+    (scope, { number }) => scope.one(`(${number()}/4|0)`, `Math.floor(${number()}/2)`, `(${number()}%8)`),
+  ],
   [1.5, "always", (scope, { number }) => `(${scope.one("-", "-", "~", "+", "~~")}${number()})`],
   [
     3,
@@ -210,7 +215,7 @@ const NUMBER: Form<Operands>[] = [
     1,
     "always",
     (scope, { boolean, number }) =>
-      scope.one(`(${boolean()}?1:0)`, `(${boolean()}?${number()}:0)`, `(+${boolean()})`),
+      scope.one(`(${boolean()}?1:0)`, `(${boolean()}?${number()}:0)`, `(+${boolean()})`, `(${boolean()}*1)`),
   ],
   [
     3,

@@ -46,7 +46,10 @@ function simplified(node: T.Expression, draft: Draft): T.Expression | undefined 
         : undefined;
     }
     case "Member":
-      return node.use === "read" && !isInChain(node) ? partOfLiteral(node, draft) : undefined;
+      return (
+        withPlainKey(node) ??
+        (node.use === "read" && !isInChain(node) ? partOfLiteral(node, draft) : undefined)
+      );
     case "Array":
       return withoutSpreads(node);
     case "Call":
@@ -58,6 +61,14 @@ function simplified(node: T.Expression, draft: Draft): T.Expression | undefined 
     default:
       return undefined;
   }
+}
+
+/** `a[i]` for `a[i + 0]`: all that the sum does is to make a zero positive, and as a key it is so anyway. */
+function withPlainKey(node: T.Member): T.Member | undefined {
+  const { key } = node;
+  const isIdle =
+    key.type === "Binary" && key.operator === "+" && numberOf(key.right) === 0 && isNumeric(key.left);
+  return isIdle ? { ...node, key: key.left } : undefined;
 }
 
 function partOfLiteral(node: T.Member, draft: Draft): T.Expression | undefined {
@@ -73,6 +84,10 @@ function partOfLiteral(node: T.Member, draft: Draft): T.Expression | undefined {
 
 function simplifiedBinary(node: T.Binary): T.Expression | undefined {
   const { operator, left, right, at } = node;
+  if (TAKES_NUMBERS.test(operator)) {
+    const [first, second] = [left, right].map(withoutConversion);
+    if (first !== left || second !== right) return { ...node, left: first, right: second };
+  }
   const positive =
     (operator === "+" || operator === "-") && addsAsNumber(left) ? withoutMinus(right) : undefined;
   if (positive) return operation(operator === "+" ? "-" : "+", left, positive, at);
@@ -87,6 +102,18 @@ function simplifiedBinary(node: T.Binary): T.Expression | undefined {
   if (first === 0 && operator === "+" && isUnsigned(right)) return right;
   if (second === 0 && operator === "|" && V.isInt32(holdsOf(left))) return left;
   return operator === "+" || operator === "-" ? summedSteps(node) : undefined;
+}
+
+const TAKES_NUMBERS = /^(?:[-*/%&|^]|\*\*|<<|>>>?)$/;
+
+/** The boolean of `+flag` or `flag * 1`, for an operator that would make a number of it anyway. */
+function withoutConversion(node: T.Expression): T.Expression {
+  const isProduct = node.type === "Binary" && node.operator === "*";
+  const inner =
+    node.type === "Unary" && node.operator === "+"
+      ? node.operand
+      : isProduct && (numberOf(node.right) === 1 ? node.left : numberOf(node.left) === 1 && node.right);
+  return inner && V.isOnly(holdsOf(inner), V.BOOLEAN) ? inner : node;
 }
 
 function addsAsNumber(node: T.Expression): boolean {

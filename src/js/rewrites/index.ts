@@ -2,6 +2,7 @@ import { ORDER } from "../layout/order.ts";
 import { algebra } from "./algebra.ts";
 import { aliases } from "./aliases.ts";
 import { arrows } from "./arrows.ts";
+import { bitOperators } from "./bit-operators.ts";
 import { booleans } from "./booleans.ts";
 import { branches } from "./branches.ts";
 import { chainAssignments } from "./chain-assignments.ts";
@@ -17,6 +18,8 @@ import { deadProperties } from "./dead-properties.ts";
 import { deadStores } from "./dead-stores.ts";
 import { earlyExits } from "./early-exits.ts";
 import { elementIds } from "./element-ids.ts";
+import { eventPoints } from "./event-points.ts";
+import { filledArrays } from "./filled-arrays.ts";
 import { firstUse } from "./first-use.ts";
 import { flattenRecords } from "./flatten-records.ts";
 import { forEachToMap } from "./for-each-to-map.ts";
@@ -30,6 +33,7 @@ import { hash } from "./hash.ts";
 import { homes } from "./homes.ts";
 import { hostNames } from "./host-names.ts";
 import { hostValues } from "./host-values.ts";
+import { idleMath } from "./idle-math.ts";
 import { ifExpressions } from "./if-expressions.ts";
 import { lastUse } from "./last-use.ts";
 import { liftSteps } from "./lift-steps.ts";
@@ -150,7 +154,22 @@ export const stages: Stage[] = [
   {
     rewrites: [compoundAssignments, arrows, earlyExits, fuseLoops, countDown, forEachToMap, handlers],
   },
-  { rewrites: [mathOperators, comparisons, colours, strings, tables, algebra, aliases, repeats] },
+  {
+    rewrites: [
+      idleMath,
+      mathOperators,
+      bitOperators,
+      comparisons,
+      colours,
+      eventPoints,
+      strings,
+      tables,
+      filledArrays,
+      algebra,
+      aliases,
+      repeats,
+    ],
+  },
   { rewrites: [chainAssignments, firstUse, lastUse] },
   { rewrites: [ifExpressions, lookUps, mergeBranches, booleans] },
   { rewrites: [hash, homes, withContext, withMath] },

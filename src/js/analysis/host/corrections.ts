@@ -99,6 +99,9 @@ export const FORCES_LAYOUT = /^(?:(?:offset|client|scroll)(?:Width|Height|Top|Le
 export const INPUT_EVENTS =
   /^(?:mouse(?:move|down|up)|pointer(?:move|down|up)|touch(?:start|move|end)|key(?:down|up|press)|(?:dbl)?click|contextmenu|wheel)$/;
 
+/** Those of them that are a `MouseEvent`, or of a class that extends it. */
+export const MOUSE_EVENTS = /^(?:(?:mouse|pointer)(?:move|down|up)|(?:dbl)?click|contextmenu|wheel)$/;
+
 /** Others that only the event loop sets off. */
 export const QUEUED_EVENTS = /^(?:resize|scroll|DOMContentLoaded)$/;
 

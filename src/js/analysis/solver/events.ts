@@ -1,6 +1,6 @@
 // The functions that the browser calls: from the event loop, or during any call of the host's.
 import type { Usage } from "../../syntax/tree.ts";
-import { INPUT_EVENTS, QUEUED_EVENTS } from "../host/corrections.ts";
+import { INPUT_EVENTS, MOUSE_EVENTS, QUEUED_EVENTS } from "../host/corrections.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { type Arguments, argumentAt, argumentsFrom, listOf, UNKNOWN_ARGUMENTS } from "./arguments.ts";
@@ -83,7 +83,8 @@ export function listen(
     isWindows && (!isOf(INPUT_EVENTS) || !V.mayBeObject(target)) ? hostOf(solver, "window") : V.NOTHING,
   );
   const { dispatches } = solver.world;
-  const event = listOf(hostOf(solver, isOf(INPUT_EVENTS) && !dispatches ? "UIEvent" : "Event"));
+  const inputType = isOf(MOUSE_EVENTS) ? "MouseEvent" : "UIEvent";
+  const event = listOf(hostOf(solver, isOf(INPUT_EVENTS) && !dispatches ? inputType : "Event"));
   if (isOf(INPUT_EVENTS, QUEUED_EVENTS) && !dispatches)
     schedule(solver, listener, self, event, isProperty ? "cancels" : "ignored");
   else {
