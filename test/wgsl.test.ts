@@ -3,6 +3,7 @@ import { join } from "pathe";
 import { build as buildWithVite, createServer } from "vite";
 import { afterAll, describe, expect, test } from "vitest";
 import { fuzzRewrites, scrambled } from "../fuzz/wgsl/fuzz.ts";
+import { minifyModule } from "../src/embedded/wgsl/minify.ts";
 import { openSession } from "../src/verify/session.ts";
 import bytekiln from "../src/vite/plugin.ts";
 import { compile } from "./support/compile.ts";
@@ -128,6 +129,12 @@ const SCRIPTS: { title: string; middle: string; absent?: string[]; present?: str
     absent: ["remark", "more", "doubled", "total"],
   },
   {
+    title: "names stay where a number may finish one",
+    middle: pipeline(`\`${HEADER}${main("let light0 = 3.; out[index] = light${+!innerWidth};")}\``),
+    absent: ["remark"],
+    present: ["light0"],
+  },
+  {
     title: "a text that is edited stays",
     middle: pipeline(`${quoted(HEADER + BODY)}.replace("value * 2", "value * " + innerWidth)`),
     present: ["value * 2"],
@@ -186,6 +193,13 @@ describe("a .wgsl file", () => {
     expect(served?.code).toContain(`export default ${quoted(HEADER + BODY)}`);
     await buildWithVite(config);
     expect(readFileSync(emitMin, "utf8")).toContain("@compute@workgroup_size(4)");
+  });
+
+  test("is minified by itself, with the names that a script needs", () => {
+    const text = minifyModule({ path: "one.wgsl", text: HEADER + BODY }, { effort: "quick" });
+    expect(() => minifyModule({ path: "one.wgsl", text: HEADER })).toThrow("no entry point");
+    expect(text).toContain("fn fillUp(");
+    expect(text).not.toMatch(/remark|doubled/);
   });
 
   test("is no entry by itself", async () => {

@@ -177,20 +177,27 @@ export async function run(words: string[], platform: Platform): Promise<number> 
       status = await newCommand(folder, template);
     });
 
-  program
-    .command("glsl")
-    .description("minify one shader, for the smallest deflated size")
-    .argument("<file>", "a GLSL ES 1.00 or 3.00 shader, or code from Shadertoy")
-    .option("--out <file>", "where to write the result (default: standard output)")
-    .option("--keep-interface", "keep the names of uniforms and outputs")
-    .addOption(SHARED.effort)
-    .addOption(SHARED.seed)
-    .addOption(SHARED.disable)
-    .addOption(SHARED.json)
-    .action(async (entry: string, _flags, command: Command) => {
-      const { glslCommand } = await import("./glsl-command.ts");
-      status = await glslCommand(entry, givenFlags(command), platform);
-    });
+  const minifiers = [
+    ["glsl", "shader", "a GLSL ES 1.00 or 3.00 shader, or code from Shadertoy"],
+    ["wgsl", "WGSL module", "a module with its entry points"],
+  ] as const;
+  for (const [language, subject, file] of minifiers) {
+    const minify = program
+      .command(language)
+      .description(`minify one ${subject}, for the smallest deflated size`)
+      .argument("<file>", file)
+      .option("--out <file>", "where to write the result (default: standard output)");
+    if (language === "glsl") minify.option("--keep-interface", "keep the names of uniforms and outputs");
+    minify
+      .addOption(SHARED.effort)
+      .addOption(SHARED.seed)
+      .addOption(SHARED.disable)
+      .addOption(SHARED.json)
+      .action(async (entry: string, _flags, command: Command) => {
+        const { shaderCommand } = await import("./shader-command.ts");
+        status = await shaderCommand(language, entry, givenFlags(command), platform);
+      });
+  }
 
   program
     .command("dev")

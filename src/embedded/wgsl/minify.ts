@@ -1,9 +1,10 @@
 import type { Effort } from "../../program/optimised.ts";
-import type { TextFile } from "../../text/text-file.ts";
+import { InputError } from "../../text/input-error.ts";
+import { positionIn, type TextFile } from "../../text/text-file.ts";
 import { shrinkDeflated } from "../shader/shrink.ts";
 import { ShaderSubject } from "../shader/subject.ts";
 import { inFile, parseModule } from "./front/parse.ts";
-import { expose, interfaceOf } from "./interface.ts";
+import { entryPointsOf, expose, interfaceOf } from "./interface.ts";
 
 export interface MinifyOptions {
   effort?: Effort;
@@ -17,6 +18,11 @@ export function minifyModule(
   { effort = "normal", seed = 0, disable }: MinifyOptions = {},
 ): string {
   const shader = inFile(file, parseModule);
+  if (entryPointsOf(shader).length === 0)
+    throw new InputError(
+      "This module has no entry point, so nothing of it would be left.",
+      positionIn(file, 0),
+    );
   expose(interfaceOf(shader));
   const subject = new ShaderSubject([{ label: "", shader }], { renamable: [], disable });
   shrinkDeflated(subject, effort, seed);

@@ -1,4 +1,5 @@
-import { Fault, MAX_DEPTH, MAX_NAMES } from "../../shader/fault.ts";
+import { Fault } from "../../shader/fault.ts";
+import { TokenCursor } from "../../shader/token-cursor.ts";
 import type { Routine, Variable } from "../../shader/tree.ts";
 import type { Precision, Type } from "../../shader/types.ts";
 import type { Version } from "../tree.ts";
@@ -30,71 +31,29 @@ interface Scope {
 }
 
 /** The parser's place in the tokens, and what names mean there. */
-export class Cursor {
+export class Cursor extends TokenCursor<Token> {
   readonly version: Version;
-  private readonly tokens: Token[];
-  private next = 0;
-  private depth = 0;
-  private names = 0;
   private readonly scopes: Scope[];
 
   constructor(tokens: Token[], version: Version, precisions: Record<string, Precision>) {
     const at = tokens.at(-1)?.at ?? 0;
-    this.tokens = [...tokens, { kind: "end", text: "", at, startsLine: true, spaced: true, hot: false }];
+    super([...tokens, { kind: "end", text: "", at, startsLine: true, spaced: true, hot: false }]);
     this.version = version;
     this.scopes = [{ names: new Map(), precisions: { ...precisions } }];
   }
 
-  peek(ahead = 0): Token {
-    return this.tokens[Math.min(this.next + ahead, this.tokens.length - 1)];
-  }
-
-  take(): Token {
-    if (this.peek().kind === "end") throw this.unexpected("more");
-    return this.tokens[this.next++];
-  }
-
-  sees(...texts: string[]): boolean {
-    return texts.includes(this.peek().text);
-  }
-
-  accept(...texts: string[]): Token | undefined {
-    return this.sees(...texts) ? this.take() : undefined;
-  }
-
-  expect(text: string): Token {
-    if (!this.sees(text)) throw this.unexpected(`\`${text}\``);
-    return this.take();
-  }
-
-  unexpected(wanted: string): Fault {
-    const { kind, text, at } = this.peek();
-    if (text === "/*") return new Fault("This comment is never closed.", at);
-    return new Fault(
-      `Expected ${wanted}, but ${kind === "end" ? "the shader ends" : `found \`${text}\``}.`,
-      at,
-    );
+  override unexpected(wanted: string): Fault {
+    const { text, at } = this.peek();
+    return text === "/*" ? new Fault("This comment is never closed.", at) : super.unexpected(wanted);
   }
 
   /** Takes a name that is being declared. */
   newName(): Token {
-    const { kind, text, at } = this.peek();
-    if (kind !== "name") throw this.unexpected("a name");
-    if (++this.names > MAX_NAMES) throw new Fault(`A shader may declare at most ${MAX_NAMES} names.`, at);
-    const type = BUILTIN_TYPES.get(text);
-    const isType = type && firstVersionOf(type) <= this.version;
-    if (isType || RESERVED[this.version].has(text) || /^(gl|_?webgl)_/.test(text)) {
-      throw new Fault(`\`${text}\` is reserved, so it can't be a name.`, at);
-    }
-    return this.take();
-  }
-
-  nested<T>(parse: () => T): T {
-    if (++this.depth > MAX_DEPTH)
-      throw new Fault(`This is nested more than ${MAX_DEPTH} deep.`, this.peek().at);
-    const result = parse();
-    this.depth--;
-    return result;
+    return this.declaredName((text) => {
+      const type = BUILTIN_TYPES.get(text);
+      const isType = type && firstVersionOf(type) <= this.version;
+      return isType || RESERVED[this.version].has(text) || /^(gl|_?webgl)_/.test(text);
+    });
   }
 
   /** Parameters or arguments, with their brackets. */

@@ -1,4 +1,5 @@
-import { Fault, MAX_DEPTH, MAX_NAMES } from "../../shader/fault.ts";
+import { Fault } from "../../shader/fault.ts";
+import { TokenCursor } from "../../shader/token-cursor.ts";
 import type { Expression, Routine } from "../../shader/tree.ts";
 import type { Type } from "../../shader/types.ts";
 import type { Token } from "./tokens.ts";
@@ -29,45 +30,24 @@ export interface Specified {
 
 export type Meaning = { value: Expression } | Specified | { routine: Routine };
 
-/** A name that nothing declares. Another piece of the text may. */
-export class Undeclared extends Fault {}
-
 /** The parser's place in the tokens, and what names mean there. */
-export class Cursor {
-  next = 0;
-  private readonly tokens: Token[];
-  private depth = 0;
-  private names = 0;
+export class Cursor extends TokenCursor<Token> {
   private scopes: Map<string, Meaning>[] = [];
   private readonly findGlobal: (name: Token) => Meaning | undefined;
 
   constructor(tokens: Token[], findGlobal: (name: Token) => Meaning | undefined) {
-    this.tokens = [...tokens, { kind: "end", text: "", at: tokens.at(-1)?.at ?? 0, hot: false }];
+    super([...tokens, { kind: "end", text: "", at: tokens.at(-1)?.at ?? 0, hot: false }]);
     this.findGlobal = findGlobal;
   }
 
-  peek(ahead = 0): Token {
-    return this.tokens[Math.min(this.next + ahead, this.tokens.length - 1)];
-  }
-
-  take(): Token {
-    if (this.peek().kind === "end") throw this.unexpected("more");
-    return this.tokens[this.next++];
-  }
-
   /** The brackets of a template list are `<:` and `:>` here. */
-  sees(...texts: string[]): boolean {
+  override sees(...texts: string[]): boolean {
     const { kind, text } = this.peek();
     return texts.includes(kind === "open" ? "<:" : kind === "close" ? ":>" : text);
   }
 
-  accept(...texts: string[]): Token | undefined {
-    return this.sees(...texts) ? this.take() : undefined;
-  }
-
-  expect(text: string): Token {
-    if (!this.sees(text)) throw this.unexpected(`\`${text.length > 1 ? text.replace(":", "") : text}\``);
-    return this.take();
+  override expect(text: string): Token {
+    return super.expect(text, text.length > 1 ? text.replace(":", "") : text);
   }
 
   /** Takes the first character of a token such as `--`, and leaves the second. */
@@ -77,37 +57,14 @@ export class Cursor {
     return { ...token, text: token.text[0] };
   }
 
-  unexpected(wanted: string): Fault {
-    const { kind, text, at } = this.peek();
-    const hint =
-      kind === "open" ? " With a later `>` it makes a template list: put the comparison in brackets." : "";
-    return new Fault(
-      `Expected ${wanted}, but ${kind === "end" ? "the shader ends" : `found \`${text}\``}.${hint}`,
-      at,
-    );
-  }
-
-  word(): Token {
-    if (this.peek().kind !== "name") throw this.unexpected("a name");
-    return this.take();
+  override unexpected(wanted: string): Fault {
+    const hint = " With a later `>` it makes a template list: put the comparison in brackets.";
+    return super.unexpected(wanted, this.peek().kind === "open" ? hint : "");
   }
 
   /** Takes a name that is being declared. */
   newName(): Token {
-    const name = this.word();
-    const { text, at } = name;
-    if (++this.names > MAX_NAMES) throw new Fault(`A shader may declare at most ${MAX_NAMES} names.`, at);
-    if (RESERVED.has(text) || text.startsWith("__"))
-      throw new Fault(`\`${text}\` is reserved, so it can't be a name.`, at);
-    return name;
-  }
-
-  nested<T>(parse: () => T): T {
-    if (++this.depth > MAX_DEPTH)
-      throw new Fault(`This is nested more than ${MAX_DEPTH} deep.`, this.peek().at);
-    const result = parse();
-    this.depth--;
-    return result;
+    return this.declaredName((text) => RESERVED.has(text) || text.startsWith("__"));
   }
 
   /** Items between brackets, with commas between them and perhaps one after. */

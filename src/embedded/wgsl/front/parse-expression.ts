@@ -7,7 +7,7 @@ import { isOverride } from "../tree.ts";
 import { isFloat, isInteger, nameOf, opaqueType, PLAIN_TYPES, SUFFIXES, withBase } from "../types.ts";
 import { type Calls, isBuiltinFunction } from "./calls.ts";
 import { type Conversions, numberOf, workedOut } from "./conversions.ts";
-import { type Cursor, RESERVED, type Specified, Undeclared } from "./cursor.ts";
+import { type Cursor, RESERVED, type Specified } from "./cursor.ts";
 import { Operations } from "./operations.ts";
 import { asValue, isPointer, pointee, pointerTo } from "./places.ts";
 import { plainHandle, SAMPLED, STORAGE, sampledTexture, storageTexture } from "./textures.ts";
@@ -224,7 +224,7 @@ export class ExpressionParser {
     }
     const shape = shapeNamed(text);
     if (!shape && text !== "atomic" && !SAMPLED.test(text))
-      throw new Undeclared(`\`${text}\` is not declared.`, at);
+      throw new Fault(`\`${text}\` is not declared.`, at);
     const component = this.templated(() => this.type());
     const { base, kind } = component;
     const isAllowed = shape

@@ -47,6 +47,16 @@ function joined(piece: Piece, tokens: Token[], rename: (token: Token) => string,
   return end < piece.text.length && keeps.test(text.slice(-1) || "a") ? `${text} ` : text;
 }
 
+/** Whether a hole may be a part of a name, as in `light${index}`, which may then be any name that starts so. */
+function buildsNames(form: Form): boolean {
+  const leaves = form.filter((leaf) => leaf.kind === "unknown" || leaf.text !== "");
+  return leaves.some((leaf, index) => {
+    const next = leaves[index + 1];
+    if (leaf.kind === "piece") return next?.kind === "unknown" && /\p{XID_Continue}$/u.test(leaf.text);
+    return next?.kind === "unknown" || (!leaf.isNumber && /^\p{XID_Continue}/u.test(next?.text ?? ""));
+  });
+}
+
 /** The names that the text declares, and that stand for nothing else in it. The most frequent come first. */
 function ownNames(texts: Token[][], kept: (name: string, isInterface: boolean) => boolean): string[] {
   const counts = new Map<string, number>();
@@ -123,7 +133,9 @@ export function squeezed({ shapes, pieces }: Family, shortensNames: boolean): Ma
   const renaming = new Map(own.slice(0, pool.length).map((name, index) => [name, pool[index]]));
 
   // A name that is put together from pieces, or a sign before a hole, shows in the tokens, and a plainer way is tried.
-  for (const names of shortensNames ? [renaming, new Map<string, string>()] : [new Map<string, string>()]) {
+  for (const names of shortensNames && !forms.some(buildsNames)
+    ? [renaming, new Map<string, string>()]
+    : [new Map<string, string>()]) {
     const rename = ({ text }: Token): string => names.get(text) ?? text;
     for (const keeps of [/[\p{XID_Continue}-]/u, /./]) {
       const texts = new Map(

@@ -23,7 +23,8 @@ const flagsSchema = z.object({
 });
 
 /** Writes the shader to `--out`, or else to standard output. */
-export async function glslCommand(
+export async function shaderCommand(
+  language: "glsl" | "wgsl",
   entry: string,
   given: Record<string, unknown>,
   { files }: Platform,
@@ -31,13 +32,14 @@ export async function glslCommand(
   const flags = parseFlags(flagsSchema, given);
   const reader = new Reader(files);
   const file = await readShaderFile(resolve(entry), reader);
-  const include = await includerFor(file, reader);
+  const include = language === "glsl" ? await includerFor(file, reader) : undefined;
   const output = flags.out && resolve(flags.out);
   if (output) await checkOutputPaths([output], [...reader.paths], files);
 
-  const { text, renamed } = /\.wgsl$/i.test(entry)
-    ? { text: minifyModule({ path: file.name, text: file.text }, flags), renamed: {} }
-    : minifyShader(file, { ...flags, include });
+  const { text, renamed } =
+    language === "wgsl"
+      ? { text: minifyModule({ path: file.name, text: file.text }, flags), renamed: {} }
+      : minifyShader(file, { ...flags, include });
   if (output) await files.write(output, text);
   const deflated = deflate(new TextEncoder().encode(text)).length;
   if (flags.json) console.log(JSON.stringify({ out: output, bytes: text.length, deflated, renamed, text }));
