@@ -384,6 +384,14 @@ describe("code for another thread", () => {
         script: `const file = new Blob(["${ADDS}"]); new Worker(URL.createObjectURL(file)); tell(file.size)`,
       },
     ],
+    [
+      "in a file with a byte order mark, behind a URL",
+      {
+        script: ask('"" + new URL("work.js", document.baseURI).href'),
+        files: { "work.js": `\ufeff// é\r\n${ADDS}` },
+        gone,
+      },
+    ],
     ["in a file", { script: ask('"work.js"'), files: { "work.js": ADDS }, gone }],
     [
       "in a file that loads another",

@@ -16,7 +16,7 @@ test.each([
 });
 
 test("a file stays XML", () => {
-  const file = `<?xml version="1.0" encoding="UTF-8"?>\r\n<!-- by hand -->
+  const file = `\xef\xbb\xbf<?xml version="1.0" encoding="UTF-8"?>\r\n<!-- by hand -->
 <svg xmlns="http://www.w3.org/2000/svg"  viewBox="0 0 9.0 9.0">
   <style> .a { fill: #ff0000; } </style>
   <rect class="a" width="0.50" />

@@ -46,7 +46,7 @@ export const UNSEEN: View = {
 export function shortenedSvg(text: string): string {
   // This says what holds without it.
   const svg = text.replace(
-    /^<\?xml version=(["'])1\.0\1(?: encoding=\1utf-8\1)?(?: standalone=\1no\1)?\s*\?>\s*/i,
+    /^(?:\xef\xbb\xbf)?<\?xml version=(["'])1\.0\1(?: encoding=\1utf-8\1)?(?: standalone=\1no\1)?\s*\?>\s*/i,
     "",
   );
   const { tokens, settled } = tokensOf(svg);

@@ -25,6 +25,15 @@ function threadStartedBy(call: T.Call, uses: MemberUses): Thread | undefined {
   return type === "classic" ? "worker" : type === "module" ? "module worker" : undefined;
 }
 
+/** Sees through `new URL(address, base)` and its `href`, also after the `"" +` that Vite writes. */
+function addressIn(node: T.Expression, uses: MemberUses): T.Expression {
+  const added =
+    node.type === "Binary" && node.operator === "+" && stringOf(node.left) === "" ? node.right : node;
+  const made = added.type === "Member" && keyName(added) === "href" ? added.object : added;
+  const isUrl = isCall(made) && made.isNew && builtInAt(made, uses) === "URL";
+  return isUrl && made.args[0] && made.args[0].type !== "Spread" ? made.args[0] : node;
+}
+
 export function threadSinks(uses: MemberUses): Sink[] {
   const starts = new Map<T.Node, Thread>();
   for (const call of uses.nodes.filter(isCall)) {
@@ -37,7 +46,9 @@ export function threadSinks(uses: MemberUses): Sink[] {
   }
   if (starts.size === 0) return [];
   const addresses = [...starts].flatMap(([node, thread]): Sink[] =>
-    heldBy(node).texts.start === "blob:" ? [] : [{ node: node as T.Expression, role: ADDRESS + thread }],
+    heldBy(node).texts.start === "blob:"
+      ? []
+      : [{ node: addressIn(node as T.Expression, uses), role: ADDRESS + thread }],
   );
   const codes = filedTextsIn(uses).flatMap(({ sink, file, type }): Sink[] => {
     // `btoa` takes a character for a byte, where the thread reads UTF-8.

@@ -9,7 +9,8 @@ function stylesByName(): Map<string, Set<string>> {
   const styles = new Map<string, Set<string>>();
   for (const rule of [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(rulesOf)) {
     const names = rule instanceof CSSKeyframesRule ? [`@${rule.name}`] : [];
-    if (rule instanceof CSSStyleRule) names.push(...(rule.selectorText.match(/[.#][\w-]+/g) ?? []));
+    if (rule instanceof CSSStyleRule)
+      names.push(...(rule.selectorText.replace(/"[^"]*"/g, "").match(/[.#][\w-]+/g) ?? []));
     const properties = [rule, ...rulesOf(rule)].flatMap((own) => [...(styleOf(own) ?? [])]);
     for (const name of properties.length > 0 ? names : []) {
       const key = name.toLowerCase();
