@@ -9,7 +9,7 @@ import { mix, mixText, mixValues, trace } from "./trace.ts";
 const WATCHED = { subtree: true, childList: true, attributes: true, characterData: true };
 
 /** An address in an attribute or a style, as the browser writes them out. */
-const ADDRESS = /\bsrc="([^"]+)"|\burl\((?:&quot;|["'])?(?!#)(.+?)(?:&quot;|["'])?\)(?=[\s;,"]|$)/g;
+const ADDRESS = /\bsrc="([^"]+)"|\burl\("(?!#)((?:\\.|[^"\\])+)"\)/g;
 
 const waiting: MutationRecord[] = [];
 const observer = new MutationObserver((records) => {
@@ -89,7 +89,7 @@ export async function notePageChanges(): Promise<void> {
   for (const [node, text] of [...waiting.splice(0), ...observer.takeRecords()].flatMap(changesIn)) {
     let hash = mixText(placeOf(node), text.replace(ADDRESS, ""));
     for (const [, source, inStyle] of text.matchAll(ADDRESS))
-      hash = mixText(hash, await hashFile(source ?? inStyle));
+      hash = mixText(hash, await hashFile(source ?? inStyle.replace(/\\(.)/g, "$1")));
     changes.add(hash);
   }
   for (const change of changes) trace.page = (trace.page + change) | 0;
