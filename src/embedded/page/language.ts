@@ -1,6 +1,7 @@
 // CSS, markup and SVG in a script's strings. They are one language, since they share the names of classes and ids.
 import type { Piece } from "../../js/analysis/strings/shape.ts";
 import type { LiveText } from "../../js/syntax/tree.ts";
+import { optionOf } from "../../search/option.ts";
 import { editedText } from "../../text/edit.ts";
 import { type Change, LATE_RULES, RULES } from "../css/notes.ts";
 import type { Embedding, Found, Language, Part } from "../language.ts";
@@ -10,6 +11,8 @@ import type { Renaming } from "./names.ts";
 import { sitesOf } from "./sites.ts";
 
 const NAMES = "page-names";
+/** The decision to change the strings at all, but for their names. A few changes may spoil more repeats than they save. */
+const STRINGS = "page-strings";
 /** One change may make room for another, as a comment does for the spaces round it. */
 const MOST_ROUNDS = 4;
 
@@ -63,11 +66,19 @@ function shorten(intake: Intake, disable: string[]): Shortened {
 function read(found: Found): Embedding {
   const intake = new Intake(found);
   const known = new Map<string, Shortened>();
+  const shortenedWithout = (disable: string[]): Shortened => {
+    const key = page.rewriteNames.filter((name) => disable.includes(name)).join();
+    const shortened = known.get(key) ?? shorten(intake, disable);
+    known.set(key, shortened);
+    return shortened;
+  };
   return {
     open(decisions, disable): Part {
-      const key = page.rewriteNames.filter((name) => disable.includes(name)).join();
-      const { texts, late, used, renaming } = known.get(key) ?? shorten(intake, disable);
-      known.set(key, { texts, late, used, renaming });
+      const value = optionOf(decisions[STRINGS], 2) ?? 1;
+      const mayChange =
+        RULES.some((rule) => shortenedWithout(disable).used.has(rule)) ||
+        shortenedWithout(disable).late.size > 0;
+      const { texts, late, used, renaming } = shortenedWithout(value ? disable : [...disable, ...RULES]);
       const textOf = (piece: Piece): string => texts.get(piece) ?? piece.text;
       const live = new Map(
         [...late].map(([piece, changes]) => [piece, new Choosable(textOf(piece), changes)]),
@@ -78,6 +89,7 @@ function read(found: Found): Embedding {
         // The page's own have no place in the code.
         texts: new Map<Piece, string | LiveText>([...texts, ...live].filter(([{ node }]) => node.at >= 0)),
         subject,
+        forks: mayChange ? [{ key: STRINGS, value, preferred: 1 }] : [],
         renamed: used.has(NAMES) ? { ids, page: intake.page?.renamed(textOf, ids) } : undefined,
         kept: renaming?.kept,
         rewritesUsed: () => [...used, ...(subject?.rulesUsed() ?? [])],
