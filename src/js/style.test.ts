@@ -15,7 +15,7 @@ function subjectOf(code, style) {
 
 test("a regular text has ifs, its constants on the right, and names by kind in the order of their first use", () => {
   const text = subjectOf(programOf(2), STYLES.regular).print();
-  expect(text).toMatch(/^Pa=0;.*if\(\+\+Pa>3\)console.log\(A\*2,A\).*Pb=0;.*if\(\+\+Pb>3\)/);
+  expect(text).toMatch(/^Pa=0;.*if\(\+\+Pa>3\)\{console.log\(A\*2,A\)\}.*Pb=0;.*if\(\+\+Pb>3\)/);
 });
 
 test("a program is regular by itself only if its live code is long", () => {

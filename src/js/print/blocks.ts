@@ -34,9 +34,8 @@ export function loopBody(node: T.For): T.Block {
 
 /** Whether a block can be printed as one statement. */
 export function fitsBare({ body, slots, homeless = slots, braced }: T.Block): boolean {
-  if (homeless.length > 0) return false;
+  if (homeless.length > 0 || (braced && body.length > 0)) return false;
   if (body.length <= 1) return body.every((node) => (declarationKind(node) ?? "var") === "var");
-  if (braced) return false;
   return leadOf(body, body.length - 1) === body.length - 1 || body.every(isPlainExpression);
 }
 

@@ -46,9 +46,9 @@ export abstract class FunctionPrinter extends ExpressionPrinter {
   private arrow(node: T.FunctionNode): void {
     const spare = spareNames(node);
     const [only] = node.params;
-    const count = node.params.length + spare.length;
-    if (count === 1 && !only) this.token(spare[0]);
-    else if (count === 1 && only.type === "Store") this.target(only);
+    const isLone = node.params.length + spare.length === 1 && !node.parenthesised;
+    if (isLone && !only) this.token(spare[0]);
+    else if (isLone && only.type === "Store") this.target(only);
     else this.parameters(node, spare);
     this.token("=>");
     const value = asExpression(node);

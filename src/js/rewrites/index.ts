@@ -71,6 +71,7 @@ import { operandOrder } from "./spellings/operand-order.ts";
 import { operators } from "./spellings/operators.ts";
 import { quotes } from "./spellings/quotes.ts";
 import { separators } from "./spellings/separators.ts";
+import { spareBrackets } from "./spellings/spare-brackets.ts";
 import { taggedCalls } from "./spellings/tagged-calls.ts";
 import { timerStrings } from "./spellings/timer-strings.ts";
 import { splitVariables } from "./split-variables.ts";
@@ -186,6 +187,7 @@ export const spellings: Spelling[] = [
   heads,
   loopTails,
   separators,
+  spareBrackets,
   bareArrows,
   fillers,
   timerStrings,

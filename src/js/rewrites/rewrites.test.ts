@@ -7,6 +7,7 @@ import { js1024 } from "../../targets/js1024.ts";
 import { planNamed } from "../layout/name-plans.ts";
 import { NAMING_KEY } from "../layout/names.ts";
 import { readScript } from "../script.ts";
+import { STYLE, STYLES } from "../style.ts";
 import { ScriptSubject } from "../subject.ts";
 import { fragileNames, rewriteNames } from "./index.ts";
 
@@ -33,6 +34,7 @@ function compile(code, enabled, forced) {
   const settings = { rewrite: true, keep: [], allow: fragileNames, disable };
   const decisions = {
     [NAMING_KEY]: planNamed("by the author's initials"),
+    [STYLE]: forced === "spare-brackets" ? STYLES.regular : STYLES.brief,
     [forced]: FORCED[forced] ?? 1,
   };
   const host = HOSTS[forced] ?? js1024;

@@ -164,6 +164,8 @@ export interface FunctionNode extends Evaluated {
   filler?: Binding;
   /** Print an arrow's statements as one expression, whose value nobody uses. */
   bare?: boolean;
+  /** Print an arrow's lone parameter in parentheses. */
+  parenthesised?: boolean;
   /** Print a timer's callback as a string of code, in these quotes. */
   quoted?: string;
   /** The author wrote it as such a string. */

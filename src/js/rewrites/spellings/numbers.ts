@@ -12,7 +12,7 @@ const MOST_DIVISOR = 1000;
 /** `1e3` or `1000`, `1/60` for `.016666666666666666`, and `0[0]` for `void 0`. */
 export const numbers: Spelling = {
   name: "numbers",
-  offer(node, { scopes }) {
+  offer(node, { scopes, isRegular }) {
     if (node.type !== "Literal") return undefined;
     const { value, at } = node;
     if (value === undefined)
@@ -28,9 +28,13 @@ export const numbers: Spelling = {
     const isKey = parent && "key" in parent && parent.key === node;
     const quotient = shortest.length > LONG && !isKey ? asQuotient(value, at) : undefined;
     if (quotient && roughLength(quotient) + 2 < shortest.length) return alternatives(node, [quotient], 1);
+    const near = others.filter(({ length }) => length <= shortest.length + 1);
+    const inDigits =
+      isRegular && shortest.includes("e") ? near.findIndex((written) => /^[\d.]+$/.test(written)) : -1;
     return alternatives(
       node,
-      others.filter(({ length }) => length <= shortest.length + 1).map((written) => ({ ...node, written })),
+      near.map((written) => ({ ...node, written })),
+      inDigits + 1,
     );
   },
 };
