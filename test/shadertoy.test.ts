@@ -129,7 +129,7 @@ const PICTURES: [name: string, Contents, corner: number[], input?: string[]][] =
         `vec4(texture(iChannel0, vec2(-.1, 0)).x, ${fetched(7)}.xy, 0) / 255.`,
         '#iChannel0 "file://ramp.glsl"\n#iChannel0::WrapMode "Clamp"\n#iChannel7 "file://lib/mean.glsl"',
       ),
-      "ramp.glsl": image("vec4(at.x * 20.)"),
+      "ramp.glsl": "#define mainImage(O, U) O.x += U.x * 20.",
       "lib/mean.glsl": image(
         "vec4(textureLod(iChannel1, at, 3.).x, textureLod(iChannel1, vec2(-.1, 0), 0.).x, 0, 0)",
         '#include "wires.glsl"',
@@ -151,7 +151,7 @@ const PICTURES: [name: string, Contents, corner: number[], input?: string[]][] =
   [
     "the keyboard tells what is down, just pressed and toggled",
     {
-      "main.glsl": image(fetched(0), '#iChannel0 "keys.glsl"'),
+      "main.glsl": `#iChannel0 "keys.glsl"\nout vec4 shown;\nvoid main() { shown = ${fetched(0, "gl_FragCoord")}; }`,
       "keys.glsl": image(
         `${fetched(0)} + vec4(${fetched(1, "65, 0")}.x + 10. * ${fetched(1, "65, 1")}.x, ${fetched(1, "65, 2")}.x, isKeyReleased(Key_A), 0) / 255.`,
         '#iChannel0 "self"\n#iChannel1 "keyboard"\n#iKeyboard',
@@ -319,6 +319,7 @@ test.each<[Contents, string, string?]>([
     "js1024-shader",
   ],
   [{ "a.glsl": "\no+=FC/q;" }, "a.glsl:2: `q` is not declared"],
+  [{ "a.glsl": "o0=FC;" }, "`o0` is not declared"],
   [{ "a.glsl": "float twice(float o) { return o + o; }" }, "The shader has no `void main()`"],
 ])("a refusal names its cause and its place: %#", async (contents, message, target) => {
   const fault = await load(contents, target).then(

@@ -20,7 +20,7 @@ export interface Wiring {
   hasKeyboard?: boolean;
   /** `mainImage` is the entry, whatever else there is. */
   isStrict?: boolean;
-  /** It has any such line. */
+  /** It has any such line, or is named in one. */
   isWired?: boolean;
 }
 

@@ -2,6 +2,7 @@
 import { basename, dirname, join } from "pathe";
 import { z } from "zod";
 import type { ShaderFile } from "../../../embedded/glsl/front/flat-text.ts";
+import { expandedTokens } from "../../../embedded/glsl/front/parse.ts";
 import { SHADERTOY_INPUTS } from "../../../embedded/glsl/hosts.ts";
 import { InputError } from "../../../text/input-error.ts";
 import { withMacros } from "../../define.ts";
@@ -10,6 +11,7 @@ import type { SourceContext } from "../../script.ts";
 import { joined } from "../joined.ts";
 import { type Channel, channelOf, type Feed, FILTERS, type Pass, type Toy, WRAPS } from "../toy.ts";
 import { labelOf, tabPath } from "./export-tabs.ts";
+import { macroEntry } from "./macro-entry.ts";
 import { olderNames } from "./older-names.ts";
 
 const ID = z.union([z.string(), z.number()]).transform(String);
@@ -129,6 +131,7 @@ export async function readExport(path: string, { reader, define }: SourceContext
       olderNames(code.text),
       code.text.includes("__LINE__") && `#line ${FIRST_LINES[role]}`,
       code,
+      role !== "sound" && macroEntry(code.text, () => expandedTokens(code)),
     ]);
     const [inputs, leastInputs] = role === "sound" ? [SOUND_INPUTS] : [SHADERTOY_INPUTS, CURRENT_INPUTS];
     passes.set(tab, {

@@ -39,7 +39,7 @@ export async function readFiles(
   const passes: Pass[] = [];
 
   async function readPass(given: ShaderFile): Promise<[Pass, Hosted] | undefined> {
-    const wiring: Wiring = { wires: new Map() };
+    const wiring: Wiring = { wires: new Map(), isWired: given !== entry };
     const file = takeDirectives(withMacros(given, define), wiring);
     const include = await includerFor(file, reader, (included) => takeDirectives(included, wiring));
     const hosted = hostedCode(file, include, wiring);
