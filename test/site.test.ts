@@ -245,6 +245,12 @@ test("a folder that is dragged in keeps its files, which can be renamed, deleted
   const files = unzipSync((await studio.download("Save all as a zip")).bytes);
   expect(Object.keys(files).sort()).toEqual(["bytekiln.json", "dot.png", "lake.js"]);
   expect(files["dot.png"]).toEqual(DOT);
+
+  const other = await openStatic(new URL(page.url()).search);
+  await other.studio.replaceAll("c.fill();");
+  await other.studio.press("Control", "s");
+  await page.bringToFront();
+  await soon(() => studio.source()).toBe("c.fill();");
 });
 
 test("a released share link opens, is kept from its first save, and is not left without a word", async () => {

@@ -13,6 +13,8 @@ const TEMPLATES: Record<string, [title: string, about: string] | undefined> = {
   dweet: ["Dweet", "140 characters a frame"],
   music: ["Music", "A tune in three voices"],
   p5: ["p5.js", "With setup and draw"],
+  intro: ["Intro", "Shadertoy passes and sound"],
+  webgpu: ["WebGPU", "An intro in WGSL"],
   game: ["Game", "A page for js13k"],
 };
 

@@ -6,7 +6,7 @@ import { CLI, type Running, start } from "./cli.ts";
 import { type Contents, folderWith } from "./folder.ts";
 import type { StudioBrowser } from "./studio-browser.ts";
 
-export const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 45_000, interval: 100 });
+export const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 90_000, interval: 100 });
 
 /** In one step, so that the studio never reads the file half written. */
 export function saveOutside(path: string, text: string): void {

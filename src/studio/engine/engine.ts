@@ -24,12 +24,11 @@ import type {
   Verification,
 } from "../backend.ts";
 import { takeFiles, takeText } from "../intake/intake.ts";
-import { coalesced, queue } from "../turns.ts";
+import { coalesced } from "../turns.ts";
 import { Background } from "./background.ts";
 import { contestOf } from "./contests.ts";
-import { captureBest, type Delivery, downloadBest, verifyBest } from "./deliver.ts";
-import { fitEditsOf } from "./fit-edits.ts";
-import { fitBest, replayWith } from "./fitting.ts";
+import type { Delivery } from "./deliver.ts";
+import { Orders } from "./orders.ts";
 import { ProjectStore } from "./project-store.ts";
 import { Revision } from "./revision.ts";
 import { Solutions } from "./solutions.ts";
@@ -66,6 +65,7 @@ export class Engine implements Backend {
   private readonly options: EngineOptions;
   private readonly listener: Listener;
   private readonly background: Background;
+  private readonly orders: Orders;
   private readonly solutions = new Solutions();
   private readonly workers: Workers;
   private readonly closing = new AbortController();
@@ -73,8 +73,6 @@ export class Engine implements Backend {
   private store!: ProjectStore;
   private drafts: Drafts = {};
   private settings: Settings = {};
-  private fitting = new AbortController();
-  private readonly inTurn = queue();
   private recent: Revision[] = [];
   /** Runs while the latest revision's preview waits for its size. */
   private previewTimer: ReturnType<typeof setTimeout> | undefined;
@@ -90,6 +88,12 @@ export class Engine implements Backend {
       if (revision.rests) return;
       // The lock is looked at now, so that its new record isn't taken for news after the next edit.
       await this.accept(revision, result).then(this.followLock);
+    });
+    this.orders = new Orders(listener, {
+      settled: () => this.settled(),
+      accept: (revision, result) => this.accept(revision, result),
+      pause: () => this.background.stop(),
+      resume: () => this.resume(),
     });
   }
 
@@ -185,54 +189,29 @@ export class Engine implements Backend {
   }
 
   download(): Promise<Download> {
-    return this.worded(async () => downloadBest(await this.caughtUp()));
+    return this.worded(() => this.orders.download());
   }
 
-  verify(): Promise<Verification> {
-    return this.worded(async () => {
-      const { verified, notes, ...rest } = await this.atRest(await this.caughtUp(), verifyBest);
-      return { ...rest, verified, notes: notes.map((note) => this.inWords(note)) };
-    });
+  async verify(): Promise<Verification> {
+    const verification = await this.worded(() => this.orders.verify());
+    return { ...verification, notes: verification.notes.map((note) => this.inWords(note)) };
   }
 
   capture(format: CaptureFormat): Promise<Download> {
-    return this.worded(async () =>
-      captureBest(format, await this.settled(), (percent) => this.listener.onCapture(format, percent)),
-    );
+    return this.worded(() => this.orders.capture(format));
   }
 
-  fit(): Promise<FitOutcome> {
-    this.fitting.abort();
-    this.fitting = new AbortController();
-    const stop = this.fitting.signal;
-    return this.worded(async () =>
-      this.atRest(await this.caughtUp(), async (delivery) => {
-        const { revision } = delivery;
-        const { result, seen, notice } = await fitBest(delivery, this.listener, stop);
-        delivery.signal.throwIfAborted();
-        revision.fitEdits = fitEditsOf(revision.inputs.source, result);
-        await this.impose(revision, result);
-        return { similarity: seen?.similarity, notice: notice && this.inWords(notice) };
-      }),
-    );
+  async fit(): Promise<FitOutcome> {
+    const { similarity, notice } = await this.worded(() => this.orders.fit());
+    return { similarity, notice: notice && this.inWords(notice) };
   }
 
   async stopFit(): Promise<void> {
-    this.fitting.abort();
+    this.orders.stopFit();
   }
 
   switchFitEdit(key: string, isOn: boolean): Promise<void> {
-    return this.inTurn(async () =>
-      this.atRest(await this.settled(), async (delivery) => {
-        const { revision, best } = delivery;
-        const edits = (revision.fitEdits ?? fitEditsOf(revision.inputs.source, best)).map((edit) =>
-          edit.key === key ? { ...edit, isOn } : edit,
-        );
-        const result = await replayWith(edits, delivery);
-        revision.fitEdits = edits;
-        await this.impose(revision, result);
-      }),
-    );
+    return this.worded(() => this.orders.switchFitEdit(key, isOn));
   }
 
   private async build(): Promise<void> {
@@ -377,15 +356,6 @@ export class Engine implements Backend {
     await this.keep(revision);
   }
 
-  /** Takes a result that the user has chosen, even a larger one, and has it replace the lock's record. */
-  private async impose(revision: Revision, result: Optimised): Promise<void> {
-    revision.lockedSize = revision.search.locked ?? revision.lockedSize;
-    revision.best = undefined;
-    await this.accept(revision, result);
-    revision.rounds.fruitless = 0;
-    revision.rests = false;
-  }
-
   private async keep(revision: Revision): Promise<void> {
     await this.store.keep(revision).catch((error: Error) => {
       revision.search.notice = error.message;
@@ -402,44 +372,6 @@ export class Engine implements Backend {
     const { entry, name = this.store.config ? basename(entry) : basename(entry, extname(entry)) } =
       this.options;
     return { revision, best: revision.best, name, workers: this.workers, signal: this.closing.signal };
-  }
-
-  /** After a quick round of the search, in which every packer competes, unless this source has had one. */
-  private async caughtUp(): Promise<Delivery> {
-    for (;;) {
-      const delivery = await this.settled();
-      const { revision, best } = delivery;
-      if (revision.isSearched || revision.inputs.project.options.frozen) return delivery;
-      this.background.stop();
-      try {
-        const job = revision.job(this.workers);
-        await this.accept(
-          revision,
-          await job.optimise({ starts: [best.solution], effort: "quick", seconds: undefined }),
-        );
-      } finally {
-        this.resume();
-      }
-    }
-  }
-
-  /** Work on one file, which the search must not replace meanwhile. An edit calls it off. */
-  private async atRest<Result>(
-    delivery: Delivery,
-    work: (delivery: Delivery) => Promise<Result>,
-  ): Promise<Result> {
-    const { revision } = delivery;
-    const signal = AbortSignal.any([delivery.signal, revision.superseded.signal]);
-    revision.rests = true;
-    this.background.stop();
-    this.listener.onSearch({ ...revision.searchNews, state: "off" });
-    try {
-      return await work({ ...delivery, signal });
-    } finally {
-      this.resume();
-      // Browsers that were stopped give a verdict of nothing, or an error of their own.
-      revision.superseded.signal.throwIfAborted();
-    }
   }
 
   private inWords(message: string): string {

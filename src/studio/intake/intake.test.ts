@@ -105,8 +105,16 @@ test("a finished zip becomes files to edit, or stays whole if only a finished en
   ]);
 });
 
-test("a picture is no program, and a broken zip is refused by its name", async () => {
+test.each([
+  ["function u(t) {\n  x.fillRect(t,0,9,9)\n}", "x.fillRect(t,0,9,9)"],
+  ["```js\r\nalert(1);\r\n```\r\n", "alert(1);\n"],
+])("%j is taken without what it was copied with", async (text, program) => {
+  expect(strFromU8((await takeText(text, undefined, oneThread)).files["main.js"])).toBe(program);
+});
+
+test("a picture or a level is no program, and a broken zip is refused by its name", async () => {
   expect(await takeFiles({ "a.png": Uint8Array.of(0x89, 0) }, oneThread)).toBeUndefined();
+  expect(await takeFiles(bytesOf({ "level.txt": "1,0,1\n0,1,0" }), oneThread)).toBeUndefined();
   await expect(takeFiles(bytesOf({ "a.zip": "no zip" }), oneThread)).rejects.toThrow(/^a.zip is damaged/);
 });
 

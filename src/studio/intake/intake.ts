@@ -25,7 +25,7 @@ import {
 } from "../file-kinds.ts";
 import { passesIn } from "../passes.ts";
 import { contestFor } from "./contest.ts";
-import { extensionFor } from "./language.ts";
+import { extensionFor, isProgramText, unwrapped } from "./language.ts";
 
 /** Where the files seem to lie while they are looked at. */
 const ROOT = "/dropped";
@@ -37,7 +37,7 @@ export async function takeText(
   contest: string | undefined,
   platform: Platform,
 ): Promise<Intake> {
-  const plain = text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const plain = unwrapped(text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
   const extension = await extensionFor(plain, platform);
   const entry = { ".html": "index.html", ".json": "shader.json" }[extension] ?? `main${extension}`;
   return projectOf("untitled", { [entry]: toUtf8(plain) }, entry, platform, contest);
@@ -59,7 +59,8 @@ export async function takeFiles(given: Contents, platform: Platform): Promise<In
   }
   // A text file's name may say nothing, as with a shader that was kept as a note.
   const text = all.length === 1 && /\.txt$|^[^.]+$/i.test(basename(first)) ? textOf(first, bytes) : undefined;
-  if (name && text?.trim()) return { ...(await takeText(text, undefined, platform)), name };
+  if (name && text && (await isProgramText(text, platform)))
+    return { ...(await takeText(text, undefined, platform)), name };
   return fromFolder(name, Object.fromEntries(all), platform);
 }
 

@@ -6,7 +6,7 @@ import { tokensOf } from "../../report/tokens.ts";
 import { overlay } from "../../source/finished/overlay.ts";
 import { translateAlone } from "../../source/typescript.ts";
 import { ignoreInputError } from "../../text/input-error.ts";
-import { type Parsed, parseAs } from "../../text/syntax.ts";
+import { isName, type Parsed, parseAs } from "../../text/syntax.ts";
 import { passesIn } from "../passes.ts";
 
 const TRIAL = "/main.glsl";
@@ -42,4 +42,23 @@ export async function extensionFor(text: string, platform: Platform): Promise<st
     ignoreInputError,
   );
   return typed ? ".ts" : ".js";
+}
+
+/** Without what a program is copied with: a Markdown fence, or the function that Dwitter shows around a dweet. */
+export function unwrapped(given: string): string {
+  const text = /^\s*```\w*\n([\s\S]*\n)```\s*$/.exec(given)?.[1] ?? given;
+  const { code, tree } = asJavaScript(text) ?? {};
+  const [only, ...others] = code === text ? (tree?.body ?? []) : [];
+  if (only?.type !== "FunctionDeclaration" || others.length > 0) return text;
+  const isFrame = isName(only.id, "u") && only.params.length === 1 && isName(only.params[0], "t");
+  return isFrame ? text.slice(only.body.start + 1, only.body.end - 1).trim() : text;
+}
+
+/** A word or a list of numbers is JavaScript too, but does nothing. */
+export async function isProgramText(text: string, platform: Platform): Promise<boolean> {
+  if ((await extensionFor(text, platform)) !== ".js") return true;
+  return (
+    asJavaScript(text)?.nodes.some(({ type }) => /^(Call|Assignment|TaggedTemplate)Expression$/.test(type)) ??
+    false
+  );
 }
