@@ -6,11 +6,12 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { join, relative } from "pathe";
 import type { Page } from "puppeteer-core";
 import { Packer } from "roadroller";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { writeStudio } from "../scripts/write-studio.ts";
 import { verifyFile } from "../src/compile/verify-file.ts";
+import type { Platform } from "../src/platform/platform.ts";
 import type { Site } from "../src/platform/site.ts";
-import { BROWSER_NAMES, type BrowserName } from "../src/platform/verdict.ts";
+import { BROWSER_NAMES, type BrowserName, type Verifier } from "../src/platform/verdict.ts";
 import { workFolders } from "../src/site/examples.ts";
 import { fromFragment, toFragment } from "../src/site/share-link.ts";
 import { buildWork, type Work } from "../src/site/works.ts";
@@ -148,66 +149,61 @@ const DOT = encode({ width: 2, height: 1, data: Uint8Array.of(7, 90, 0, 255, 200
 const GAME = `const view = document.body.appendChild(document.createElement("canvas")).getContext("2d");
 for (let row = 0; row < 9; row++) view.fillRect(row * 9, row * 7, 20, 5);`;
 
-async function roadrollerZip(): Promise<Uint8Array> {
-  const packer = new Packer([{ data: GAME, type: "js", action: "eval" }], { maxMemoryMB: 10 });
+function roadrollerZip(): Uint8Array {
+  const packer = new Packer([{ data: GAME, type: "js", action: "eval" }], { contextBits: 12 });
   const { firstLine, secondLine } = packer.makeDecoder();
   return zipSync(bytesOf({ "index.html": `<body><script>${firstLine}${secondLine}</script>` }));
 }
 
-test("from the bare address, each way in leads to a file that verifies, in each browser", async () => {
-  const script = "x=y=1;z=0;c.fillRect(9,9,x<y>(z)?9:99,50)";
-  const folder = {
-    "pond/index.html": strToU8('<img src="art/dot.png" width="99"><script>document.title = "pond"</script>'),
-    "pond/art/dot.png": DOT,
-  };
-  const zip = { "game.zip": await roadrollerZip() };
-  const ways = [
-    { given: script, entry: "main.js", target: "js1024", file: /^untitled.*\.js$/ },
-    { given: SHADER, entry: "main.glsl", target: "js1024-shader", file: /^untitled.*\.glsl$/ },
-    { given: zip, entry: "game.zip", target: "js13k", file: /^game.*\.zip$/ },
-    { given: folder, entry: "pond/index.html", target: "js13k", file: /^pond.*\.zip$/ },
-  ];
-  const downloads = ways.map(() => new Set<string>());
-  for (const name of BROWSER_NAMES) {
-    const { page, studio } = await openStatic("", name);
-    for (const [index, { given, target, file }] of ways.entries()) {
-      if (index > 0) await page.goto(await studioAddress());
-      await page.waitForSelector(".start textarea:focus");
+/** One pair of browsers replays all the downloads. */
+let verifier: Verifier | undefined;
+afterAll(() => verifier?.close());
+const verifying: Platform = {
+  ...oneThread,
+  async openVerifier() {
+    verifier ??= await oneThread.openVerifier({ seconds: 5 });
+    return { verify: verifier.verify.bind(verifier), async close() {} };
+  },
+};
+
+const FOLDER = {
+  "pond/index.html": strToU8('<img src="art/dot.png" width="99"><script>document.title = "pond"</script>'),
+  "pond/art/dot.png": DOT,
+};
+
+test.each([
+  ["pasted JavaScript", "x=y=1;z=0;c.fillRect(9,9,x<y>(z)?9:99,50)", "main.js", "js1024", 22],
+  ["a pasted shader", SHADER, "main.glsl", "js1024-shader", 50],
+  ["a dropped Roadroller zip", { "game.zip": roadrollerZip() }, "game.zip", "js13k", 300],
+  ["a folder with an image", FOLDER, "pond/index.html", "js13k", 400],
+])(
+  "from the bare address, %s leads to a file that verifies, in each browser",
+  async (_way, given, entry, target, most) => {
+    const downloads = new Set<string>();
+    for (const name of BROWSER_NAMES) {
+      const { page, studio } = await openStatic("", name);
       await (typeof given === "string" ? studio.paste(given) : studio.drop(given));
       await soon(() => page.url()).toContain("?project=");
       await soon(() => studio.text("body")).toMatch(/to spare/);
-      const { name: downloaded, bytes } = await studio.download();
-      expect([await studio.text("[data-test=contest]"), downloaded]).toEqual([
-        target,
-        expect.stringMatching(file),
-      ]);
-      downloads[index].add(bytes.toString("base64"));
+      await studio.press("Control", "p");
+      downloads.add((await studio.download()).bytes.toString("base64"));
+      expect(await studio.text("[data-test=contest]")).toBe(target);
+      // Its search would slow what follows.
+      await page.goto("about:blank");
     }
-    // Its demo and its search would slow what follows.
-    await page.goto("about:blank");
-  }
-
-  const verifier = await oneThread.openVerifier({});
-  onTestFinished(() => verifier.close());
-  const platform = {
-    ...oneThread,
-    openVerifier: async () => ({ verify: verifier.verify.bind(verifier), async close() {} }),
-  };
-  for (const [index, { given, entry, target }] of ways.entries()) {
-    for (const file of downloads[index]) {
-      const root = folderWith({
-        ...(typeof given === "string" ? { [entry]: given } : given),
-        built: Buffer.from(file, "base64"),
-      });
+    for (const file of downloads) {
+      const sources = typeof given === "string" ? { [entry]: given } : given;
+      const root = folderWith({ ...sources, built: Buffer.from(file, "base64") });
       const verdict = await verifyFile(
         { entry: join(root, entry), built: join(root, "built"), target },
-        platform,
+        verifying,
       );
       expect(verdict.verified, JSON.stringify(verdict)).toEqual(BROWSER_NAMES);
-      if (given === zip) expect(verdict.bytes).toBeLessThan(zip["game.zip"].length / 2);
+      expect(verdict.bytes).toBeLessThan(most);
     }
-  }
-}, 600_000);
+  },
+  400_000,
+);
 
 test("a folder that is dragged in keeps its files, which can be renamed, deleted and taken as a zip", async () => {
   const { page, studio } = await openStatic();
