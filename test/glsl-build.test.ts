@@ -8,6 +8,7 @@ import { capture } from "../src/index.ts";
 import { nodePlatform } from "../src/runtimes/node/index.ts";
 import { loadSource } from "../src/source/load.ts";
 import { bytekiln } from "./support/cli.ts";
+import { compile } from "./support/compile.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
 
 async function built(contents: Contents, options: Omit<BuildOptions, "entry">) {
@@ -196,12 +197,13 @@ test.each([
     "html",
     "a.ts:3:3: `b` is not declared",
   ],
+  [{ "a.js": "const glsl = String.raw; f(head + glsl`void main() { b; }`)" }, "html", "no fault"],
+  [{ "a.js": "f(glsl`${glsl`float b;`} void main() { ${b} }`)" }, "html", "no fault"],
   [
-    { "a.js": "const glsl = String.raw; f(glsl`void main() { b; }`)" },
+    { "a.js": 'import b from "./b.frag?raw"; f(head + b)', "b.frag": "void main() { b; }" },
     "html",
-    "a.js:1:47: `b` is not declared",
+    "no fault",
   ],
-  [{ "a.js": "f(glsl`void main() { ${b} }`)" }, "html", "a.js:1:24: A glsl`...` shader is compiled ahead"],
   [{ "a.js": "const glsl = (parts, b) => parts.join(b); f(glsl`not ${b} a shader`)" }, "html", "no fault"],
   [
     { "a.ts": SCRIPT, "glow.glsl": GLOW, "lib/wave.glsl": `\n${WAVE.replace("5.)", "5)")}` },
@@ -211,6 +213,16 @@ test.each([
 ])("a fault has the author's place: %#", async (contents, target, fault) => {
   expect(await faultOf(contents, target)).toContain(fault);
 });
+
+test.each(["", "const glsl = String.raw;"])(
+  "tags with holes are compiled as their pieces are: %s",
+  async (start) => {
+    const code = `${start} const SIZE = 4, part = glsl\`float half_() { return 0.5; } // a part\n\`;
+    g.shaderSource(g.createShader(1), glsl\`\${part} void main() { gl_Position = vec4(half_() * \${SIZE}.0); }\`);`;
+    const { optimised } = await compile({ "a.js": code }, { target: "js1k-webgl" });
+    expect(optimised.text).toContain("void main(){gl_Position=vec4(2);}");
+  },
+);
 
 describe("bytekiln glsl", () => {
   const files = { "glow.glsl": GLOW, "lib/wave.glsl": WAVE, "bad.glsl": "void main() {\r\n  oops;\r\n}" };

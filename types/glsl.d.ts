@@ -1,5 +1,5 @@
-/** A whole GLSL ES shader, checked and minified with the script. It is replaced by its text when the demo is built. */
-declare function glsl(text: TemplateStringsArray): string;
+/** GLSL ES, minified with the script, and checked if it is a whole shader. It is replaced by its text when the demo is built. */
+declare function glsl(text: TemplateStringsArray, ...holes: (string | number)[]): string;
 
 declare module "*.glsl" {
   /** Of a shader with a `main`: its text, for `shaderSource`. */

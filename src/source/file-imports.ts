@@ -8,6 +8,7 @@ import { InputError } from "../text/input-error.ts";
 import { isName, type Locate, type Parsed, plainText } from "../text/syntax.ts";
 import { extensionOf } from "./esbuild.ts";
 import type { SourceContext } from "./script.ts";
+import { wholeShaderIn } from "./shaders/tags.ts";
 
 /** Calls that stand for an import until the page has seen all its code, and knows where the file should go. */
 const FILE_MARK = "__bytekilnFile";
@@ -30,8 +31,7 @@ export async function importFile(
   const isSheet = extensionOf(path) === ".css";
   if (asks("raw")) {
     const { text } = await reader.text(path);
-    // A whole shader's own importer gives its text too, and has it minified.
-    return /\.(glsl|frag|vert)$/i.test(path) && /\bvoid\s+main\s*\(/.test(text) ? undefined : exporting(text);
+    return exporting((await wholeShaderIn(path, reader)) ?? text);
   }
   if (
     ["worker", "sharedworker", "init"].some(asks) ||
