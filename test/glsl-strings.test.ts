@@ -133,6 +133,27 @@ const CASES: Case[] = [
     gone: "paint",
   },
   {
+    title: "a macro that declares fields",
+    code: `link(VERTEX, HEAD + \`#define FIELDS float glow;\n struct Lamp { FIELDS }; float pick(float glow) { return Lamp(glow).glow; } ${main("pick(0.9 / ${two}.)")}\`)`,
+  },
+  {
+    title: "a header that may seem to be missing",
+    gone: "level HALF",
+    code: `var start = HEAD; const make = () => start + \`#define HALF(x) (x * 0.5)\n ${main("HALF(place.x) / ${two}.")}\`; link(VERTEX, make())`,
+  },
+  {
+    title: "a uniform whose length comes first",
+    stays: "tints",
+    code: `const start = "#version 300 es\\n" + HEAD;
+      set(link("#version 300 es\\nin vec4 corner; uniform float tints[2]; out vec2 place; void main() { place = corner.xy * tints[1]; gl_Position = corner; }",
+      start + \`uniform float[2] tints; in vec2 place; out vec4 colour; void main() { colour = vec4(place, tints[1] / \${two}., 1); }\`), "tints[1]", 0.8)`,
+  },
+  {
+    title: "an extension that the script enables",
+    gone: "paint",
+    code: `g.getExtension("WEBGL_multi_draw"); link(VERTEX, HEAD + \`#ifdef GL_ANGLE_multi_draw\n#define RED 0.1\n#else\n#define RED 0.9\n#endif\n${main("RED")}\`)`,
+  },
+  {
     title: "a macro that declares uniforms",
     stays: "tint",
     code: `set(link(VERTEX, HEAD + \`#define GIVEN uniform float\n GIVEN tint; ${main("tint / ${two}.")}\`), "tint", 0.9)`,

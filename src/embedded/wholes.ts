@@ -29,16 +29,20 @@ export interface Whole {
 }
 
 /** The strings that a shape chooses among. White space at their ends is taken to be of no account. */
-function alternativesOf(shape: Shape): Shape[] {
+function alternativesOf(shape: Shape, seen: Set<Shape>): Shape[] {
+  if (seen.has(shape)) return [];
+  seen.add(shape);
   if (!("items" in shape)) return isMissing(shape) ? [] : [shape];
   const isOne = shape.kind !== "repeat" && shape.items.length === 1;
-  return shape.kind === "choice" || isOne ? shape.items.flatMap(alternativesOf) : [shape];
+  return shape.kind === "choice" || isOne
+    ? shape.items.flatMap((item) => alternativesOf(item, seen))
+    : [shape];
 }
 
 /** In the order of the program's code. */
 export function familiesOf(shapes: Shape[]): Family[] {
   let families: Family[] = [];
-  for (const shape of new Set(shapes.flatMap(alternativesOf))) {
+  for (const shape of alternativesOf({ kind: "choice", items: shapes }, new Set())) {
     const own = new Set(piecesOf(shape));
     const kin = families.filter(({ pieces }) => pieces.some((piece) => own.has(piece)));
     const joined = [...kin.flatMap((family) => family.shapes), shape];

@@ -23,7 +23,7 @@ interface Group {
 }
 
 const MAX_LENGTH = 1_000_000;
-const ALWAYS_DEFINED = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"];
+export const ALWAYS_DEFINED = ["GL_ES", "GL_FRAGMENT_PRECISION_HIGH"];
 /** Shadertoy defines this as 0 on a phone and as 1 elsewhere. */
 const FAST_DEVICE = "HW_PERFORMANCE";
 /** Macros that a WebGL 1 shader sees only if the script has enabled the extension. */

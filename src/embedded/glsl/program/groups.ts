@@ -4,6 +4,7 @@ import { InputError } from "../../../text/input-error.ts";
 import type { Found } from "../../language.ts";
 import { type Family, familiesOf, type Whole, wholesOf } from "../../wholes.ts";
 import { parseShader } from "../front/parse.ts";
+import { ALWAYS_DEFINED } from "../front/preprocess.ts";
 import { tokenise } from "../front/tokens.ts";
 import type { Shader } from "../tree.ts";
 import { LooseShaders } from "./loose/loose.ts";
@@ -56,7 +57,8 @@ export function groupsOf({ texts, declared, uses, leave }: Found): Group[] {
     const compiles = ({ text }: Whole): boolean => {
       const shader = tryToParse(text);
       // A vertex shader that only feeds back need not have a word that tells its stage.
-      return shader !== undefined && (shader.stage === "vertex" || !feedsBack || /\bgl_Frag/.test(text));
+      const isStageSure = shader?.stage === "vertex" || !feedsBack || /\bgl_Frag/.test(text);
+      return shader !== undefined && isStageSure && !asksForExtension(text);
     };
     const isWhole = wholes !== undefined && (isTold || wholes.every(compiles));
     const isShared = isWhole && wholes.length > 1;
@@ -106,6 +108,14 @@ function shaderOf(whole: Whole, label: string, declared: Found["declared"]): Who
     origin: (index) => whole.origin(index + skipped),
     parse: () => parseShader(file).shader,
   };
+}
+
+/** An extension's macro is defined only if the script has enabled it. */
+function asksForExtension(text: string): boolean {
+  return tokenise(text).some(
+    ({ text: word }, index, tokens) =>
+      word.startsWith("GL_") && !ALWAYS_DEFINED.includes(word) && tokens[index - 1]?.text !== "extension",
+  );
 }
 
 /** The preprocessor drops what comes before `#version`. */

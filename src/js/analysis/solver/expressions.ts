@@ -185,9 +185,7 @@ function unary(solver: Solver, node: T.Unary): Value {
 
 export function operate(solver: Solver, operator: T.BinaryOperator, left: Value, right: Value): Value {
   const result = binaryValue(operator, left, right);
-  // Whether a string is equal to what is no string doesn't depend on its text.
-  if (left.kinds & right.kinds & V.STRING && operator !== "+")
-    solver.tracer?.look(solver, V.join(left, right));
+  solver.tracer?.compare(solver, operator, left, right);
   if (operator === "in") has(solver, right, left);
   else if (operator === "instanceof") testInstance(solver, left, right);
   else if (operator !== "===" && operator !== "!==") {

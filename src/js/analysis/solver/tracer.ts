@@ -111,6 +111,15 @@ export class Tracer {
     this.tested |= makers;
   }
 
+  /** Whether a string is the same as what is no string doesn't depend on its text, unless that is made one. */
+  compare(solver: Solver, operator: T.BinaryOperator, left: Value, right: Value): void {
+    const isLoose = operator === "==" || operator === "!=";
+    const mayMatch = (other: Value): boolean =>
+      operator !== "+" && ((other.kinds & V.STRING) !== 0 || (isLoose && V.mayBeObject(other)));
+    if (mayMatch(right)) this.look(solver, left);
+    if (mayMatch(left)) this.look(solver, right);
+  }
+
   /** A primitive is made of the value. For the operands of a maker, that is no look. */
   coerce(solver: Solver, value: Value): void {
     const { site, callees } = solver;

@@ -78,6 +78,7 @@ test.each([
   'x = t.replace("A", "B")',
   "x = /A/.test(t)",
   "x = t === name",
+  "x = t == [name]",
   "x = t < 4",
   "x = +t",
   "switch (name) { case t: f() }",

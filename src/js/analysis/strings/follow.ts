@@ -108,7 +108,7 @@ function keptAsWritten({ root, flow, surroundings }: MemberUses): Map<T.Node, Ca
   walk(root, (node) => {
     if ((node.type !== "Function" && node.type !== "Class") || node.verbatim === undefined) return true;
     for (const inner of nodesOf(node))
-      kept.set(inner, surroundings.causes.get(node) ?? { at: node.at, how: "inspected" });
+      kept.set(inner, { at: (surroundings.causes.get(node) ?? node).at, how: "inspected" });
     return false;
   });
   return kept;

@@ -18,7 +18,7 @@ interface Source {
   text: string;
   /** Absent where the text can't change. */
   marks?: Marks;
-  hole?: "number" | "text";
+  hole?: "number" | "text" | "missing";
 }
 
 interface Character {
@@ -92,7 +92,7 @@ class Scanner {
       case "piece":
       case "unknown":
         return distinct(
-          this.sourcesOf(shape).flatMap((source) => readings.map((one) => this.read(one, source))),
+          this.sourcesOf(shape).flatMap((source) => readings.flatMap((one) => this.read(one, source) ?? [])),
         );
       case "sequence":
         return shape.items.reduce((before, item) => this.pass(item, before), readings);
@@ -131,6 +131,8 @@ class Scanner {
     if (leaf.kind === "piece")
       return [{ text: leaf.text, marks: leaf.obstacle || leaf.isTested ? undefined : new Marks(leaf) }];
     const { kinds, texts, things } = leaf.value;
+    if (leaf.value.kinds === V.UNDEFINED && things.length === 0)
+      return [{ text: "undefined", hole: "missing" }];
     const words = { undefined: V.UNDEFINED, null: V.NULL, true: V.TRUE, false: V.FALSE };
     const known = [
       ...Object.entries(words).flatMap(([word, kind]) => (kinds & kind ? word : [])),
@@ -145,27 +147,27 @@ class Scanner {
     return UNKNOWN_TEXTS.map((text) => ({ text, hole: "text" }));
   }
 
-  /** Goes on with a source, or without one to the end of the shader. */
-  private read(reading: Reading, source: Source | undefined): Reading {
+  /** Goes on with a source, or without one to the end of the shader. Undefined for one that can't compile. */
+  private read(reading: Reading, source: Source | undefined): Reading | undefined {
     const added = source ? Array.from(source.text.split(""), (_, index) => ({ source, index })) : [];
     const characters = [...reading.tail, ...added];
     this.spend(characters.length);
     const tokens = tokenise(spelt(characters));
     const isInComment = tokens.at(-1)?.text === "/*";
-    // A shader with a comment that never ends doesn't compile.
-    if (isInComment && !source) return reading;
+    if (isInComment && !source) return undefined;
     const ready = source ? tokens.slice(0, isInComment ? -2 : -1) : tokens;
     const place = structuredClone(reading.place);
     const within = ({ at, text }: Token): Character[] => characters.slice(at, at + text.length);
     const endOf = (token: Token | undefined): number => (token ? token.at + token.text.length : 0);
-    ready.forEach((token, index) => {
-      if (index === 0 && reading.hasRead) return;
+    for (const [index, token] of ready.entries()) {
+      if (index === 0 && reading.hasRead) continue;
       const before = ready[index - 1];
       const [left, right] = [before ? within(before) : [], within(token)];
+      if (right[0].source.hole === "missing" && startsDeclaration(place, token)) return undefined;
       const gap = characters.slice(endOf(before), token.at);
       this.keepApart(gap, before ? separatorOf(place, left, right, token) : undefined);
       this.readToken(place, token, right);
-    });
+    }
     const last = ready.at(-1);
     if (!source) {
       this.keepApart(characters.slice(endOf(last)), place.directive ? NEWLINE : undefined);
@@ -176,15 +178,19 @@ class Scanner {
 
   private readToken(place: Place, token: Token, characters: Character[]): void {
     const { kind, text } = token;
-    // The lines will be other ones.
-    if (text === "__LINE__") throw new Unreadable();
+    // The lines will be other ones, and a macro would make sense of a missing piece.
+    if (
+      text === "__LINE__" ||
+      (text === "undefined" && place.directive?.count === 1 && place.directive.name === "define")
+    )
+      throw new Unreadable();
     const mayChange = this.words.read(place, token, idOf(characters[0]));
     const marks = ownerOf(characters);
     raise(characters, marks ? CODE : FIXED);
     if (marks && mayChange) marks.names.set(characters[0].index, text);
     else if (marks && kind === "number") marks.numbers.set(characters[0].index, text);
     if (marks || kind !== "name") return;
-    const hole = characters.findIndex(({ source }) => source.hole);
+    const hole = characters.findIndex(({ source }) => source.hole === "number");
     if (hole > 0) this.words.keptStarts.add(text.slice(0, hole));
     this.words.kept.add(text);
   }
@@ -207,6 +213,11 @@ class Scanner {
       separator === NEWLINE ? blanks.filter((one) => /[\r\n]/.test(spelt([one]))) : [...blanks, ...comments];
     if (separator && fitting.every(({ source }) => source.marks)) raise(fitting.slice(0, 1), separator);
   }
+}
+
+/** No type is called `undefined`, which any variable of a bundle may seem to be. */
+function startsDeclaration({ item, conditions, directive }: Place, { startsLine }: Token): boolean {
+  return item === "" && conditions.length === 0 && (!directive || startsLine);
 }
 
 function distinct(readings: Reading[]): Reading[] {

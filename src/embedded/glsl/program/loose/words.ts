@@ -14,7 +14,7 @@ export function isLanguages(word: string): boolean {
     ([100, 300] as const).some(
       (version) => RESERVED[version].has(word) || BUILTIN_FUNCTIONS[version].has(word),
     ) ||
-    /^(?:main|defined|NaN|Infinity)$|^(?:gl|GL|_?webgl)_|__/.test(word)
+    /^(?:main|defined|NaN|Infinity|undefined|null)$|^(?:gl|GL|_?webgl)_|__/.test(word)
   );
 }
 
@@ -83,14 +83,18 @@ export class Words {
   /** For each vertex shader, the attributes that it doesn't give a location. */
   readonly attributes: string[][] = [];
   hasFragmentShader = false;
-  /** The names of the top level's declarations, before any value. */
+  private readonly macroNames = new Set<string>();
+  private readonly afterDotsInMacros = new Set<string>();
+  /** The names in declarations of the top level and of fields, before any value. */
   private readonly heads = new Set<string>();
   private hidesStructure = false;
 
   /** Whether macros, conditions or a hole may declare or use names in ways that the tokens don't show. */
   get isOpaque(): boolean {
     return (
-      this.hidesStructure || [...this.macros].some((name) => this.heads.has(name) || this.afterDots.has(name))
+      this.hidesStructure ||
+      [...this.macroNames].some((name) => this.heads.has(name) || this.afterDots.has(name)) ||
+      [...this.macros].some((name) => this.afterDotsInMacros.has(name))
     );
   }
 
@@ -101,6 +105,8 @@ export class Words {
   /** Moves the place on, past a token that `id` tells from all others. Says whether it is a name that might be changed. */
   read(place: Place, token: Token, id: string): boolean {
     const { text } = token;
+    // A dot at a directive's edge is parted from its field.
+    if (token.startsLine && place.before === "." && (place.directive || text === "#")) this.giveUp();
     if (token.startsLine) place.directive = undefined;
     if (text === "#" && token.startsLine) {
       place.directive = { name: "", count: 0, macro: "", isInHead: false };
@@ -108,11 +114,10 @@ export class Words {
     }
     const isName = token.kind === "name" && place.before !== ".";
     if (token.kind === "name" && !isName) this.afterDots.add(text);
+    if (token.kind === "name" && !isName && place.directive) this.afterDotsInMacros.add(text);
     const mayChange = place.directive ? this.readDirective(place, place.directive, token, isName) : isName;
     if (!place.directive) this.readCode(place, text, isName, id);
     place.isVertex ||= VERTEX_WORDS.has(text) && text !== place.directive?.macro;
-    // A directive between a dot and its field would hide the one from the other.
-    if (token.startsLine && place.before === "." && !isName && token.kind !== "name") this.giveUp();
     place.before = text;
     return mayChange;
   }
@@ -134,7 +139,6 @@ export class Words {
     directive.count = Math.min(index + 1, 3);
     if (index === 0) {
       directive.name = text;
-      if (place.before === ".") this.giveUp();
       if (CONDITIONS.test(text)) this.readCondition(place, text);
       else if (!/^(?:define|undef|version|extension|pragma|line|error)$/.test(text)) this.giveUp();
       return false;
@@ -149,6 +153,7 @@ export class Words {
     if (text === ")") directive.isInHead = false;
     if (isName && (index === 1 || directive.isInHead)) {
       if (!isLanguages(text)) this.macros.add(text);
+      if (!isLanguages(text) && index === 1) this.macroNames.add(text);
     } else if (/^(?:[{}#]|struct)$/.test(text)) this.giveUp();
     // Code for two versions has `#define varying in`.
     else if (STORAGE.has(text) && !STORAGE.has(directive.macro)) this.giveUp();
@@ -184,18 +189,17 @@ export class Words {
     const isAtTop = place.braces === 0 && place.parentheses === 0;
     this.items.set(place.item, (this.items.get(place.item) ?? new Set()).add(name));
     if (isAtTop) this.globals.add(name);
-    if (isAtTop && !place.isInValue) this.heads.add(name);
     const isOfInterface = isAtTop && place.storage !== "";
     const isField = place.recordDepth >= 0 && place.parentheses === 0;
+    if (isField || (isAtTop && !place.isInValue)) this.heads.add(name);
+    if (isOfInterface) this.storages.set(name, (this.storages.get(name) ?? new Set()).add(place.storage));
     if (isField || place.isInLayout || place.before === "struct" || (isOfInterface && !isDeclared))
       this.kept.add(name);
     if (!isDeclared) return;
     this.declared.add(name);
     // A list of parameters names each one's type again.
     if (place.braces > 0 || place.parentheses === 0) place.listDepth = place.parentheses;
-    if (!isOfInterface) return;
-    this.storages.set(name, (this.storages.get(name) ?? new Set()).add(place.storage));
-    if ((place.storage === "in" || place.storage === "attribute") && !place.hasLayout)
+    if (isOfInterface && (place.storage === "in" || place.storage === "attribute") && !place.hasLayout)
       place.inputs.push(name);
   }
 
