@@ -1,6 +1,7 @@
 import { type Tuning, toNames } from "./tuning.ts";
 
-// Each was found by the search's own moves, run on several minified programs of that size at once.
+// Each was found by the search's own moves, run on several programs of that size at once. Those for LARGE were eight
+// released games in the regular style.
 
 const LEAN: Tuning = {
   contexts: [
@@ -77,28 +78,28 @@ const MEDIUM: Tuning = {
 
 const LARGE: Tuning = {
   contexts: [
-    "",
-    "marks6 kinds2",
-    "outerWord outerChar word",
-    "kinds2 mark nestedWord2",
-    "outerChar char3 nestedMark2 kinds2",
-    "char",
-    "outerChar inWord bracket mark",
-    "char nestedChar2",
-    "syllables nestedWord2",
-    "word",
-    "mark word nestedMark3 nestedMark2",
-    "mark word word3",
+    "bracket",
+    "kinds2 mark",
     "chars4",
+    "mark word nestedMark3 nestedMark2",
+    "afterChar",
+    "bracket outerChar inWord mark",
     "syllables",
+    "outerChar bracket",
+    "char",
+    "word",
+    "outerChar kinds2 char3 nestedMark2",
+    "marks6 char",
+    "char nestedChar2",
+    "nestedWord2 word",
   ].map(toNames),
   selectors: [
-    "bits",
+    "bits kinds2 kinds4",
     "outerWord mark outerChar",
     "longWord",
     "inWord bits",
-    "mark char nestedMark2",
     "mark bits",
+    "mark char nestedMark2",
     "word",
   ].map(toNames),
   punctuation: ");,|:?(.",
@@ -109,12 +110,12 @@ const LARGE: Tuning = {
     certainty: 1,
     recencyScale: 200,
     recencyDelay: 200,
-    countStep: 4,
+    countStep: 5,
     surprise: 99,
     discount: 1,
-    startWeight: 0.7,
+    startWeight: 0.6,
     divisor: 23,
-    patience: 50,
+    patience: 99,
   },
 };
 
