@@ -1,9 +1,8 @@
 import { type Spelling, SYMBOL_BITS } from "./alphabet.ts";
-import { ExactModel } from "./exact-model.ts";
-import { characterLoop, SCALE } from "./fragments.ts";
+import { assemble, SCALE } from "./fragments.ts";
+import { VARIABLE } from "./names.ts";
+import { placesPerNode } from "./nodes.ts";
 import type { Outline } from "./outline.ts";
-import { needsPlainLoops } from "./pace.ts";
-import { BITS } from "./signals.ts";
 import type { Tuning } from "./tuning.ts";
 
 /**
@@ -31,34 +30,31 @@ export function safeChance(power: number, shave: number): number | undefined {
   return low === high && high < SCALE ? low : undefined;
 }
 
-/** Runs the model over the text. Undefined if no way of rounding is safe. */
+/** Runs the decoder's own model over the text, with a coder that is told each bit. Undefined if no way of rounding is safe. */
 export function predict({ symbols }: Spelling, outline: Outline, tuning: Tuning): Prediction | undefined {
-  // The decoder's own fragments make the keys, so that those which happen to be equal there are equal here.
-  const { head, keys } = characterLoop(tuning, outline, { empty: [], setUp: [] });
-  const stems = tuning.selectors.map((names) => names.filter((name) => name !== BITS));
-  const walk = `${head}$symbol=128+visit(${keys(tuning.contexts)},${keys(stems)},$time)`;
-  const run = new Function("visit", `var ${[...new Set(walk.match(/\$\w+/g))]};${walk}`);
+  const bits = Uint8Array.from(
+    { length: symbols.length * SYMBOL_BITS },
+    (_, index) => (symbols[Math.floor(index / SYMBOL_BITS)] >> (SYMBOL_BITS - 1 - (index % SYMBOL_BITS))) & 1,
+  );
+  const code = `$chance=chanceAt($cursor,$sum/${tuning.rates.divisor})/$scale,$chance-=$bit=bits[$cursor++]`;
+  const coder = { empty: [], setUp: ["$cursor=0"], hungry: "0", feed: "0", code };
+  // Every store gives the same chances. The pool is the quickest, and memory that it never touches costs nothing.
+  const mostNodes = tuning.contexts.length * symbols.length * (SYMBOL_BITS + 1);
+  const { loop } = assemble(tuning, { ...outline, store: "pool" }, coder, mostNodes);
+  const run = new Function(
+    "bits",
+    "chanceAt",
+    `var ${[...new Set(loop.match(VARIABLE))]};${loop}return $used`,
+  );
   for (let shave = 0; shave <= MAX_SHAVE; shave++) {
-    const model = new ExactModel(tuning, needsPlainLoops(tuning));
-    const bits = new Uint8Array(symbols.length * SYMBOL_BITS);
     const chances = new Uint16Array(bits.length);
-    let index = 0;
-    let safe = true;
-    run((contexts: unknown[], selectors: unknown[], time: number): number => {
-      const symbol = symbols[index / SYMBOL_BITS];
-      model.begin(contexts, selectors, time);
-      for (let left = SYMBOL_BITS; left > 0; left--, index++) {
-        const exponent = model.predict((128 + symbol) >> left);
-        // 2 to the power of 0 is 1 in every engine, and would lie right on a boundary.
-        const chance = exponent === 0 ? ((SCALE - shave) / 2) | 1 : safeChance(2 ** exponent, shave);
-        if (chance === undefined) safe = false;
-        chances[index] = chance ?? 1;
-        bits[index] = (symbol >> (left - 1)) & 1;
-        model.learn(bits[index], chances[index] / SCALE - bits[index]);
-      }
-      return symbol;
+    const used: number = run(bits, (index: number, exponent: number): number => {
+      // 2 to the power of 0 is 1 in every engine, and would lie right on a boundary.
+      chances[index] = exponent === 0 ? ((SCALE - shave) / 2) | 1 : (safeChance(2 ** exponent, shave) ?? 0);
+      return chances[index];
     });
-    if (safe) return { bits, chances, shave, nodeCount: model.nodeCount };
+    if (!chances.includes(0))
+      return { bits, chances, shave, nodeCount: (used - SCALE) / placesPerNode(tuning) };
   }
   return undefined;
 }

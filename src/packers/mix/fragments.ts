@@ -1,6 +1,6 @@
 /**
- * The decoder, as fragments in which `$name` is a variable. `exact-model.ts` does the same arithmetic in the
- * same order for the encoder. `**` is the only operation whose result may differ between engines.
+ * The decoder, as fragments in which `$name` is a variable. The encoder runs them too, with a coder of
+ * its own. `**` is the only operation whose result may differ between engines.
  *
  * $text     the text so far            $time     counts characters, from $scale on
  * $symbol   a 1 and the bits so far    $table    nodes and sets of weights, by key
@@ -37,7 +37,7 @@ export interface Program {
 }
 
 /** The head of the loop over the characters, and a way to list keys within it. */
-export function characterLoop(
+function characterLoop(
   tuning: Tuning,
   outline: Outline,
   coder: Pick<Coder, "empty" | "setUp">,

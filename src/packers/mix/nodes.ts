@@ -20,6 +20,11 @@ export const PARAMETERS = ["$item", "$index", "$other", "$fourth"];
 
 export const shortNumber = (value: number): string => String(value).replace(/^0\./, ".");
 
+const fieldCount = (rates: Tuning["rates"]): number => (rates.recencyScale ? 4 : 2);
+
+/** In the pool, with its two children. */
+export const placesPerNode = ({ rates }: Tuning): number => fieldCount(rates) + 2;
+
 /** Nodes as arrays of their own, or for a long text as places in one array, which takes a third of the memory. */
 export function nodeFragments(
   { rates }: Tuning,
@@ -27,7 +32,7 @@ export function nodeFragments(
   nodeCount: number,
   firstPlace: number,
 ): NodeFragments {
-  const fields = rates.recencyScale ? 4 : 2;
+  const fields = fieldCount(rates);
   if (store === "pool") {
     const places = firstPlace + (nodeCount + 1) * (fields + 2);
     const field = (offset: number): string => `$pool[$item${offset ? `+${offset}` : ""}]`;

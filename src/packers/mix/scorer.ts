@@ -29,7 +29,7 @@ const DETERRENT = 5;
 const CODER_BYTES = 2.5;
 /** What a decoder that takes twice the time or memory allowed is charged, for each symbol. */
 const OVERUSE_BYTES = 0.05;
-const WORK = { decoder: 500, polish: 200, spell: 0.05, exact: 28 };
+const WORK = { decoder: 500, polish: 200, spell: 0.05, exact: 45 };
 
 /** A text as the model sees it. */
 interface Reading {

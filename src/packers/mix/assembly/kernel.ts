@@ -1,4 +1,5 @@
-// The inner loops of the mix scorer. `plain-kernel.ts` is their twin, and says what each step means.
+// The inner loops of the mix scorer: the model of `fragments.ts` and `nodes.ts` in single precision, four contexts at a time.
+// A node is its two counts and its two times. A set is its pace, three spare numbers, and a weight for each input.
 
 const SYMBOL_BITS = 7;
 const NODE_BYTES = 16;
@@ -64,6 +65,7 @@ export function number(
   return count;
 }
 
+/** Good to about four digits, and held to the range of the decoder's chances. */
 function powerOfTwo(exponent: f32): f32 {
   const clamped = min<f32>(max<f32>(exponent, -16), 16);
   const whole = nearest<f32>(clamped);
