@@ -38,8 +38,19 @@ export interface Language {
     /** Throws a located `InputError` for a fault. */
     check(file: TextFile): void;
   };
+  /** For a language whose declared texts take tolerances: their numbers. `Found.declared` then has the values to use. */
+  numbersIn?(text: string): WrittenNumber[];
   /** For a program that is one text of this language, and no script. */
   alone?(program: Program, settings: RewriteSettings): Compiler;
+}
+
+export interface WrittenNumber {
+  at: number;
+  text: string;
+  value: number;
+  isWhole: boolean;
+  /** It has a meaning of its own, as a version has, so it changes only at the author's word. */
+  isSetting: boolean;
 }
 
 export interface Found {

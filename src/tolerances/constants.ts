@@ -1,9 +1,8 @@
-import { tokenise } from "../embedded/glsl/front/tokens.ts";
 import { Outline } from "../js/syntax/outline.ts";
 import { kitFileName } from "../program/kit-paths.ts";
 import { type Mark, tidied, withUniqueKeys } from "../program/marks.ts";
 import type { EmbeddedText, Located } from "../program/program.ts";
-import { shaderKey, shaderNumber } from "./shader-marks.ts";
+import { numbersOf, shaderKey, shaderNumber } from "./shader-marks.ts";
 
 /** The share of itself by which a nudge may move a constant, unless it makes it 0. */
 export const WIDEST_REACH = 0.5;
@@ -53,10 +52,8 @@ function inScript(source: Located): Mark[] {
 }
 
 function inShader(shader: EmbeddedText): Mark[] {
-  let isDirective = false;
-  return tokenise(shader.text).flatMap((token, index, tokens): Mark[] => {
-    if (token.startsLine) isDirective = token.text === "#" && tokens[index + 1]?.text !== "define";
-    if (isDirective || token.kind !== "number" || /u$/i.test(token.text)) return [];
+  return (numbersOf(shader) ?? []).flatMap((token): Mark[] => {
+    if (token.isSetting) return [];
     const number = { ...shaderNumber(token, shader, WIDEST_REACH), least: 0 };
     return [{ kind: "fit", key: shaderKey("fit", token, shader), numbers: [number] }];
   });

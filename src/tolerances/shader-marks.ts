@@ -1,4 +1,5 @@
-import { integerValue, type Token, tokenise } from "../embedded/glsl/front/tokens.ts";
+import { LANGUAGES } from "../embedded/index.ts";
+import type { WrittenNumber } from "../embedded/language.ts";
 import { around, type Bendable, type Mark, withUniqueKeys } from "../program/marks.ts";
 import type { EmbeddedText, Located } from "../program/program.ts";
 import { InputError } from "../text/input-error.ts";
@@ -6,26 +7,22 @@ import { InputError } from "../text/input-error.ts";
 const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
 /** A shader's number, which may move by this share of itself. */
-export function shaderNumber({ at, text }: Token, shader: EmbeddedText, share: number): Bendable {
-  const whole = integerValue(text);
-  const value = whole ?? Number.parseFloat(text);
+export function shaderNumber(
+  { at, text, value, isWhole }: WrittenNumber,
+  shader: EmbeddedText,
+  share: number,
+): Bendable {
   const start = shader.at + 1 + at;
-  const end = start + text.length;
-  return {
-    ...around(value, value * share),
-    at: start,
-    end,
-    isWhole: whole !== undefined,
-    isFloat: whole === undefined,
-  };
+  return { ...around(value, value * share), at: start, end: start + text.length, isWhole, isFloat: !isWhole };
 }
 
-export function isFloat({ kind, text }: Token): boolean {
-  return kind === "number" && integerValue(text) === undefined;
+/** Undefined if its language takes no tolerances. */
+export function numbersOf({ language, text }: EmbeddedText): WrittenNumber[] | undefined {
+  return LANGUAGES.find(({ name }) => name === language)?.numbersIn?.(text);
 }
 
 /** What a lock calls a shader's number: by the first names on its line. */
-export function shaderKey(kind: Mark["kind"], token: Token, { label, text }: EmbeddedText): string {
+export function shaderKey(kind: Mark["kind"], token: WrittenNumber, { label, text }: EmbeddedText): string {
   const line = text.slice(text.lastIndexOf("\n", token.at) + 1, token.at);
   return `${kind} ${label} ${
     line
@@ -39,11 +36,12 @@ export function shaderKey(kind: Mark["kind"], token: Token, { label, text }: Emb
 export function withShaderMarks<Read extends Located>(source: Read): Read {
   const marks = (source.embedded ?? []).flatMap((shader) => {
     const comments = [...shader.text.matchAll(COMMENT)].filter(([comment]) => /^\W*@about\b/.test(comment));
-    const tokens = comments.length > 0 ? tokenise(shader.text) : [];
-    const shares = new Map<Token, number>();
+    const tokens = comments.length > 0 ? numbersOf(shader) : [];
+    const shares = new Map<WrittenNumber, number>();
     for (const { 0: comment, index } of comments) {
       const fault = (message: string): InputError =>
         new InputError(message, source.locate(shader.at + 1 + index));
+      if (!tokens) throw fault(`${shader.language} takes no \`@about\`.`);
       const [, figure, percent] = /@about\s+(\d*\.?\d+)(%?)(?!\w|[.,]\d)/.exec(comment) ?? [];
       const share = Number(figure) / (percent ? 100 : 1);
       if (!(share <= 1))
@@ -51,8 +49,14 @@ export function withShaderMarks<Read extends Located>(source: Read): Read {
       const lineStart = shader.text.lastIndexOf("\n", index) + 1;
       const before = tokens.filter(({ at }) => at >= lineStart && at < index);
       const named = comment.startsWith("//")
-        ? before.filter((token) => isFloat(token) && !shares.has(token))
-        : before.slice(-1).filter(({ kind, text }) => kind === "number" && !/u$/i.test(text));
+        ? before.filter((token) => !token.isWhole && !shares.has(token))
+        : before.filter(
+            ({ at, text }) =>
+              shader.text
+                .slice(at + text.length, index)
+                .replace(COMMENT, "")
+                .trim() === "",
+          );
       if (named.length === 0)
         throw fault(
           "`/* @about */` goes straight after a number, and `// @about` at the end of a line with floats.",

@@ -1,5 +1,4 @@
 import type { Piece } from "../analysis/strings/shape.ts";
-import * as V from "../analysis/value.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
 import { clone, nodesOf, rewriteExpressions } from "../syntax/walk.ts";
@@ -29,7 +28,7 @@ export function putTexts(root: T.FunctionNode, texts: Map<Piece, string | T.Live
     const literal = literalFor(pieces[0]);
     if (node.type === "Literal") return literal;
     // The rewrites drop what is left of a constant's expression, as far as that does nothing.
-    if (!(node.holds && node.holds.kinds & V.UNDEFINED)) return make.sequence([node, literal]);
+    if (!pieces[0].mayBeMissing) return make.sequence([node, literal]);
     const missing = (): T.Literal => make.literal(undefined, node.at);
     return make.conditional(make.binary("===", node, missing(), node.at), missing(), literal, node.at);
   });

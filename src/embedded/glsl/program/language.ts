@@ -13,6 +13,7 @@ import { keptNames } from "./kept-names.ts";
 import { lookUpsIn } from "./look-ups.ts";
 import { shaderCompiler } from "./shader-compiler.ts";
 import { DIAGNOSTICS, isContextPrivate, unseenRoles, webGlSinks } from "./webgl.ts";
+import { numbersIn } from "./written-numbers.ts";
 
 /** Shaders in strings that have no tag. */
 const STRINGS = `${PREFIX}strings`;
@@ -26,6 +27,7 @@ export const glsl: Language = {
   diagnostics: DIAGNOSTICS,
   sinks: webGlSinks,
   read,
+  numbersIn,
   alone: shaderCompiler,
 };
 

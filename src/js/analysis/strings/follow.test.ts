@@ -32,6 +32,10 @@ test.each([
   ['const h = "H", add = (text) => g.shaderSource(s, h + text); add("V"); add("F")', "H (V|F)"],
   ["const N = 4 * 3; g.shaderSource(s, `A${N}B${Math.random()}C${name}`)", "A 12 B # C ?"],
   ['g.shaderSource(s, "A" + (0.5).toFixed(2) + Math.random().toFixed(2))', "A 0.50 #"],
+  ['var N = 6, h = "H"; function f() { g.shaderSource(s, h + N * 2) } f()', "H 12"],
+  ['f(); var N = 6; function f() { g.shaderSource(s, "A" + N) }', "A (6|_)"],
+  ['onclick = f; await 0; var N = 6; function f() { g.shaderSource(s, "A" + N) }', "A (6|_)"],
+  ['library(f); var N = 6; function f() { g.shaderSource(s, "A" + N) }', "A (6|_)"],
   ['g.shaderSource(s, ["A", "B", "C"].join("N").trim())', "trim(A N B N C)"],
   ['let t = "A"; for (let i = 0; i < 9; i++) t += "B" + i; a.innerHTML = t + "C"', "(A|A repeat(B #) B #) C"],
   [

@@ -35,6 +35,8 @@ export interface Piece {
   obstacle?: Cause;
   /** The program asks whether a string with this in it is empty, so it must not become so. */
   isTested: boolean;
+  /** It is a number whose expression may be `undefined` instead. */
+  mayBeMissing?: boolean;
 }
 
 /** A hole: text that is made as the program runs. */

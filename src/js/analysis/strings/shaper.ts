@@ -142,6 +142,8 @@ export class Shaper {
     const number = numberIn(value);
     if (number === undefined) return this.of(value, node.at);
     const early = value.kinds & V.UNDEFINED ? [unknown(V.ANY_UNDEFINED, node.at)] : [];
-    return oneOf([this.pieceOf(node, String(number)), ...early]);
+    const piece = this.pieceOf(node, String(number));
+    piece.mayBeMissing = early.length > 0;
+    return oneOf([piece, ...early]);
   }
 }
