@@ -31,3 +31,18 @@ test("hashed names, `with`, short colours and full circles draw what the source 
   expect(text).not.toMatch(/quadraticCurveTo|50%\)|PI|FFCC|, |%\/1|0\.024/);
   expect(verified).toEqual(["chromium", "firefox"]);
 });
+
+test("an event's `x` and `y` are its `clientX` and `clientY`, in both browsers", async () => {
+  const folder = folderWith({
+    "demo.js": "onpointerdown = onclick = onmousemove = (e) => console.log(e.type, e.clientX, e.clientY);",
+  });
+  const platform = nodePlatform();
+  onTestFinished(() => platform.close());
+  const options = { packer: "plain", effort: "quick", jobs: 1, verifyTime: 3 };
+  const { out, verified, reach } = await build({ entry: join(folder, "demo.js"), ...options }, platform);
+  expect(readFileSync(out, "utf8")).toMatch(/\.x,\w+\.y\)/);
+  expect({ verified, unreached: reach.unreached }).toEqual({
+    verified: ["chromium", "firefox"],
+    unreached: [],
+  });
+});
