@@ -299,6 +299,13 @@ describe("names", () => {
       },
     ],
     [
+      "of a style that is read",
+      {
+        markup: `<style>@keyframes wobble { to { top: 0 } }</style><p id=panel style="animation: wobble 9s; clip-path: url(#panel)">a</p>`,
+        script: `const { style } = panel; tell([style["animation-name"], style.clipPath])`,
+      },
+    ],
+    [
       "of an animation",
       {
         markup:

@@ -1,4 +1,5 @@
 // The ways in which a program may meet a class, an id or keyframes other than by giving the page a string.
+import { isSubtype } from "../../js/analysis/host/interfaces.ts";
 import { words } from "../../js/analysis/host/written.ts";
 import { keyName } from "../../js/analysis/queries.ts";
 import type { Piece } from "../../js/analysis/strings/shape.ts";
@@ -24,6 +25,7 @@ const GIVE_BACK: Record<NameKind, string[]> = {
 const GIVE_ANY = words(
   "cssRules selectorText createAttribute createAttributeNS getAttributeNode getAttributeNodeNS XPathResult XPathEvaluator createExpression",
 );
+const NAMING = new Set(NAMING_PROPERTIES.map((name) => name.toLowerCase()));
 /** The ways to a text that the program doesn't spell out. */
 const DECODERS =
   words(`fetch XMLHttpRequest WebSocket EventSource RTCPeerConnection FileReader Response TextDecoder atob
@@ -85,7 +87,14 @@ export class ProgramBounds implements Bounds {
       const { exact, start } = textsAt(use, 0);
       return (exact ?? [start]).every((name) => name.startsWith("--"));
     };
+    // A style takes any key, so the properties of CSS are no members of its type.
+    const readsNames = ({ types, key, value, call }: Use): boolean =>
+      !value &&
+      !call &&
+      types.some((type) => isSubtype(type, "CSSStyleDeclaration")) &&
+      (key.exact?.some((name) => NAMING.has(name.replaceAll("-", "").toLowerCase())) ?? true);
     [this.readOfStyle] = [
+      ...uses.all.filter(readsNames),
       ...reads([...NAMING_PROPERTIES, "cssText"]).filter(({ call }) => !call),
       ...reads(["getPropertyValue"]).filter((use) => !isOfCustom(use)),
       ...reads(["computedStyleMap", "attributeStyleMap"]),
