@@ -60,6 +60,7 @@ const GAME: Contents = {
   "src/hero.png": picture(4),
   "src/wall.png": picture(33),
   "public/tiles/1.png": picture(3),
+  "public/tiles/2.png": picture(2),
   "public/rules.json": '{ "speed": 2 }',
   "public/icon.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>',
   "public/.DS_Store": "litter",
@@ -110,7 +111,7 @@ test("an ordinary Vite game becomes a verified zip that plays", async () => {
   const zip = readFileSync(join(root, "game.zip"));
   const entries = unzipSync(zip);
   const names = Object.keys(entries).map((name) => name.replace(/^[\w-]{6}\.png$/, "HASH.png"));
-  expect(names.sort()).toEqual(["HASH.png", "index.html", "tiles/1.png"]);
+  expect(names.sort()).toEqual(["HASH.png", "index.html", "tiles/1.png", "tiles/2.png"]);
   expect(new Uint8Array(readFileSync(join(root, "dist/index.html")))).toEqual(entries["index.html"]);
   expect(readdirSync(join(root, "dist")).filter((name) => /\.(js|css|map|json)$/.test(name))).toEqual([]);
   expect(existsSync(join(root, "bytekiln.lock"))).toBe(true);
