@@ -178,6 +178,11 @@ const CASES: Case[] = [
     gone: "level",
   },
   {
+    title: "a trimmed piece with a hole and comments at its ends",
+    gone: "level paint",
+    code: `link(VERTEX, "precision highp float;" + \`\n  // first\n  #define RED 0.2 /* last */\n\`.trim() + "\\n" + \`\n ${main("RED * ${two}.")} // end\n\`.trim())`,
+  },
+  {
     title: "a header that is also looked at",
     code: `link(VERTEX, HEAD + \`${main("${HEAD.length}. / 99.")}\`)`,
     gone: "level paint",

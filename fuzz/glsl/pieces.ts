@@ -44,6 +44,7 @@ function scriptFor(shader: string, random: Random): string {
       `text += a.width ? ${decoy} : ${literal}`,
       `if (a.width) text += ${decoy}; text += ${literal}`,
       `for (let count = 0; count < a.width; count++) text += ";;"; text += ${literal}`,
+      `text += ${JSON.stringify(part.trim() === part ? ` \n${part}\n ` : part)}${part.trim() === part ? ".trim()" : ""}`,
       `text = [text, ${literal}].join("")`,
       ...(random.chance(0.3) ? [`text += a.title + ${literal}`] : []),
     ];

@@ -69,7 +69,9 @@ export function interfaceNames(faces: Face[], { lookUps, unseen, isPrivate }: Si
     ...all("uniforms").filter(
       (name) => isHidden("uniform", name) || !(isPrivate || isAsked("uniform", name)),
     ),
-    ...all("attributes").filter((name) => isHidden("attribute", name)),
+    ...all("attributes").filter(
+      (name) => isHidden("attribute", name) || !(isPrivate || isAsked("attribute", name)),
+    ),
     ...all("varyings").filter((name) => isHidden("varying", name)),
     ...all("outputs").filter((name) => isHidden("output", name)),
   ]);

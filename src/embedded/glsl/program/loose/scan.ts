@@ -24,6 +24,8 @@ interface Source {
 interface Character {
   source: Source;
   index: number;
+  /** It is the first or the last that `trim` leaves. */
+  isEdge?: boolean;
 }
 
 interface Reading {
@@ -31,6 +33,8 @@ interface Reading {
   /** The last token that has been read, and then all that the next text may still make something else of. */
   tail: Character[];
   hasRead: boolean;
+  /** White space that comes next is trimmed off. */
+  isTrimming?: boolean;
 }
 
 class Unreadable extends Error {}
@@ -56,7 +60,17 @@ const spelt = (characters: Character[]): string =>
 
 const idOf = ({ source, index }: Character): string => `${source.id}:${index}`;
 
-const keyOf = ({ place, tail, hasRead }: Reading): string => JSON.stringify([place, hasRead, tail.map(idOf)]);
+const keyOf = ({ tail, ...rest }: Reading): string =>
+  JSON.stringify([rest, tail.map((one) => idOf(one) + (one.isEdge ? "!" : ""))]);
+
+const isBlank = ({ source, index }: Character): boolean => source.text[index].trim() === "";
+
+/** The reading at the end of a trimmed string, which `before` came to the start of. */
+function afterTrim(reading: Reading, before: Reading): Reading {
+  if (reading.isTrimming) return { ...reading, isTrimming: before.isTrimming };
+  const last = reading.tail.findLastIndex((one) => !isBlank(one));
+  return { ...reading, tail: [...reading.tail.slice(0, last), { ...reading.tail[last], isEdge: true }] };
+}
 
 /** The marks of the one piece that has all of them, if that may change. */
 function ownerOf(characters: Character[]): Marks | undefined {
@@ -76,12 +90,15 @@ class Scanner {
   private count = 0;
   private work = 0;
   private hasUnknownText = false;
+  private trims = false;
 
   run(shapes: Shape[]): Scanned {
     for (const shape of shapes)
       for (const reading of this.pass(shape, [{ place: START, tail: [], hasRead: false }]))
         this.read(reading, undefined);
     const marks = [...this.sources.values()].flat().flatMap((source) => source.marks ?? []);
+    // Unknown text may be blank, and let the trimming go further.
+    if (this.trims && this.hasUnknownText) throw new Unreadable();
     if (marks.some(({ splitsComment }) => splitsComment)) throw new Unreadable();
     return { marks, words: this.words, hasUnknownText: this.hasUnknownText };
   }
@@ -108,8 +125,12 @@ class Scanner {
         return all;
       }
       case "trim":
-        // It might take away the white space that is left to keep two tokens apart.
-        throw new Unreadable();
+        this.trims = true;
+        return distinct(
+          readings.flatMap((before) =>
+            this.pass(shape.items[0], [{ ...before, isTrimming: true }]).map((one) => afterTrim(one, before)),
+          ),
+        );
     }
   }
 
@@ -149,7 +170,12 @@ class Scanner {
 
   /** Goes on with a source, or without one to the end of the shader. Undefined for one that can't compile. */
   private read(reading: Reading, source: Source | undefined): Reading | undefined {
-    const added = source ? Array.from(source.text.split(""), (_, index) => ({ source, index })) : [];
+    const given: Character[] = source
+      ? Array.from(source.text.split(""), (_, index) => ({ source, index }))
+      : [];
+    const first = reading.isTrimming ? given.findIndex((one) => !isBlank(one)) : 0;
+    if (source && first < 0) return reading;
+    const added = reading.isTrimming ? [{ ...given[first], isEdge: true }, ...given.slice(first + 1)] : given;
     const characters = [...reading.tail, ...added];
     this.spend(characters.length);
     const tokens = tokenise(spelt(characters));
@@ -197,6 +223,8 @@ class Scanner {
 
   /** Marks what has to stay of the white space and comments between two tokens. */
   private keepApart(gap: Character[], separator: typeof SPACE | typeof NEWLINE | undefined): void {
+    // Without a comment at its edge, a string would be trimmed further.
+    if (gap.some(({ isEdge }) => isEdge)) raise(gap, FIXED);
     const blanks: Character[] = [];
     const comments: Character[] = [];
     for (const { 0: text, index } of spelt(gap).matchAll(BLANKS)) {
