@@ -136,12 +136,12 @@ const bytesOf = (texts: Record<string, string>): Contents =>
 
 const linkTo = (texts: Record<string, string>): string => toFragment({ files: bytesOf(texts) });
 
-/** A tab on the static studio, with the demo paused. */
+/** A tab on the static studio, with the demo paused unless it asks what to open. */
 async function openStatic(fragment = "", name?: BrowserName): Promise<{ page: Page; studio: StudioWindow }> {
   const page = await browser.open((await studioAddress()) + fragment, name);
   const window = new StudioWindow(page);
   await page.waitForSelector(fragment ? "[data-test=size]" : ".start textarea:focus");
-  await window.press("Control", "p");
+  if (fragment) await window.click("Pause");
   return { page, studio: window };
 }
 
@@ -183,9 +183,10 @@ test.each([
     for (const name of BROWSER_NAMES) {
       const { page, studio } = await openStatic("", name);
       await (typeof given === "string" ? studio.paste(given) : studio.drop(given));
-      await soon(() => page.url()).toContain("?project=");
-      await soon(() => studio.text("body")).toMatch(/to spare/);
-      await studio.press("Control", "p");
+      // In one look, since Firefox gives the new address while the old page is still there.
+      const seen = () => page.evaluate(() => `${location.search} ${document.body.textContent}`);
+      await soon(seen).toMatch(/^\?project=.*to spare/s);
+      await studio.click("Pause");
       downloads.add((await studio.download()).bytes.toString("base64"));
       expect(await studio.text("[data-test=contest]")).toBe(target);
       // Its search would slow what follows.
