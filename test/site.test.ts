@@ -185,7 +185,7 @@ test.each([
       await (typeof given === "string" ? studio.paste(given) : studio.drop(given));
       // In one look, since Firefox gives the new address while the old page is still there.
       const seen = () => page.evaluate(() => `${location.search} ${document.body.textContent}`);
-      await soon(seen).toMatch(/^\?project=.*to spare/s);
+      await expect.poll(seen, { timeout: 240_000, interval: 500 }).toMatch(/^\?project=.*to spare/s);
       await studio.click("Pause");
       downloads.add((await studio.download()).bytes.toString("base64"));
       expect(await studio.text("[data-test=contest]")).toBe(target);

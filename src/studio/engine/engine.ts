@@ -73,6 +73,8 @@ export class Engine implements Backend {
   private store!: ProjectStore;
   private drafts: Drafts = {};
   private settings: Settings = {};
+  /** How many pastes and drops are being read. */
+  private intakes = 0;
   private recent: Revision[] = [];
   /** Runs while the latest revision's preview waits for its size. */
   private previewTimer: ReturnType<typeof setTimeout> | undefined;
@@ -156,11 +158,11 @@ export class Engine implements Backend {
   }
 
   takeText(text: string, contest?: string): Promise<Intake> {
-    return takeText(text, contest, this.options.platform);
+    return this.beforeSearch(() => takeText(text, contest, this.options.platform));
   }
 
   takeFiles(files: Contents): Promise<Intake | undefined> {
-    return takeFiles(files, this.options.platform);
+    return this.beforeSearch(() => takeFiles(files, this.options.platform));
   }
 
   async setSearching(isOn: boolean): Promise<void> {
@@ -327,7 +329,20 @@ export class Engine implements Backend {
     this.listener.onPreview({ revision: latest.number, site: latest.preview.site });
   }
 
+  /** A decoder needs the search's threads, and someone waits for it. */
+  private async beforeSearch<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.intakes++;
+    this.background.stop();
+    try {
+      return await work();
+    } finally {
+      this.intakes--;
+      this.resume();
+    }
+  }
+
   private resume(): void {
+    if (this.intakes > 0) return;
     if (this.current?.best && !this.closing.signal.aborted) this.background.start(this.current);
   }
 
