@@ -24,11 +24,11 @@ export async function browserPlatform({
   esbuild,
   worker,
 }: BrowserSettings): Promise<Platform> {
-  const codecs = await openCodecs();
+  const [bundler, codecs] = await Promise.all([openBundler(files, esbuild), openCodecs()]);
   const pools = new Map<number, Pool>();
   return {
     files,
-    bundler: openBundler(files, esbuild),
+    bundler,
     codecs,
     evaluate: evaluateOver(sandbox),
     async libraryText(file) {
