@@ -18,5 +18,6 @@ test.each([
     takes: (file) => name.test(file),
   };
   expect(await listFiles(folderWith(emptyFiles("")), search, new Reader(nodeFiles))).toEqual(expected);
-  expect(await listFiles("/game", search, new Reader(memoryFiles(emptyFiles("/game/"))))).toEqual(expected);
+  const stored = new Map(Object.keys(emptyFiles("/game/")).map((path) => [path, new Uint8Array()]));
+  expect(await listFiles("/game", search, new Reader(memoryFiles(stored, async () => {})))).toEqual(expected);
 });

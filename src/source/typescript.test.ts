@@ -12,7 +12,7 @@ import { InputError } from "../text/input-error.ts";
 import { loadSource } from "./load.ts";
 
 // The same bundler, which in Node needs no starting.
-vi.mock("esbuild-wasm", async () => ({ build: (await import("esbuild")).build, initialize: () => {} }));
+vi.mock("esbuild-wasm", async () => ({ build: (await import("esbuild")).build, initialize: async () => {} }));
 
 type Project = Record<string, string>;
 
@@ -315,8 +315,8 @@ describe.each(PROJECTS)("%s", (_name, project, logs) => {
   });
 
   test("runs alike from the static studio's files", async () => {
-    const named = Object.entries(project).map(([name, text]) => [`/absent/${name}`, text]);
-    const files = memoryFiles(Object.fromEntries(named));
+    const named = Object.entries(project).map(([name, text]) => [`/absent/${name}`, Buffer.from(text)]);
+    const files = memoryFiles(new Map(named), async () => {});
     const bundler = await openBundler(files, new URL("file:///unused.wasm"));
     expect(logsOf(asScript(await loadSource(`/absent/${first}`, { ...platform, files, bundler })))).toEqual(
       logs,
