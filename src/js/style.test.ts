@@ -26,10 +26,18 @@ test("a program is regular by itself only if its live code is long", () => {
 });
 
 test("the other style is a trial, which forgets what was chosen for this one and can be taken back", () => {
-  const subject = subjectOf(programOf(2), STYLES.brief);
+  const subject = subjectOf(programOf(60), STYLES.brief);
   const brief = subject.print();
   const undo = subject.attempt(subject.trials().find(({ key }) => key === STYLE));
-  expect(subject.print()).toBe(subjectOf(programOf(2), STYLES.regular).print());
+  expect(subject.print()).toBe(subjectOf(programOf(60), STYLES.regular).print());
   undo();
   expect(subject.print()).toBe(brief);
+});
+
+test("a short program spends no trial on it", () => {
+  const keys = subjectOf(programOf(2), STYLES.brief)
+    .trials()
+    .map(({ key }) => key);
+  expect(keys).toContain("names");
+  expect(keys).not.toContain(STYLE);
 });

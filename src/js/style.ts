@@ -13,6 +13,9 @@ export const STYLES = { brief: 0, regular: 1, regularIfLong: 2 } as const;
 /** From this many nodes on, mix packs best, and a search has no time to find the regular forms site by site. */
 const LONG = 3500;
 
+/** Below this many, mix's decoder doesn't pay, and trying its style would only use up a short search. */
+export const LEAST_FOR_MIX = 1200;
+
 /** `root` is the program without its dead code. */
 export function isRegular(decisions: Decisions, root: FunctionNode): boolean {
   const style = optionOf(decisions[STYLE], Object.keys(STYLES).length);

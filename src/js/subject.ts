@@ -9,7 +9,7 @@ import { ORDER } from "./layout/order.ts";
 import { type Rewritten, rewrite } from "./pipeline.ts";
 import { print, printWithOrigins } from "./print/index.ts";
 import type { Script } from "./script.ts";
-import { STYLE, STYLES } from "./style.ts";
+import { LEAST_FOR_MIX, STYLE, STYLES } from "./style.ts";
 import { sizeOf } from "./syntax/walk.ts";
 
 /** Microseconds for each node of the tree. */
@@ -71,7 +71,7 @@ export class ScriptSubject implements Subject {
   }
 
   trials(): Trial[] {
-    const { rewritten, layout } = this.state;
+    const { rewritten, layout, size } = this.state;
     const trials: Trial[] = [];
     const offerClass = (key: string, count: number, answers: number[]): void => {
       for (let value = 0; value < count; value++) {
@@ -79,13 +79,12 @@ export class ScriptSubject implements Subject {
           trials.push({ key, value, broad: true });
       }
     };
-    trials.push({
-      key: STYLE,
-      value: rewritten.draft.isRegular ? STYLES.brief : STYLES.regular,
-      broad: true,
-    });
-    for (let value = 0; value < NAMING_PLANS.length; value++) {
-      if (value !== layout.names.plan) trials.push({ key: NAMING_KEY, value, broad: true });
+    const { isRegular } = rewritten.draft;
+    const suitsMix = isRegular || size >= LEAST_FOR_MIX;
+    if (suitsMix) trials.push({ key: STYLE, value: isRegular ? STYLES.brief : STYLES.regular, broad: true });
+    for (const [value, { isForMix }] of NAMING_PLANS.entries()) {
+      if (value !== layout.names.plan && (suitsMix || !isForMix))
+        trials.push({ key: NAMING_KEY, value, broad: true });
     }
     const classes = new Map<string, { count: number; answers: number[] }>();
     // Late stages are the cheapest to redo.

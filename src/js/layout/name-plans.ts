@@ -9,6 +9,8 @@ const UPPER = LOWER.toUpperCase();
 
 export interface NamingPlan {
   title: string;
+  /** It makes the text longer, which only mix forgives. */
+  isForMix?: true;
   /** Each nameable, in the order of choosing. It takes its first wish that is free, or else the commonest free letters. */
   turns(all: Nameable[], root: FunctionNode): Iterable<[Nameable, wishes: string[]]>;
 }
@@ -69,6 +71,7 @@ const FORMS = {
  */
 const byKind: NamingPlan = {
   title: "by kind",
+  isForMix: true,
   turns(all, root) {
     const places = new Map<Binding, number>();
     const methods = new Set<Binding | undefined>();
