@@ -23,7 +23,10 @@ export const repeatedCalls: Rewrite = {
       // Each copy of a tagged template would pass an array of its own.
       if (contains(node, (inner) => inner.type === "Template" && inner.tag !== undefined)) continue;
       const inline = inliner.plan(callee);
-      const isSmall = length <= 3 + 2 * node.params.length || (draft.isRegular && growth < PAYING_IF_REGULAR);
+      // What a call takes, and about what the definition takes besides its body.
+      const overhead = 3 + 2 * node.params.length;
+      const isSmall =
+        length <= overhead || growth <= 2 * overhead || (draft.isRegular && growth < PAYING_IF_REGULAR);
       if (inline && draft.offer(node, isSmall || fillsInText(callee))) inline();
     }
   },
