@@ -104,7 +104,8 @@ export function readPath(path: string, notes: Notes): void {
       (kind === "number" || kind === "flag") &&
       text[0] !== "-" &&
       !(text[0] === "." && endsInFraction && shortNumber(text)[0] === ".");
-    notes.dropSpace(at - gap.length, gap, needsGap ? 0 : -1);
+    // A comma is as short as a space, and a script can join values with it for less.
+    if (!needsGap || gap !== ",") notes.dropSpace(at - gap.length, gap, needsGap ? 0 : -1);
     // One that touches a neighbour has its point to thank for that.
     const leans = (text[0] === "." && !gap && last.kind === "number") || (next?.text[0] === "." && !next.gap);
     if (kind === "number") notes.change("page-values", at, text, shortNumber(text, !leans));
