@@ -23,6 +23,7 @@ async function measure(path: string, options: Partial<BuildOptions>): Promise<Ro
       "source throws": thrown?.message,
       avoided: avoided?.difference,
       kept,
+      why: built.notices.find((line) => line.startsWith("Not verified")),
     };
   } catch (error) {
     if (!/^(Input|Difference)Error$/.test((error as Error).name)) throw error;
