@@ -157,10 +157,12 @@ test("a second difference, in another browser, is dealt with in turn", async () 
 test("of two ways round a difference, the smaller file is written", async () => {
   const trial = new Trial((result) => result.packer === "crush" && uses("slots")(result));
   const sizes = [{ disable: ["slots"] }, { packer: "plain" }].map((flags) =>
-    trial.build({ ...flags, verify: false, lock: false }),
+    trial.build({ ...flags, frozen: true, verify: false }),
   );
-  const smallest = Math.min(...(await Promise.all(sizes)).map(({ bytes }) => bytes));
-  expect((await trial.build()).bytes).toBeLessThanOrEqual(smallest);
+  // The choice is made before the search, whose luck is worth a byte or two.
+  const [withoutRewrite, withoutPacker] = (await Promise.all(sizes)).map(({ bytes }) => bytes);
+  expect(withoutPacker).toBeLessThan(withoutRewrite);
+  expect((await trial.build({ frozen: true })).bytes).toBe(withoutPacker);
 });
 
 test("where only the search's own choices differ, the file that it started from is kept", async () => {
