@@ -5,7 +5,7 @@ import { referenceSite } from "../../src/compile/reference.ts";
 import { fromUtf8, toUtf8 } from "../../src/packers/bytes.ts";
 import type { Site } from "../../src/platform/site.ts";
 import type { ScriptRun } from "../../src/platform/verdict.ts";
-import { Coverage } from "../../src/report/coverage.ts";
+import { Coverage, withLineFeeds } from "../../src/report/coverage.ts";
 import { nodePlatform } from "../../src/runtimes/node/index.ts";
 import { Random } from "../../src/search/random.ts";
 import { openVerifier } from "../../src/verify/verifier.ts";
@@ -33,7 +33,7 @@ async function open(entry: string): Promise<Subject> {
   const texts = Object.entries(site.files).map(([path, file]) => ({
     path,
     file,
-    text: fromUtf8(file.bytes),
+    text: withLineFeeds(fromUtf8(file.bytes)),
   }));
   const scriptsOf: Subject["scriptsOf"] = (runs) =>
     runs.flatMap(({ text: code, isFromString }) => {
