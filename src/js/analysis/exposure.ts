@@ -1,6 +1,6 @@
 import type { Library } from "../../program/host.ts";
 import type { Cause } from "../../program/obstacles.ts";
-import { dynamicCopyOf, freeBinding, pin, type Resolved, share } from "../syntax/resolve.ts";
+import { dynamicCopyOf, freeBinding, keepName, type Resolved } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
 import { analyseFlow, type Flow } from "./flow.ts";
 import { FunctionKeeper, type Pins } from "./function-keeper.ts";
@@ -90,7 +90,8 @@ class Exposer {
       // Under `eval`, a strict `var` would be no property of the window.
       if (root.useStrict) this.result.exposed.add(binding);
     }
-    for (const binding of resolved.readDynamically) if (this.isWritten(binding)) this.pin(binding);
+    for (const [binding, followed] of resolved.readDynamically)
+      if (this.isWritten(binding)) this.pin(binding, followed);
 
     // Pinning makes values unknown, which may in turn bring more to light.
     let flow: Flow;
@@ -159,13 +160,10 @@ class Exposer {
     names.add(name);
   }
 
-  /** With `followed`, the analysis can go on seeing what the variable holds. */
   private pin(binding: T.Binding, followed?: T.Binding["followed"]): void {
     const before = [binding.shared, binding.followed].join();
     if (this.cause && !binding.shared) this.surroundings.causes.set(binding, this.cause);
-    if (followed) share(binding, followed);
-    else pin(binding);
-    binding.named = true;
+    keepName(binding, followed);
     this.changed ||= before !== [binding.shared, binding.followed].join();
   }
 

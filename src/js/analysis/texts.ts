@@ -133,6 +133,13 @@ export function concatenated(left: Texts, right: Texts): Texts {
   );
 }
 
+/** What indexing one of the strings may give. */
+export function charactersOf(texts: Texts): Texts {
+  const text = soleText(texts);
+  const isShort = text !== undefined && text.length > 0 && text.length <= MOST_TEXTS;
+  return isShort ? exactly([...new Set(text.split(""))].sort(), texts.sources) : madeOf(texts.sources);
+}
+
 export function wordsOf(text: string): string[] {
   return text.match(WORDS) ?? [];
 }

@@ -1,5 +1,5 @@
 import type { Cause } from "../../program/obstacles.ts";
-import type { ClassNode, FunctionNode, Usage } from "../syntax/tree.ts";
+import type { Binding, ClassNode, Expression, FunctionNode, Usage } from "../syntax/tree.ts";
 import type { Member } from "./host/interfaces.ts";
 import { join, NOTHING, ofThing, type Value, widen } from "./value.ts";
 
@@ -189,6 +189,12 @@ export class Task implements Reader {
   }
 }
 
+/** Leads from an argument, or else from `this`, through these properties. */
+export interface Path {
+  argument?: number;
+  keys: string[];
+}
+
 /** All the calls of one function. */
 export class Activation {
   readonly node: FunctionNode;
@@ -201,6 +207,11 @@ export class Activation {
   /** Every argument, for `arguments`. */
   readonly extras = new Cell();
   readonly result = new Cell();
+  /** The same result by where it is from: what the function was given, or elsewhere. */
+  readonly paths = new Map<Expression, Path>();
+  readonly pathsGrow = new Signal();
+  readonly otherResults = new Cell();
+  sources: Map<Binding, Expression | number | undefined> | undefined;
   readonly usage: Usage = {
     reached: false,
     escapes: false,

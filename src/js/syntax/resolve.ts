@@ -7,8 +7,8 @@ export interface Resolved {
   free: Map<string, Binding>;
   /** What the program declares at its top level. `isVar` ones would be properties of `window` in a script. */
   top: Map<string, { binding: Binding; isVar: boolean }>;
-  /** The free names that are read under `with`, or past an `eval`. */
-  readDynamically: Set<Binding>;
+  /** The free names that are read under `with`, where their values are still followed, or past an `eval`. */
+  readDynamically: [Binding, Binding["followed"]][];
   /** Each direct `eval`, with the variables that its code could name. */
   evals: { call: Call; visible: Binding[] }[];
 }
@@ -17,8 +17,9 @@ class Scope {
   readonly names = new Map<string, Binding>();
   /** The names that stop a sloppy block's function from being hoisted past this scope. */
   readonly lexical = new Set<string>();
-  /** A `with`, or a function to which an `eval` may add variables. */
+  /** A function to which an `eval` may add variables. */
   dynamic = false;
+  isWith = false;
   readonly parent: Scope | undefined;
 
   constructor(parent: Scope | undefined) {
@@ -46,9 +47,14 @@ export function resolve(
 }
 
 export function pin(binding: Binding): void {
+  keepName(binding, undefined);
+}
+
+/** With `followed`, the analysis can go on seeing what the variable holds. */
+export function keepName(binding: Binding, followed: Binding["followed"]): void {
+  if (followed) share(binding, followed);
+  else Object.assign(binding, { shared: true, followed });
   binding.named = true;
-  binding.shared = true;
-  binding.followed = undefined;
 }
 
 /** Keeps rewrites off the variable, while the analysis goes on following its value. */
@@ -78,7 +84,7 @@ class Resolver {
   private readonly result: Resolved = {
     free: new Map(),
     top: new Map(),
-    readDynamically: new Set(),
+    readDynamically: [],
     evals: [],
   };
   private scope = new Scope(undefined);
@@ -169,7 +175,7 @@ class Resolver {
       case "With":
         node.object = this.visit(node.object) as typeof node.object;
         this.inScope(() => {
-          this.scope.dynamic = true;
+          this.scope.isWith = true;
           this.visit(node.body);
         });
         break;
@@ -295,19 +301,21 @@ class Resolver {
   }
 
   private lookUp(name: string, writes: boolean): Binding {
-    let dynamic = false;
+    let [dynamic, isUnderWith] = [false, false];
     let found: Binding | undefined;
     for (let scope: Scope | undefined = this.scope; scope && !found; scope = scope.parent) {
       found = scope.names.get(name);
       dynamic ||= !found && scope.dynamic;
+      isUnderWith ||= scope.isWith;
     }
     dynamic ||= !found && this.hidden?.has(name) === true;
     found ??= freeBinding(this.result.free, name);
     this.used.add(found);
-    if (!dynamic) return found;
-    if (writes || !found.free) pin(found);
-    else this.result.readDynamically.add(found);
-    return dynamicCopyOf(found);
+    if (!dynamic && !isUnderWith) return found;
+    const followed = dynamic ? undefined : found.free ? "window" : "variable";
+    if (writes || !found.free) keepName(found, followed);
+    else this.result.readDynamically.push([found, followed]);
+    return { ...dynamicCopyOf(found), outer: followed && found };
   }
 
   private visible(): Binding[] {

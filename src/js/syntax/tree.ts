@@ -20,6 +20,8 @@ export interface Binding {
   followed?: "window" | "variable";
   /** It is looked up through `with`, or past an `eval` that may declare it: it could be anything. */
   dynamic: boolean;
+  /** For one that only `with` statements hide: the variable that it is wherever their objects lack the name. */
+  outer?: Binding;
   /** What the printer calls it now. */
   printed: string;
 }

@@ -1,7 +1,7 @@
 // Reading and writing a property of any value.
 import { ALL_PROPERTIES, POSSIBLE } from "../act.ts";
 import { ANY_KEY, INDEX, type Key, keysOf, SYMBOL_KEY } from "../keys.ts";
-import { madeOf, soleText } from "../texts.ts";
+import { charactersOf, madeOf, soleText } from "../texts.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { additionsFor } from "./additions.ts";
@@ -50,7 +50,7 @@ function getOfPrimitive(solver: Solver, object: Value, key: Key): Value {
       return inherited(solver, type, key, receiver);
     const length = soleText(object.texts)?.length;
     if (key === "length") return length === undefined ? V.ANY_COUNT : V.ofConstant(length);
-    const character = V.ofTexts(madeOf(object.texts.sources));
+    const character = V.ofTexts(charactersOf(object.texts));
     return V.join(
       V.join(character, key === INDEX ? V.NOTHING : V.ANY_COUNT),
       inherited(solver, type, key, receiver),

@@ -16,6 +16,7 @@ import { ANY_CLASS, ANY_PROTOTYPE, BY_CHANCE, isPlaceholder } from "./hosts.ts";
 import { keysAt } from "./members.ts";
 import { getOwn } from "./own-access.ts";
 import { resolve } from "./promises.ts";
+import { resultFor } from "./returns.ts";
 import { bySignature } from "./signatures.ts";
 import type { Solver } from "./solver.ts";
 
@@ -112,7 +113,7 @@ export function invoke(
   code.usage.escapes ||= solver.current.isHandler;
   if (code.node.isGenerator) act.reads |= propertyBit("prototype");
   enter(solver, code, self, args, { plainly, result: used ? "used" : "ignored", guarded: solver.isGuarded });
-  return resultOf(solver, code);
+  return resultFor(solver, code, resultOf(solver, code), self, args);
 }
 
 /** The iterator that a generator gives. */

@@ -1,8 +1,10 @@
 // The functions that the browser calls: from the event loop, or during any call of the host's.
 import type { Usage } from "../../syntax/tree.ts";
 import { INPUT_EVENTS, MOUSE_EVENTS, QUEUED_EVENTS } from "../host/corrections.ts";
+import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
+import { getByName } from "./access.ts";
 import { type Arguments, argumentAt, argumentsFrom, listOf, UNKNOWN_ARGUMENTS } from "./arguments.ts";
 import { enter, resultOf, unbind } from "./calls.ts";
 import { letEscape } from "./escape.ts";
@@ -72,9 +74,6 @@ export function listen(
   const exact = V.isOnly(types, V.STRING) && !types.texts.numerals ? types.texts.exact : undefined;
   const isOf = (...kinds: RegExp[]): boolean =>
     exact?.every((type) => kinds.some((kind) => kind.test(type))) === true;
-  // An object is asked for its `handleEvent`.
-  const objects = listener.things.filter(({ isCallable, kind }) => !isCallable && kind !== "host");
-  if (!isProperty) letEscape(solver, V.withThings(V.NOTHING, objects));
   // The body's handlers are the window's, and so is what has no target.
   const isWindows =
     target.kinds & V.NULLISH || target.things.some(({ type }) => /^HTML(?:Body)?Element$/.test(type));
@@ -85,12 +84,27 @@ export function listen(
   const { dispatches } = solver.world;
   const inputType = isOf(MOUSE_EVENTS) ? "MouseEvent" : "UIEvent";
   const event = listOf(hostOf(solver, isOf(INPUT_EVENTS) && !dispatches ? inputType : "Event"));
-  if (isOf(INPUT_EVENTS, QUEUED_EVENTS) && !dispatches)
-    schedule(solver, listener, self, event, isProperty ? "cancels" : "ignored");
-  else {
-    // The window's `onerror` is told a message and a place.
-    const args = isProperty && (!exact || exact.includes("error")) ? UNKNOWN_ARGUMENTS : event;
-    const occasion: Occasion = { when: "escapes", result: isProperty ? "used" : "ignored", guarded: false };
-    callLater(solver, listener, self, args, occasion);
-  }
+  const isQueued = isOf(INPUT_EVENTS, QUEUED_EVENTS) && !dispatches;
+  // The window's `onerror` is told a message and a place.
+  const args = !isQueued && isProperty && (!exact || exact.includes("error")) ? UNKNOWN_ARGUMENTS : event;
+  const occasion: Occasion = {
+    when: isQueued ? "scheduled" : "escapes",
+    result: !isProperty ? "ignored" : isQueued ? "cancels" : "used",
+    guarded: false,
+  };
+  callLater(solver, listener, self, args, occasion);
+  for (const thing of isProperty ? [] : listener.things)
+    if (!thing.isCallable && (thing.kind !== "host" || solver.isOwnKey("handleEvent")))
+      callLater(solver, handleEventOf(solver, thing), thing.value, args, occasion);
+}
+
+/** The browser asks an object for this at each event, so a getter could run at any time. */
+function handleEventOf(solver: Solver, thing: Thing): Value {
+  const { method, calls, foreign } = solver.aside(() => ({
+    method: getByName(solver, thing.value, "handleEvent"),
+    ...solver.act,
+  }));
+  const isUnseen = method.kinds & V.FOREIGN || method.things.some(({ kind }) => kind === "host");
+  if (calls.length > 0 || foreign || isUnseen) letEscape(solver, thing.value);
+  return method;
 }

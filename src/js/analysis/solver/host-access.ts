@@ -122,6 +122,22 @@ function added(solver: Solver, thing: Thing, key: string, receiver: Value): Valu
   return result;
 }
 
+/** Whether it is a built-in that has no such member, and to which the program can have added none. */
+export function surelyLacks(solver: Solver, thing: Thing, key: string): boolean {
+  const { kind, type } = thing;
+  const isClosed =
+    kind === "host" &&
+    (type === "Math" || isBrowsers(type)) &&
+    !areRelated(type, "EventTarget") &&
+    !hasMember(type, "@named");
+  return (
+    isClosed &&
+    !(key in {} || hasMember(type, key) || solver.isOwnKey(key)) &&
+    V.isNothing(solver.read(solver.strangers.field(ANY_KEY).cell)) &&
+    V.isNothing(added(solver, thing, key, thing.value))
+  );
+}
+
 /** What is under a key that the type doesn't list. */
 function unlisted(solver: Solver, thing: Thing, key: string, receiver: Value): Value {
   const { type } = thing;
@@ -188,8 +204,9 @@ export function inherited(solver: Solver, type: string, key: Key, receiver: Valu
   if (member) return V.join(readMember(solver, member), type === "object" ? V.ANY_UNDEFINED : V.NOTHING);
   if (type === "iterator" || type === "promise" || type === "symbol") return V.UNKNOWN;
   if (!EXTENSIBLE.test(type)) return V.ANY_UNDEFINED;
-  // These gain methods every year.
-  const missing = solver.isOwnKey(key) || type === "number" ? V.ANY_UNDEFINED : V.UNKNOWN;
+  // These gain methods every year. But `map` on what may be a list or a string is meant for the list.
+  const isOthers = solver.isOwnKey(key) || (type === "string" && hasMember("array", key));
+  const missing = isOthers || type === "number" ? V.ANY_UNDEFINED : V.UNKNOWN;
   return V.join(missing, added(solver, prototypeOfType(solver, type), key, receiver));
 }
 

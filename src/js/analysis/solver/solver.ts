@@ -79,6 +79,8 @@ export class Solver {
   tryDepth = 0;
   /** Whether a `?.` of the chain being looked at may skip the rest. */
   skips = false;
+  /** Whether a call's result is being looked up in its arguments. */
+  followsPath = false;
   /** The built-ins whose models are running, the outermost first. */
   readonly callees: string[] = [];
   /** What is to blame for all that happens now, where that isn't the site. */
@@ -113,6 +115,8 @@ export class Solver {
   readonly pageParts = new Set<keyof Surroundings["page"]>();
   /** The browser's objects on which any method may have been replaced. */
   readonly patchedHosts = new Cell();
+  /** The objects of all `with` statements. */
+  readonly withObjects = new Cell();
 
   /** Goes over the body of a function. */
   readonly activate: (code: Activation) => void;

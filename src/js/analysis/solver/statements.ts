@@ -10,6 +10,7 @@ import { evaluate } from "./expressions.ts";
 import { callForeign } from "./foreign.ts";
 import { iterate } from "./iteration.ts";
 import { keysListed } from "./listing.ts";
+import { noteReturned } from "./returns.ts";
 import type { Solver } from "./solver.ts";
 
 /** A variable that its loop's test holds on one side of a limit, up to the first statement of the body that writes it. */
@@ -73,6 +74,7 @@ function statement(solver: Solver, node: T.Statement): boolean {
       solver.site = node;
       if (node.word === "throw") letEscape(solver, value);
       else solver.current.result.add(value);
+      if (node.word === "return" && node.value) noteReturned(solver, node.value);
       return false;
     }
     case "Jump":
@@ -90,6 +92,7 @@ function statement(solver: Solver, node: T.Statement): boolean {
       const object = evaluate(solver, node.object);
       solver.site = node;
       letEscape(solver, object);
+      solver.withObjects.add(object);
       return block(solver, node.body);
     }
   }

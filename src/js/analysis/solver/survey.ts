@@ -81,12 +81,13 @@ export function survey(root: FunctionNode, handlers: FunctionNode[]): Survey {
         break;
       case "Store":
         if (node.binding.free) result.assignedGlobals.add(node.binding.name);
-        result.written.add(node.binding);
+        result.written.add(node.binding.outer ?? node.binding);
         noteWriter(node.binding);
         break;
       case "Declare":
       case "ForEach":
-        if (node.kind === "var") for (const store of storesOf(node.target)) result.hoisted.add(store.binding);
+        if (node.kind === "var")
+          for (const { binding } of storesOf(node.target)) result.hoisted.add(binding.outer ?? binding);
         break;
       case "Property":
       case "Member":

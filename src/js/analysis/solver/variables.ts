@@ -12,7 +12,7 @@ import { isBuiltInConstant, isWindowName } from "../window-names.ts";
 import { letEscape } from "./escape.ts";
 import { getOfEscaped, getOfForeign, setOfForeign } from "./foreign.ts";
 import { define, fix, thingAt } from "./heap.ts";
-import { getOfHost, setOfHost } from "./host-access.ts";
+import { getOfHost, setOfHost, surelyLacks } from "./host-access.ts";
 import { hostOf, hostThing } from "./hosts.ts";
 import type { Solver } from "./solver.ts";
 
@@ -95,7 +95,9 @@ function readFree(solver: Solver, binding: Binding): Value {
   const { globals, hasOutsideCode } = solver.surroundings;
   if (binding.dynamic) {
     solver.act.fails = true;
-    return V.join(getOfForeign(solver, name), readGlobal(solver, name));
+    const outer = binding.outer ? readVariable(solver, binding.outer, false) : V.NOTHING;
+    if (passesWith(solver, binding)) return outer;
+    return [getOfForeign(solver, name), readGlobal(solver, name), outer].reduce(V.join);
   }
   // A function whose text is run elsewhere may find itself in a worker.
   if (solver.current.isPortable && !isBuiltInConstant(name)) return getOfEscaped(solver, name);
@@ -116,6 +118,13 @@ function readFree(solver: Solver, binding: Binding): Value {
   if (!membersOf("window", name).isCertain || solver.surroundings.mayLack(name))
     solver.mayThrow(!isWindowName(name) && !isWritten);
   return readGlobal(solver, name);
+}
+
+/** Whether a name under `with` is surely the program's variable, as all such objects are built-ins that lack it. */
+function passesWith(solver: Solver, { outer }: Binding): boolean {
+  if (!outer?.followed) return false;
+  const { kinds, things } = solver.read(solver.withObjects);
+  return !(kinds & ~V.NULLISH) && things.every((thing) => surelyLacks(solver, thing, outer.name));
 }
 
 /** Whether code that we can't see may read or write this global. */
@@ -147,7 +156,9 @@ export function writeVariable(solver: Solver, binding: Binding, value: Value): v
 }
 
 function store(solver: Solver, binding: Binding, value: Value): void {
-  const { name, free, shared } = binding;
+  const { name, free, shared, outer } = binding;
+  if (outer) store(solver, outer, value);
+  if (passesWith(solver, binding)) return;
   const isHosts = free && !binding.dynamic && Object.hasOwn(solver.surroundings.globals, name);
   if (binding.dynamic) setOfForeign(solver, name, value);
   if (isHosts || (!free && binding.followed !== "window")) {

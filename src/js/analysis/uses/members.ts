@@ -104,7 +104,9 @@ export class MemberUses {
   /** The reads of a variable. Undefined if code that can't be followed may read it. */
   readsOf({ binding }: T.Store): T.Node[] | undefined {
     if ((binding.shared && binding.followed !== "variable") || binding.dynamic) return undefined;
-    return this.nodes.filter((node) => node.type === "Name" && node.binding === binding);
+    return this.nodes.filter(
+      (node) => node.type === "Name" && (node.binding.outer ?? node.binding) === binding,
+    );
   }
 
   /** Those of the variable that a declaration or a statement gives this value. */

@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { compare, describeFailure } from "../../../fuzz/js/compare.ts";
+import { cook, recipesFor } from "../../../fuzz/js/recipe.ts";
+import { behaviourOf } from "../../../fuzz/js/sandbox.ts";
+
+const SHIP =
+  "class Ship{constructor(){this.shieldPower=Math.random()}hit(){return this.shieldPower-=Math.random()}}";
+
+/** In each, nothing but the program's own code can see `shieldPower`. */
+const PRIVATE: Record<string, string> = {
+  "one helper picks both texts and classes": `${SHIP}
+    const pick=list=>list[Math.random()*list.length|0];
+    for(let i=3;i--;){const ship=new(pick([Ship,Ship]));console.log("a "+pick(["b","c"]),ship.hit(),ship.hit(),[ship].length)}`,
+  "a helper picks by way of a variable": `${SHIP}
+    function pick(list){const at=Math.floor(Math.random()*list.length),item=list[at];return item||list[0]}
+    for(let i=3;i--;)console.log(JSON.stringify(pick([{a:1},{b:2}])),pick([new Ship,new Ship]).hit())`,
+  "a helper hands back its argument": `${SHIP}
+    function shuffled(list){list.sort(()=>Math.random()-.5);return list}
+    for(let i=3;i--;)console.log(shuffled([{a:1},{a:2}]),shuffled([new Ship,new Ship])[0].hit())`,
+  "a variable is used under with": `${SHIP}
+    ships=[new Ship,new Ship];hurt=ship=>ship.hit();
+    for(let i=2;i--;)with(Math)damage=hurt(ships[i]),console.log(floor(9*damage))`,
+  "an object listens for events": `
+    const game={shieldPower:2,handleEvent(){console.log(this.shieldPower+=Math.random())}};
+    b.addEventListener("click",game);b.click();b.click()`,
+  "parsed data is gone through": `${SHIP}
+    const ships=JSON.parse("[[1,2],[3]]").map(row=>row.map(()=>new Ship));
+    for(const row of ships)for(const ship of row)console.log(ship.hit())`,
+  "a key of the window is a letter of a string": `${SHIP}
+    var ships=[new Ship,new Ship];
+    for(let i=2;i--;)self["LURD"[Math.random()*4|0]]=1,console.log(ships[i].hit(),self.L,self.U)`,
+};
+
+/** In each, a name or a value is another than it first seems. */
+const MISLEADING: Record<string, string> = {
+  "a helper's parameter is assigned":
+    "function first(list){if(Math.random()<2)list=[{deep:2}];return list[0]}console.log(first([{deep:1}]).deep,first([{}]).deep)",
+  "a closure assigns a helper's parameter":
+    "function same(item){(()=>{item={deep:2}})();return item}console.log(same({deep:1}).deep,same(0).deep)",
+  "arguments replaces a helper's parameter":
+    "function same(item){arguments[0]={deep:2};return item}console.log(same({deep:1}).deep,same(0).deep)",
+  "a helper puts an element in before it picks one":
+    "function first(list){list.unshift({deep:2});return list[0]}console.log(first([1]).deep,first(['a']).deep)",
+  "getters hand on each other's values":
+    "const o={n:2,get a(){return this.n-->0?this.b:this.end},get b(){return this.a},end:{deep:1}};console.log(o.a.deep)",
+  "a variable under with is the built-in's member":
+    "var floor=()=>7,PI=3;with(Math)console.log(floor(1.5),PI)",
+  "a variable under with is added to the built-in":
+    "var speed=1;Math['spe'+'ed'.slice(Math.random()>2)]=2;with(Math)console.log(speed++,speed);console.log(speed)",
+  "a variable under with is hidden by a key that is cut out of a member's":
+    "var fl=()=>7;for(const key of Object.getOwnPropertyNames(Math))Math[key.slice(0,2)]=Math[key];with(Math)console.log(fl(1.5))",
+  "a var is declared under with":
+    "function f(){console.log(late);with(Math){var late=abs(-2)}return late}console.log(f())",
+  "a listener gets its method late":
+    "const game={};b.addEventListener('click',game);game.handleEvent=function(){console.log(this.score)};game.score=3;b.click()",
+  "a listener's method comes from a getter":
+    "let asked=0;b.addEventListener('click',{get handleEvent(){asked++;return()=>{}}});console.log(asked);b.click();console.log(asked)",
+};
+
+const programOf = (code: string) => ({ code, kind: "script" as const, hot: [] });
+
+test.each(Object.entries(PRIVATE))("a property gets a short name although %s", (_name, code) => {
+  expect(cook(programOf(code), recipesFor(0)[0]).text).not.toContain("shieldPower");
+});
+
+test.each(Object.entries({ ...PRIVATE, ...MISLEADING }))("behaviour is kept where %s", (_name, code) => {
+  const program = programOf(code);
+  const expected = behaviourOf(program);
+  expect(expected.fault).toBe("");
+  const failures = [0, 1].flatMap(recipesFor).flatMap((recipe) => compare(program, expected, recipe) ?? []);
+  expect(failures.map(describeFailure)).toEqual([]);
+});
