@@ -170,6 +170,17 @@ describe("a zip", () => {
     expect(unzipSync(file)["lv/1"]).toEqual(level);
   });
 
+  test("may name its top folder in addresses, as a site that serves it under that name allows", async () => {
+    const { file, kept } = await built({
+      "g.zip": zip({
+        "moth/index.html": "<canvas id=c></canvas><script type=module src=/moth/assets/a.js></script>",
+        "moth/assets/a.js": DRAWING,
+      }),
+    });
+    expect(kept).toBeUndefined();
+    expect(Object.keys(unzipSync(file))).toEqual(["index.html"]);
+  });
+
   test("may have modules, and text in another charset", async () => {
     const latin = Uint8Array.from(
       "<meta charset=windows-1252><p>\x80 caf\xe9<script type=module src=/a.js></script>",

@@ -81,6 +81,12 @@ export class Reader {
     return (await this.kindOf(path)) === "file";
   }
 
+  /** In a zip, several spellings of a name may lead to one file. */
+  async isSameFile(one: string, other: string): Promise<boolean> {
+    if (one === other || kitFileName(one) || !(await this.has(one))) return one === other;
+    return (await this.files.read(one)) === (await this.files.read(other));
+  }
+
   async sizeOf(path: string): Promise<number> {
     return (await this.files.stat(path))?.size ?? 0;
   }

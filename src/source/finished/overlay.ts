@@ -4,9 +4,14 @@ import { join, relative, resolve } from "pathe";
 import type { Files, Platform } from "../../platform/platform.ts";
 import { foldCase } from "../../text/fold-case.ts";
 
-/** Files by absolute path. One that is not found is looked for in other letter cases, as on its author's Windows or macOS. */
+/**
+ * Files by absolute path. One that is not found is looked for in other letter cases, as on its author's Windows or macOS.
+ * It is also looked for without a repeated folder, since a page in a zip's folder `game` may load `/game/main.js`.
+ */
 export function lookUp(held: Map<string, Uint8Array>, path: string): Uint8Array | undefined {
-  return held.get(path) ?? [...held].find(([other]) => foldCase(other) === foldCase(path))?.[1];
+  const inAnyCase = (wanted: string): Uint8Array | undefined =>
+    [...held].find(([other]) => foldCase(other) === foldCase(wanted))?.[1];
+  return held.get(path) ?? inAnyCase(path) ?? inAnyCase(path.replace(/(\.zip(\/[^/]+))\2\//i, "$1/"));
 }
 
 /** The disk with these files laid over it. With `isSealed` they are all there is, so that a zip can name none of the user's. */

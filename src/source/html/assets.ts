@@ -4,7 +4,6 @@ import { extname, join, relative } from "pathe";
 import { words } from "../../js/analysis/host/written.ts";
 import { fromUtf8 } from "../../packers/bytes.ts";
 import { dataAddress, isBase64 } from "../../packers/page/data-address.ts";
-import { foldCase } from "../../text/fold-case.ts";
 import { InputError } from "../../text/input-error.ts";
 import { plainText } from "../../text/syntax.ts";
 import { USE_VITE } from "../file-imports.ts";
@@ -232,7 +231,7 @@ export class Assets {
         `The asset ${path} has to lie beside the page or below it, and not be index.html.`,
       );
     }
-    if (this.page.context.isFinished && this.isTakenIn(path)) return;
+    if (this.page.context.isFinished && (await this.isTakenIn(path))) return;
     if (this.inside.has(path) && !this.mightBeMeant(path)) return;
     this.unsure.add(path);
     await this.addEntry(path, "listed");
@@ -250,12 +249,12 @@ export class Assets {
     });
   }
 
-  /** Whether a file is in the result as a script or a style, or under the letter case that the page gives its name. */
-  private isTakenIn(path: string): boolean {
+  /** Whether a file is in the result as a script or a style, or under another spelling of its name that the page has. */
+  private async isTakenIn(path: string): Promise<boolean> {
     const { reader } = this.page.context;
     const others = [...this.inside, ...Object.keys(this.files).map((name) => join(this.page.folder, name))];
     const taken = [...reader.texts.keys(), ...others.filter((other) => other !== path)];
-    return taken.some((other) => foldCase(other) === foldCase(path));
+    return (await Promise.all(taken.map((other) => reader.isSameFile(other, path)))).includes(true);
   }
 
   private async isBetterInside(path: string, use: Use, isSure: boolean): Promise<boolean> {
