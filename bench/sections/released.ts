@@ -6,11 +6,13 @@ import { geometricMean } from "../ledger.ts";
 import { buildOurs, outputPath } from "../ours.ts";
 import { median, type Row, ratio, type Section } from "../section.ts";
 
-/** Beside `game.zip`, the folder `game/example.com/` stands in for that site, as with `--external`. */
+/** Beside `game.zip`, the folder `game/NAME/` stands in for the site of that name, and for `/NAME/` on the game's own. */
 function copiesFor(path: string): string[] | undefined {
   const folder = join(parse(path).dir, parse(path).name);
   if (!existsSync(folder)) return undefined;
-  return readdirSync(folder).map((host) => `https://${host}/=${join(folder, host)}`);
+  return readdirSync(folder).flatMap((name) =>
+    [`https://${name}/`, `/${name}/`].map((address) => `${address}=${join(folder, name)}`),
+  );
 }
 
 async function measure(path: string, options: Partial<BuildOptions>): Promise<Row> {

@@ -42,6 +42,28 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
     expect(logs).toEqual(["slow.svg load", "quick.svg load", "missing.svg error"]);
   });
 
+  test("requests are answered after the page's scripts, in the order in which they were made", async () => {
+    const site = pageSite(`<script>
+      const ask = (name) => {
+        const request = new XMLHttpRequest();
+        request.open("GET", name);
+        request.onload = () => console.log(request.responseText);
+        request.send();
+        return request;
+      };
+      ask("quick.txt");
+      fetch("slow.txt").then(({ status }) => console.log(status));
+      ask("dropped.txt").abort();
+      ask("last.txt");
+    </script><script src=slow.js></script>`);
+    async function beside(path: string) {
+      await sleep(path.startsWith("slow") ? 200 : 0);
+      return Buffer.from(path === "slow.js" ? 'console.log("script")' : path);
+    }
+    const { logs } = await session.replay({ ...site, via: "http", beside }, { frames: 1 });
+    expect(logs).toEqual(["script", "quick.txt", "200", "last.txt"]);
+  });
+
   test("the size of the heap is always the same", async () => {
     const { logs } = await replay("console.log(performance.memory?.usedJSHeapSize ?? 2 ** 24)", 1);
     expect(logs).toEqual([String(2 ** 24)]);

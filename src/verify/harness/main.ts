@@ -25,11 +25,12 @@ import { mixDown } from "./mixdown.ts";
 import { readOffers, watchListeners } from "./offers.ts";
 import { tracePage, watchPageChanges } from "./page-changes.ts";
 import { readFacts, watchPage } from "./page-facts.ts";
-import { keepListeners, wasReopened } from "./patch.ts";
+import { keepListeners } from "./patch.ts";
 import { installTracking, settle, trackImage } from "./pending.ts";
 import { installPictures, lacking } from "./pictures.ts";
 import { endFrame, play, roll } from "./player.ts";
 import { realNow, sleep } from "./real-time.ts";
+import { orderRequests, pageLoaded } from "./request-order.ts";
 import { installWebAudio, keepSound, loosenAfterReads, renderTracks } from "./web-audio.ts";
 import { traceWebgl } from "./webgl-calls.ts";
 import { expectWebgpu, finishWebgpu, installWebgpu } from "./webgpu.ts";
@@ -69,7 +70,7 @@ function loadFonts(): Promise<unknown> {
 /** Lets the page load and unpack with the clock at zero. */
 async function begin(startTurns: number, cues: Cue[]): Promise<Start> {
   setCues(cues);
-  while (document.readyState !== "complete" && !wasReopened()) await sleep(2);
+  await pageLoaded();
   for (let turn = 0; ; turn++) {
     do await Promise.all([sleep(CALM), loadFonts()]);
     while (await settle());
@@ -119,6 +120,7 @@ if (window === window.top) {
   installWorkers();
   installTracking();
   orderImages();
+  orderRequests();
   installClock();
   installChance();
   installConsole();

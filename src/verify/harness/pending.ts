@@ -12,6 +12,8 @@ const pending = new Set<Promise<unknown>>();
 const SURE = ["startRendering", "decodeAudioData", "compile", "instantiate"];
 let sureCount = 0;
 
+export const BODY_READERS = ["arrayBuffer", "blob", "bytes", "json", "text"];
+
 /** Returns a promise for the caller, so that a rejection that it ignores is still reported. */
 export function track<T>(work: Promise<T>): Promise<T> {
   const done: Promise<unknown> = Promise.allSettled([work]).then(() => pending.delete(done));
@@ -25,13 +27,15 @@ export function trackSure<T>(work: Promise<T>): Promise<T> {
   return track(work.finally(() => sureCount--));
 }
 
+export function until(target: EventTarget, ...types: string[]): Promise<Event> {
+  return new Promise((resolve) => {
+    // Ahead of the element's own handler, which may write the page anew and so drop this listener.
+    for (const type of types) addEventListener.call(target, type, resolve, { once: true, capture: true });
+  });
+}
+
 export function trackUntil(target: EventTarget, ...types: string[]): void {
-  track(
-    new Promise((resolve) => {
-      // Ahead of the element's own handler, which may write the page anew and so drop this listener.
-      for (const type of types) addEventListener.call(target, type, resolve, { once: true, capture: true });
-    }),
-  );
+  track(until(target, ...types));
 }
 
 /** Lets promises and real work finish. Says whether there was any such work. */
@@ -50,13 +54,11 @@ export function trackImage(image: HTMLImageElement): void {
 }
 
 export function installTracking(): void {
-  const readers = ["arrayBuffer", "blob", "bytes", "json", "text"];
   const promising: [object | undefined, string[]][] = [
-    [window, ["fetch", "createImageBitmap"]],
+    [window, ["createImageBitmap"]],
     [window.Permissions?.prototype, ["query"]],
     [window.MediaDevices?.prototype, ["getUserMedia", "enumerateDevices"]],
-    [Response.prototype, readers],
-    [Blob.prototype, readers],
+    [Blob.prototype, BODY_READERS],
     [ReadableStream.prototype, ["pipeTo"]],
     [ReadableStreamDefaultReader.prototype, ["read"]],
     [
@@ -82,9 +84,6 @@ export function installTracking(): void {
     }
   }
 
-  afterCall(XMLHttpRequest.prototype, ["send"], (request) => {
-    if (request.readyState !== request.DONE) trackUntil(request, "loadend");
-  });
   afterCall(FileReader.prototype, ["readAsArrayBuffer", "readAsDataURL", "readAsText"], (reader) =>
     trackUntil(reader, "loadend"),
   );

@@ -7,6 +7,7 @@ import { installConsole, journal, record, takeJournal } from "./journal.ts";
 import { addEventListener, wrapMethod } from "./patch.ts";
 import { installTracking, settle } from "./pending.ts";
 import { type Canvas, installPictures, takePicture } from "./pictures.ts";
+import { orderRequests } from "./request-order.ts";
 import { finishWebgpu, installWebgpu } from "./webgpu.ts";
 import { type StartWorker, type Tick, unwrapped, wrapped } from "./worker-protocol.ts";
 
@@ -42,6 +43,7 @@ function resolveAgainst(base: string): void {
 const start: StartWorker = ({ seed, now, frame, address, isWebgpuElsewhere }) => {
   Object.assign(clock, { now, frame });
   installTracking();
+  orderRequests();
   installClock();
   installChance(seed);
   installConsole();
