@@ -36,7 +36,8 @@ async function open(entry: string): Promise<Subject> {
     text: withLineFeeds(fromUtf8(file.bytes)),
   }));
   const scriptsOf: Subject["scriptsOf"] = (runs) =>
-    runs.flatMap(({ text: code, isFromString }) => {
+    runs.flatMap(({ text: ran, isFromString }) => {
+      const code = withLineFeeds(ran);
       const home = texts.find(({ text }) => text.includes(code));
       if (!home || isFromString) return [];
       const fileWith = (other: string): Site["files"][string] => ({
