@@ -181,6 +181,13 @@ describe("a zip", () => {
     expect(Object.keys(unzipSync(file))).toEqual(["index.html"]);
   });
 
+  test("may have the empty script of an editor's boilerplate, whose text never runs", async () => {
+    const script = `<canvas id=c></canvas><script>${DRAWING}</script><script src="" async defer>throw 1</script>`;
+    const { file, kept } = await built({ "g.zip": zip({ "index.html": script }) }, { packer: "deflate" });
+    expect(kept).toBeUndefined();
+    expect(fromUtf8(unzipSync(file)["index.html"])).toMatch(/<script src[^>]*>throw 1/);
+  });
+
   test("may have modules, and text in another charset", async () => {
     const latin = Uint8Array.from(
       "<meta charset=windows-1252><p>\x80 caf\xe9<script type=module src=/a.js></script>",

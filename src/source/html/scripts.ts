@@ -25,9 +25,9 @@ export interface Script extends Placed {
 
 const CLASSIC = /^((text|application)\/(x-)?(java|ecma)script)?$/i;
 
-/** Undefined for an element that holds data, such as a shader. */
+/** Undefined for an element that holds data, such as a shader, and for one with an empty address, which never runs. */
 export function kindOf({ element, inert }: Placed): Code["kind"] | undefined {
-  if (element.tagName !== "script" || inert) return undefined;
+  if (element.tagName !== "script" || inert || attribute(element, "src") === "") return undefined;
   const type = attribute(element, "type")?.trim() ?? "";
   if (type.toLowerCase() === "module") return "module";
   return CLASSIC.test(type) && !element.properties.noModule ? "script" : undefined;
