@@ -46,3 +46,27 @@ test("an event's `x` and `y` are its `clientX` and `clientY`, in both browsers",
     unreached: [],
   });
 });
+
+test.each([
+  [
+    "a reset in place of clearing",
+    /a\.width\|=0/,
+    `let turn = 0; setInterval(() => {
+      c.clearRect(0, 0, a.width, a.height); c.fillStyle = "#f80"; c.globalAlpha = 1; c.fillRect(turn++, 0, 50, 50);
+      c.globalAlpha = 0.5; c.fillStyle = "#08f"; c.beginPath(); c.arc(turn, 40, 30, 0, 4); c.fill() }, 16)`,
+  ],
+  [
+    "a clone of the canvas",
+    /cloneNode/,
+    `const back = document.createElement("canvas"); back.width = a.width; back.height = a.height;
+    back.getContext("2d").fillRect(400, 300, 900, 900); c.drawImage(back, 0, 0, 99, 99)`,
+  ],
+])("%s draws what the source draws, in both browsers", async (_name, trick, code) => {
+  const folder = folderWith({ "demo.js": code });
+  const platform = nodePlatform();
+  onTestFinished(() => platform.close());
+  const options = { packer: "plain", effort: "quick", jobs: 1, verifyTime: 3 };
+  const { out, verified } = await build({ entry: join(folder, "demo.js"), ...options }, platform);
+  expect(readFileSync(out, "utf8")).toMatch(trick);
+  expect(verified).toEqual(["chromium", "firefox"]);
+});

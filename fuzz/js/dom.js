@@ -91,6 +91,9 @@
       this.#child ??= child;
       return child;
     }
+    append(child) {
+      this.#child ??= child;
+    }
     getAttribute(name) {
       return this.#attributes.get(asText(name)) ?? null;
     }

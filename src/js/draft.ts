@@ -1,3 +1,4 @@
+import type { HostValue } from "../program/host.ts";
 import type { Cause } from "../program/obstacles.ts";
 import type { Decisions } from "../search/contract.ts";
 import { optionOf } from "../search/option.ts";
@@ -148,6 +149,15 @@ export class Draft {
       this.livenesses.set(owner, liveness);
     }
     return liveness;
+  }
+
+  /** The host's short name for this, unless the program or other code that knows of it may replace it. */
+  hostGlobal(holds: HostValue): Binding | undefined {
+    const { host, exposure } = this.script;
+    const name = Object.keys(host.globals).find((key) => host.globals[key] === holds);
+    return name === undefined || exposure.anyGlobal || exposure.words.has(name)
+      ? undefined
+      : this.global(name);
   }
 
   /** The host's global of this name, unless the program may have changed or hidden it. */

@@ -7,14 +7,16 @@ import {
   isOnlyTested,
   isOwnArray,
   isPrimitive,
+  isSame,
   keyName,
+  makesObject,
   numberOf,
 } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
-import { rewriteExpressions } from "../syntax/walk.ts";
+import { contains, rewriteExpressions } from "../syntax/walk.ts";
 import { negated, negatesFreely, operation, residue } from "./edits.ts";
 import { partsOf } from "./open-objects.ts";
 import type { Rewrite } from "./rewrite.ts";
@@ -60,10 +62,17 @@ function simplified(node: T.Expression, draft: Draft): T.Expression | undefined 
     case "Conditional":
       return node.test.type === "Unary" && node.test.operator === "!"
         ? { ...node, test: node.test.operand, yes: node.no, no: node.yes }
-        : undefined;
+        : testedOnce(node, draft);
     default:
       return undefined;
   }
+}
+
+/** `t ? a : c` for `t ? a : t ? b : c`, as is left when a constant makes two limits the same. */
+function testedOnce(node: T.Conditional, { effects }: Draft): T.Conditional | undefined {
+  const { test, no } = node;
+  if (no.type !== "Conditional" || !isSame(no.test, test) || !effects.isPure(test)) return undefined;
+  return contains(test, makesObject) ? undefined : { ...node, no: no.no };
 }
 
 /** `a[i]` for `a[i + 0]`: all that the sum does is to make a zero positive, and as a key it is so anyway. */

@@ -1,4 +1,4 @@
-import { holdsOf, hostNameOf, isValueUsed, keyName, stringOf } from "../analysis/queries.ts";
+import { holdsOf, hostNameOf, isNumeric, isValueUsed, keyName, stringOf } from "../analysis/queries.ts";
 import * as V from "../analysis/value.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
@@ -16,7 +16,7 @@ const SHORTER = new Map([
 
 /**
  * Shortens a colour that goes straight to a canvas: three digits for six, no spare space or zero, and no closing `)`
- * on an opaque one, since CSS closes what is open at the end of its input.
+ * on an opaque one, since CSS closes what is open at the end of its input. A constant alpha can join an array of the channels.
  */
 export const colours: Rewrite = {
   name: "colours",
@@ -33,6 +33,8 @@ export const colours: Rewrite = {
       if (shorter !== literal && draft.offer(colour, true)) return make.literal(shorter, colour.at);
       const text = textOf(colour);
       const tight = text && withoutEnd(tightened(text));
+      const listed = tight && withListedAlpha(tight);
+      if (listed && draft.offer(listed.parts[0], false)) return asTemplate(listed, colour.at);
       const isShorter = tight && tight.texts.join("").length < text.texts.join("").length;
       return isShorter && draft.offer(colour, true) ? asTemplate(tight, colour.at) : colour;
     };
@@ -64,6 +66,17 @@ function tightened(text: Text): Text {
   return {
     ...text,
     texts: /^hsl\([^,]*\/1\)$/.test(whole) ? texts.with(-1, last.replace("/1)", ")")) : texts,
+  };
+}
+
+/** `rgba(${[r,g,b,.5]})`, as the array is joined with commas. */
+function withListedAlpha({ texts, parts }: Text): Text | undefined {
+  const [, start, alpha] = /^(rgba?\()\0,\0,\0,(\d*\.?\d+)\)$/.exec(texts.join("\0")) ?? [];
+  if (!alpha || parts.length !== 3 || !parts.every(isNumeric)) return undefined;
+  const { at } = parts[2];
+  return {
+    texts: [start, ")"],
+    parts: [{ type: "Array", at, items: [...parts, make.literal(Number(alpha), at)] }],
   };
 }
 

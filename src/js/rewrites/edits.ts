@@ -197,3 +197,10 @@ export function hoistedFrom(statements: T.Statement[]): T.Statement[] {
   statements.forEach(visit);
   return kept;
 }
+
+/** The plain assignment that the statement is. */
+export function assignmentIn(item: T.Statement): T.Assign | undefined {
+  return item.type === "Expression" && item.value.type === "Assign" && !item.value.operator
+    ? item.value
+    : undefined;
+}

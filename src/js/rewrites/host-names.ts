@@ -13,15 +13,9 @@ export const hostNames: Rewrite = {
   name: "host-names",
   apply(draft) {
     const { scopes, script } = draft;
-    const hostGlobal = (holds: string): T.Binding | undefined => {
-      const name = Object.keys(script.host.globals).find((key) => script.host.globals[key] === holds);
-      const { words, anyGlobal } = script.exposure;
-      // Other code that knows of it may replace it.
-      return name === undefined || anyGlobal || words.has(name) ? undefined : draft.global(name);
-    };
     const short = {
-      document: hostGlobal("document"),
-      body: script.bodyStays ? hostGlobal("body") : undefined,
+      document: draft.hostGlobal("document"),
+      body: script.bodyStays ? draft.hostGlobal("body") : undefined,
       window: draft.global("self"),
     };
     rewriteExpressions(draft.root, (node) => {

@@ -5,6 +5,8 @@ import { arrows } from "./arrows.ts";
 import { bitOperators } from "./bit-operators.ts";
 import { booleans } from "./booleans.ts";
 import { branches } from "./branches.ts";
+import { canvasClones } from "./canvas/clones.ts";
+import { canvasResets } from "./canvas/resets.ts";
 import { chainAssignments } from "./chain-assignments.ts";
 import { colours } from "./colours.ts";
 import { comparisons } from "./comparisons.ts";
@@ -26,6 +28,7 @@ import { forEachToMap } from "./for-each-to-map.ts";
 import { forOf } from "./for-of.ts";
 import { frameFunctions } from "./frame-functions.ts";
 import { fullCircles } from "./full-circles.ts";
+import { functionTables } from "./function-tables.ts";
 import { fuseLoops } from "./fuse-loops.ts";
 import { growLiterals } from "./grow-literals.ts";
 import { handlers } from "./handlers.ts";
@@ -55,6 +58,7 @@ import { repeatedReads } from "./repeated-reads.ts";
 import { repeats } from "./repeats.ts";
 import type { Rewrite, Spelling } from "./rewrite.ts";
 import { sharedArguments } from "./shared-arguments.ts";
+import { shortCalls } from "./short-calls.ts";
 import { shortProperties } from "./short-properties.ts";
 import { singleCalls } from "./single-calls.ts";
 import { singleReads } from "./single-reads.ts";
@@ -152,8 +156,18 @@ export const stages: Stage[] = [
   { rewrites: [repeatedReads], tidying: [singleReads, deadStores, constants, deadCode, algebra] },
   { rewrites: [elementIds], tidying: [singleReads, deadStores, deadCode] },
   { rewrites: [forOf], tidying: [loopTargets, singleReads, deadStores, deadCode] },
+  { rewrites: [canvasResets, canvasClones], tidying: [deadStores, deadCode] },
   {
-    rewrites: [compoundAssignments, arrows, earlyExits, fuseLoops, countDown, forEachToMap, handlers],
+    rewrites: [
+      shortCalls,
+      compoundAssignments,
+      arrows,
+      earlyExits,
+      fuseLoops,
+      countDown,
+      forEachToMap,
+      handlers,
+    ],
   },
   {
     rewrites: [
@@ -167,6 +181,7 @@ export const stages: Stage[] = [
       tables,
       filledArrays,
       algebra,
+      functionTables,
       aliases,
       repeats,
     ],

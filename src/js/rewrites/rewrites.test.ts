@@ -65,7 +65,7 @@ describe.each(names)("%s", (name) => {
     if (fires) expect(after).not.toBe(before);
     else expect(after).toBe(before);
     // The sandbox's context isn't a browser's: test/canvas-rewrites.test.ts runs these in real ones.
-    if (/^(?:hash|colours|full-circles|element-ids)$/.test(name) || code.includes("c.arc")) return;
+    if (/^(?:hash|colours|full-circles|element-ids|canvas-\w+)$/.test(name) || code.includes("c.arc")) return;
     const run = (text) =>
       behaviourOf({
         code: name === "frame-functions" ? `function u(t){${text}}u(1);u(2)` : text,
