@@ -6,7 +6,16 @@ import { analyseFlow, type Flow } from "./flow.ts";
 import { FunctionKeeper, type Pins } from "./function-keeper.ts";
 import { mayBeInScope } from "./handler-scope.ts";
 import { outerNamesIn } from "./handlers.ts";
-import { CODE_IN_MARKUP, mayContain, NAMES_IN_MARKUP, namesMadeOf, SCRIPT_URLS } from "./pieces.ts";
+import { hostKeys } from "./host/interfaces.ts";
+import {
+  CODE_IN_MARKUP,
+  mayContain,
+  mayMakeUnseenName,
+  NAMES_IN_MARKUP,
+  namesJoinedOf,
+  namesMadeOf,
+  SCRIPT_URLS,
+} from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -299,7 +308,7 @@ class Exposer {
       for (const sink of sinks) {
         this.cause = sink.cause;
         const pieces = sources.wholesOrPieces(sink.texts);
-        if (sink.kind === "compiled") this.exposeCompiled(sink.texts, evals.get(site));
+        if (sink.kind === "compiled") this.exposeCompiled(sink.texts, pieces, evals.get(site));
         else if (sink.kind !== "markup") this.applySink(sink, pieces);
         // An id of the page's names an element already.
         else for (const piece of pieces) if (!this.surroundings.ids.has(piece)) markup.set(piece, sink.cause);
@@ -351,13 +360,21 @@ class Exposer {
   }
 
   /** `visible` is given for a direct `eval`. */
-  private exposeCompiled({ exact }: Texts, visible: T.Binding[] | undefined): void {
+  private exposeCompiled(texts: Texts, pieces: readonly string[], visible: T.Binding[] | undefined): void {
     this.admit("runsStrings");
-    const isOpaque = !exact || exact.filter((code) => this.exposeCode(code)).length > 0;
+    const codes = texts.exact ?? (texts.isJoined ? this.joinedCode(pieces, visible) : undefined);
+    const isOpaque = !codes || codes.filter((code) => this.exposeCode(code)).length > 0;
     if (isOpaque) this.exposeEverything();
     this.result.hasEval ||= visible !== undefined;
     for (const binding of visible ?? [])
       if (isOpaque || binding.name === "eval" || this.surroundings.words.has(binding.name)) this.pin(binding);
+  }
+
+  /** The pieces, with each name that joining them may make. Undefined if that may be one which we give out. */
+  private joinedCode(pieces: readonly string[], visible: T.Binding[] = []): string[] | undefined {
+    if (mayMakeUnseenName(pieces)) return undefined;
+    const names = [...this.globalNames, ...visible.map(({ name }) => name), ...this.surroundings.ownKeys];
+    return [...pieces, ...namesJoinedOf(pieces, [...names, ...hostKeys(), "eval", "Function"])];
   }
 
   /** A key such as `prefix + "AudioContext"` can only name a global that ends so. */

@@ -26,6 +26,11 @@ const PRIVATE: Record<string, string> = {
   "parsed data is gone through": `${SHIP}
     const ships=JSON.parse("[[1,2],[3]]").map(row=>row.map(()=>new Ship));
     for(const row of ships)for(const ship of row)console.log(ship.hit())`,
+  "a formula is put together and compiled": `${SHIP}
+    var ships=[new Ship,new Ship];let formula="size";
+    for(let i=2;i--;)formula="max("+formula+","+Math.random()+")",console.log(Function("size","max","return "+formula)(.5,Math.max),ships[i].hit())`,
+  "it is an undeclared global, beside a try": `
+    shieldPower=Math.random();setInterval(()=>{try{console.log(shieldPower*=JSON.parse("2"))}catch{}})`,
   "a key of the window is a letter of a string": `${SHIP}
     var ships=[new Ship,new Ship];
     for(let i=2;i--;)self["LURD"[Math.random()*4|0]]=1,console.log(ships[i].hit(),self.L,self.U)`,
@@ -51,6 +56,18 @@ const MISLEADING: Record<string, string> = {
     "var fl=()=>7;for(const key of Object.getOwnPropertyNames(Math))Math[key.slice(0,2)]=Math[key];with(Math)console.log(fl(1.5))",
   "a var is declared under with":
     "function f(){console.log(late);with(Math){var late=abs(-2)}return late}console.log(f())",
+  "a name is put together from three pieces":
+    'let speedy=3,code="";for(const piece of["sp","ee","dy"])code+=piece;console.log(eval(code),Function("return "+code)())',
+  "a numbered name is compiled":
+    'const level10=5,level11=6;for(let i=10;i<12;i++)console.log(eval("level"+i))',
+  "compiled pieces make a key of a built-in":
+    'Math.doubled=n=>2*n;let code="Math.";for(const piece of["dou","bled"])code+=piece;console.log(eval(code+"("+Math.random()+")"))',
+  "compiled pieces make eval":
+    'let speed=3,code="";for(const piece of["ev","al"])code+=piece;console.log(Function("text","return "+code+"(text)")([..."deeps"].reverse().join("")))',
+  "compiled code is altered":
+    'let speed=3;console.log(eval([..."deeps"].reverse().join("")+"+"+Math.random()))',
+  "compiled code makes a short global":
+    'let total=0;for(let i=0;i<9;i++)total+=Math.random(),Function("t"+"="+i+";e"+i+"=1")();console.log(total)',
   "a listener gets its method late":
     "const game={};b.addEventListener('click',game);game.handleEvent=function(){console.log(this.score)};game.score=3;b.click()",
   "a listener's method comes from a getter":
@@ -69,4 +86,11 @@ test.each(Object.entries({ ...PRIVATE, ...MISLEADING }))("behaviour is kept wher
   expect(expected.fault).toBe("");
   const failures = [0, 1].flatMap(recipesFor).flatMap((recipe) => compare(program, expected, recipe) ?? []);
   expect(failures.map(describeFailure)).toEqual([]);
+});
+
+test.each([
+  "setInterval(()=>{try{console.log(visits++)}catch{visits=0}})",
+  "function peek(){try{return visits}catch{return-1}}console.log(peek());visits=Math.random();console.log(peek())",
+])("an undeclared global keeps its name where reading it too early is caught: %s", (code) => {
+  expect(cook(programOf(code), recipesFor(0)[0]).text).toContain("visits");
 });

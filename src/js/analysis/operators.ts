@@ -1,5 +1,5 @@
 import type { ArithmeticOperator, BinaryOperator, Primitive, Unary } from "../syntax/tree.ts";
-import { concatenated, exactly, madeOf, mayBeSame, OUTSIDE, type Texts } from "./texts.ts";
+import { concatenated, exactly, joinedIf, madeOf, mayBeSame, OUTSIDE, type Texts } from "./texts.ts";
 import type { Value } from "./value.ts";
 import * as V from "./value.ts";
 
@@ -18,8 +18,10 @@ export function toNumber(operand: Value): Value {
 export function asTexts(operand: Value): Texts {
   if (V.isOnly(operand, V.STRING)) return operand.texts;
   const constant = V.constantOf(operand);
-  if (constant) return exactly([String(constant.value)]);
-  return madeOf(operand.texts.sources | (operand.kinds & V.FOREIGN ? OUTSIDE : 0n));
+  const texts = constant
+    ? exactly([String(constant.value)])
+    : madeOf(operand.texts.sources | (operand.kinds & V.FOREIGN ? OUTSIDE : 0n));
+  return joinedIf(!V.mayBeObject(operand) && operand.texts.isJoined, texts);
 }
 
 function mayBeBig(operand: Value): boolean {

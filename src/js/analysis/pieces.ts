@@ -53,6 +53,23 @@ export function namesMadeOf(given: readonly string[], names: string[], inAnyCase
   return names.filter((name) => isMade(folded(name)));
 }
 
+/** Whether joining these may make a name of one or two letters, or an escape, that none of them has. */
+export function mayMakeUnseenName(pieces: readonly string[]): boolean {
+  return pieces.some((piece) => /\\|(?<![\w$])[a-z_$]$/i.test(piece));
+}
+
+/** The names that may run over the edges of whole pieces and numbers, in any order. */
+export function namesJoinedOf(pieces: readonly string[], names: Iterable<string>): string[] {
+  const edges = (pattern: RegExp): Set<string> =>
+    new Set(pieces.flatMap((piece) => piece.match(pattern) ?? []));
+  const [starts, middles, ends] = [/[\w$]+$/, /^[\w$]+$/, /^[\w$]+/].map(edges);
+  const splits = (text: string, fits: (first: string) => boolean): boolean =>
+    [...text].some((_, at) => at > 0 && fits(text.slice(0, at)) && goesOn(text.slice(at)));
+  const isWhole = (part: string): boolean => middles.has(part) || /^\d+$/.test(part);
+  const goesOn = (rest: string): boolean => ends.has(rest) || isWhole(rest) || splits(rest, isWhole);
+  return [...names].filter((name) => splits(name, (first) => starts.has(first)));
+}
+
 /** Whether the word, in small letters, may run from one piece into the next. A piece that is wholly inside it has two characters or more. */
 export function spansPieces(given: readonly string[], word: string): boolean {
   const edges = given.map((piece) => ({

@@ -10,6 +10,8 @@ export interface Texts {
   readonly end: string;
   /** A bit for each of the program's literals that may be in it, whole or in part. */
   readonly sources: bigint;
+  /** It is only those literals and spelled-out primitives, each whole, one after another. */
+  readonly isJoined: boolean;
   /** How often sets were multiplied to make it. A loop would go on for ever. */
   readonly depth: number;
 }
@@ -23,7 +25,7 @@ const LONGEST_TEXT = 1000;
 const LONGEST_PART = 32;
 
 export function exactly(exact: readonly string[], sources = 0n, numerals = false, depth = 0): Texts {
-  const texts = { exact, numerals, start: "", end: "", sources, depth };
+  const texts = { exact, numerals, start: "", end: "", sources, isJoined: false, depth };
   return exact.length > MOST_TEXTS ? opened(texts) : texts;
 }
 
@@ -34,6 +36,7 @@ function between(start: string, end: string, sources: bigint): Texts {
     start: start.slice(0, LONGEST_PART),
     end: end.slice(-LONGEST_PART),
     sources,
+    isJoined: false,
     depth: 0,
   };
 }
@@ -43,7 +46,11 @@ export function madeOf(sources: bigint): Texts {
   return between("", "", sources);
 }
 
-export const NO_TEXTS = exactly([]);
+export function joinedIf(isJoined: boolean, texts: Texts): Texts {
+  return isJoined === texts.isJoined ? texts : { ...texts, isJoined };
+}
+
+export const NO_TEXTS = joinedIf(true, exactly([]));
 export const ANY_TEXT = madeOf(OUTSIDE);
 export const NUMERALS = exactly([], 0n, true);
 
@@ -99,6 +106,10 @@ export function opened(texts: Texts): Texts {
 export function joinTexts(first: Texts, second: Texts): Texts {
   if (first === second || second === NO_TEXTS) return first;
   if (first === NO_TEXTS) return second;
+  return joinedIf(first.isJoined && second.isJoined, union(first, second));
+}
+
+function union(first: Texts, second: Texts): Texts {
   const { exact } = first;
   if (exact && second.exact) {
     const added = second.exact.filter((text) => !exact.includes(text));
@@ -115,6 +126,10 @@ export function joinTexts(first: Texts, second: Texts): Texts {
 }
 
 export function concatenated(left: Texts, right: Texts): Texts {
+  return joinedIf(left.isJoined && right.isJoined, product(left, right));
+}
+
+function product(left: Texts, right: Texts): Texts {
   const sources = left.sources | right.sources;
   const [starts, ends] = [left, right].map(({ exact, numerals }) => (numerals ? undefined : exact));
   if (starts && ends) {

@@ -176,13 +176,17 @@ export function isBrowsers(type: string): boolean {
 
 let everyKey: Set<string> | undefined;
 
-/** Whether the language or any browser has a member of this name, on anything. */
-export function isHostKey(key: string): boolean {
+export function hostKeys(): ReadonlySet<string> {
   everyKey ??= new Set([
     ...OTHER_NAMES,
     ...LAYERS.flatMap((layer) => Object.values(layer).flatMap((entry) => Object.keys(entry))),
   ]);
-  return everyKey.has(key) || HANDLER_KEY.test(key) || VENDOR_KEY.test(key);
+  return everyKey;
+}
+
+/** Whether the language or any browser has a member of this name, on anything. */
+export function isHostKey(key: string): boolean {
+  return hostKeys().has(key) || HANDLER_KEY.test(key) || VENDOR_KEY.test(key);
 }
 
 let powers: Map<string, Member[]> | undefined;

@@ -1,5 +1,5 @@
 import { isHostKey } from "../host/interfaces.ts";
-import { exactly, mayBe, OUTSIDE, type Texts, withSources, wordsOf } from "../texts.ts";
+import { exactly, joinedIf, mayBe, OUTSIDE, type Texts, withSources, wordsOf } from "../texts.ts";
 import { type Reader, Signal } from "../thing.ts";
 import { ofTexts, type Value } from "../value.ts";
 
@@ -43,7 +43,7 @@ export class Sources {
         this.keys.push([text, bit]);
         this.keyBits |= bit;
       }
-      value = ofTexts(exactly([text], bit));
+      value = ofTexts(joinedIf(isFollowed, exactly([text], bit)));
       this.values.set(text, value);
     }
     return value;
