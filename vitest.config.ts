@@ -1,15 +1,29 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "pathe";
 import { defineConfig } from "vitest/config";
 import { LacksReporter } from "./test/support/lacks-reporter.ts";
+
+const tests = ["src", "test", "bench", "fuzz", "gallery"]
+  .flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" }).map((path) => join(folder, path)),
+  )
+  .filter((path) => path.endsWith(".test.ts") && !path.includes("node_modules"));
+
+// Sharing a process saves loading the compiler and warming it up. A file that replaces things needs one of its own.
+const replacing = tests.filter((path) => /\bvi\./.test(readFileSync(path, "utf8")));
+const sharing = tests.filter((path) => !replacing.includes(path));
 
 export default defineConfig({
   resolve: { alias: [{ find: /^bytekiln\/kit$/, replacement: resolve("src/kit/index.ts") }] },
   test: {
-    globalSetup: "test/support/fresh-kit.ts",
     runner: "test/support/lacks-runner.ts",
+    globalSetup: "test/support/fresh-kit.ts",
     reporters: ["default", new LacksReporter()],
-    include: ["{src,test,bench,fuzz,gallery}/**/*.test.ts"],
+    projects: [
+      { extends: true, test: { name: "alone", include: replacing } },
+      { extends: true, test: { name: "shared", include: sharing, isolate: false } },
+    ],
     // Vitest would leave a core idle. More workers than this would only add browsers.
     maxWorkers: Math.min(availableParallelism(), 4),
     testTimeout: 180_000,

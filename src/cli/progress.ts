@@ -42,6 +42,8 @@ export async function openLine(): Promise<{ (text: string): void; clear(): void 
 export async function openProgressLine(): Promise<ProgressLine | undefined> {
   const draw = await openLine();
   if (!draw) return undefined;
+  // Unpacking a finished entry, or a page with a whole library in it, takes a while before the first event.
+  draw("Reading the source…");
   let start = performance.now();
   let drawn = { at: 0, phase: "" };
   return {

@@ -2,7 +2,7 @@
 import type { Site } from "../platform/site.ts";
 import type { Course, Replay } from "../replay/protocol.ts";
 import { findMismatch, type Mismatch, type Scope, type Sense } from "./compare.ts";
-import { closerCourse, cutAt, findDoubts, framesOf } from "./doubts.ts";
+import { closerCourse, cutAt, type Doubts, findDoubts, framesOf } from "./doubts.ts";
 import { type RetraceOptions, type Rig, retrace } from "./retrace.ts";
 import { tourTime } from "./tour.ts";
 import { PageFailure } from "./visit.ts";
@@ -85,22 +85,22 @@ export class Judge {
 
   private async examine(expected: Replay, actual: Replay): Promise<Finding> {
     const mismatch = this.mismatch(expected, actual);
-    const frames = framesOf(findDoubts(expected, actual));
+    const doubts = findDoubts(expected, actual);
+    const frames = framesOf(doubts);
     if (!mismatch)
       return frames.length > 0
-        ? this.lookCloser(expected, actual)
+        ? this.lookCloser(expected, actual, doubts)
         : { kind: "same", result: actual, unseen: 0 };
     const finding = await this.confirm(expected, actual, mismatch);
     if (finding.kind !== "different" || !frames.some((frame) => frame < mismatch.frame)) return finding;
     // It may have shown before the look that found it, as a wrong sprite does before its sheet is read.
-    const earlier = await this.lookCloser(expected, actual);
+    const earlier = await this.lookCloser(expected, actual, doubts);
     return earlier.kind === "different" && earlier.mismatch.frame < finding.mismatch.frame
       ? earlier
       : finding;
   }
 
-  private async lookCloser(expected: Replay, actual: Replay): Promise<Finding> {
-    const doubts = findDoubts(expected, actual);
+  private async lookCloser(expected: Replay, actual: Replay, doubts: Doubts): Promise<Finding> {
     const course = closerCourse(expected, actual.frames, doubts, this.rig.seconds);
     const painting = {
       frames: course.painted,
