@@ -21,6 +21,7 @@ import { passesIn } from "../passes.ts";
 import { hear, look } from "./camera.ts";
 import { recordingText } from "./captures.ts";
 import type { Side } from "./demo-frame.ts";
+import { estimateSize } from "./estimate.ts";
 import { OpenFiles, shortName } from "./files.ts";
 import { type Notice, Notices } from "./notices.ts";
 import { Player } from "./player.ts";
@@ -120,6 +121,13 @@ export class Studio {
   readonly isFresh = computed(
     () => !this.problem.value && this.build.value?.revision === this.preview.value?.revision,
   );
+
+  /** Stands in for the size from a small edit until the backend has measured that. */
+  readonly estimate = computed(() => {
+    const build = this.build.value;
+    const isLatest = build && build.revision === this.measure.value?.revision && !this.problem.value;
+    return isLatest ? estimateSize(build.heat, (path) => this.textOf(path)) : undefined;
+  });
 
   readonly isOverBudget = computed(
     () => (this.measure.value?.size ?? 0) > (this.workspace.value?.target?.budget ?? Infinity),

@@ -7,16 +7,27 @@ export function Meter({ studio }: WithStudio): JSX.Element {
   const target = studio.workspace.value?.target;
   if (!measure || !target)
     return <div class="meter soft">{studio.problem.value ? "No size yet" : "Packing…"}</div>;
-  const { size, before, revision } = measure;
+  const { before, revision } = measure;
+  const estimate = studio.estimate.value;
+  const size = estimate ?? measure.size;
   const decoder = Math.max(0, studio.build.value?.heat.decoder ?? 0);
-  const isStale = studio.problem.value !== undefined || revision !== studio.preview.value?.revision;
+  const isStale =
+    estimate !== undefined ||
+    studio.problem.value !== undefined ||
+    revision !== studio.preview.value?.revision;
   const isUnsearched = !isStale && studio.search.value.caughtUpWith !== revision;
   const { budget, unit } = target;
   const share = (part: number): string => `${(100 * part) / Math.max(size, budget)}%`;
   return (
     <div class={`meter ${size > budget ? "over" : ""}`} aria-busy={isStale} data-revision={revision}>
       <p role="status">
-        <strong data-test="size">{size}</strong>
+        {estimate === undefined ? (
+          <strong data-test="size">{size}</strong>
+        ) : (
+          <strong data-test="estimate" class="estimate" title="An estimate. The exact size is on its way.">
+            {size}
+          </strong>
+        )}
         <span class="soft">
           / {budget} {unit}
         </span>
