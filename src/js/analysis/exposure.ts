@@ -18,6 +18,7 @@ import {
 } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
+import { mayIndexWindow, patchesIn } from "./string-code.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { ANY_TEXT, mayBe, OUTSIDE, type Texts, wordsOf } from "./texts.ts";
 import { isWindowName } from "./window-names.ts";
@@ -48,8 +49,6 @@ export interface ExposureInput {
   /** Called for each function or class whose text the program looks at. */
   sourceOf(node: T.Node): string;
 }
-
-const PATCHES = /\b[A-Z]\w*(?:\.[\w$]+)+(?=\s*=[^=])/g;
 
 /** Our own globals have names of up to two letters, which a key with so much known text can hardly be. */
 const isNarrow = ({ start, end }: Texts): boolean => start.length + end.length >= 2;
@@ -86,7 +85,7 @@ class Exposer {
     const { root, resolved, outsideCode } = this.input;
     const { surroundings } = this;
     this.pinConstants();
-    for (const code of outsideCode) this.exposeCode(code);
+    for (const code of outsideCode) this.exposeCode([code]);
     if (this.input.library) this.exposeToLibrary(this.input.library);
     for (const id of surroundings.ids) this.exposeProperty(id, "followed");
     for (const [name, { binding, isVar }] of resolved.top) {
@@ -190,21 +189,23 @@ class Exposer {
   }
 
   /** Whether the code could name anything, since it compiles more or hides a name behind escapes. */
-  private exposeCode(code: string): boolean {
-    const words = wordsOf(code);
+  private exposeCode(pieces: readonly string[]): boolean {
+    const words = pieces.flatMap(wordsOf);
     for (const word of words) {
       this.add(this.surroundings.words, word);
       this.exposeName(word);
     }
-    for (const path of code.match(PATCHES) ?? []) this.add(this.surroundings.patches, path);
-    const isOpaque = words.includes("eval") || words.includes("Function") || /\\u[\d{]/.test(code);
+    for (const path of patchesIn(pieces)) this.add(this.surroundings.patches, path);
+    if (mayIndexWindow(pieces)) this.exposeByKey(ANY_TEXT);
+    const isOpaque =
+      words.includes("eval") || words.includes("Function") || pieces.some((piece) => /\\u[\d{]/.test(piece));
     if (isOpaque) this.exposeEverything();
     return isOpaque;
   }
 
   /** Code that is put together from these. */
   private exposePieces(pieces: readonly string[]): void {
-    for (const piece of pieces) this.exposeCode(piece);
+    this.exposeCode(pieces);
     for (const name of namesMadeOf(pieces, this.globalNames, this.changesCase)) this.exposeName(name);
   }
 
@@ -321,7 +322,7 @@ class Exposer {
     if (hasCode) this.admit("runsStrings");
     for (const [piece, cause] of markup) {
       this.cause = cause;
-      if (hasCode) this.exposeCode(piece);
+      if (hasCode) this.exposeCode([piece]);
       else if (hasNames) for (const word of wordsOf(piece)) this.exposeProperty(word, "lost");
     }
     if (hasCode) this.exposePieces([...markup.keys()]);
@@ -344,7 +345,7 @@ class Exposer {
     else if (kind === "code") {
       // An unknown callback is far more likely a function than a string that has escaped.
       if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.admit("runsStrings");
-      if (texts.exact) for (const code of texts.exact) this.exposeCode(code);
+      if (texts.exact) this.exposeCode(texts.exact);
       else this.exposePieces(pieces);
     } else {
       // A name is written whole, or with a number after it.
@@ -363,7 +364,7 @@ class Exposer {
   private exposeCompiled(texts: Texts, pieces: readonly string[], visible: T.Binding[] | undefined): void {
     this.admit("runsStrings");
     const codes = texts.exact ?? (texts.isJoined ? this.joinedCode(pieces, visible) : undefined);
-    const isOpaque = !codes || codes.filter((code) => this.exposeCode(code)).length > 0;
+    const isOpaque = !codes || this.exposeCode(codes);
     if (isOpaque) this.exposeEverything();
     this.result.hasEval ||= visible !== undefined;
     for (const binding of visible ?? [])

@@ -68,6 +68,20 @@ const MISLEADING: Record<string, string> = {
     'let speed=3;console.log(eval([..."deeps"].reverse().join("")+"+"+Math.random()))',
   "compiled code makes a short global":
     'let total=0;for(let i=0;i<9;i++)total+=Math.random(),Function("t"+"="+i+";e"+i+"=1")();console.log(total)',
+  "a loop's counter is changed under with": "for(let x=0;x<9;){with(Math)x+=PI*2;console.log(x>9?1:2)}",
+  "a loop's counter is changed through arguments":
+    "function f(x){for(;x<9;){arguments[0]+=6.2;console.log(x>9)}}f(0);f(1)",
+  "compiled code indexes the window":
+    "function lvl0(){console.log(0)}function lvl1(){console.log(1)}Function('n','window[`lvl`+n]()')(1)",
+  "compiled pieces patch a built-in":
+    'let code="";for(const key of["floor","ceil"])code+="Math."+key+"=v=>"+Math.random()+";";eval(code);console.log(Math.floor(Math.random()*9))',
+  "compiled code ends at the sign that patches":
+    'eval("Math.random="+"_=>"+(4+Math.random()));console.log(Math.random()<1)',
+  "compiled code patches through a variable": 'eval("it=Math;it.random=_=>4");console.log(Math.random()<1)',
+  "a compiled name has other letters, or ends in a boolean":
+    'function f(){let höhe0=1,höhe1=3,attrue=4,atfalse=5;for(let i=0;i<2;i++)console.log(eval("höhe"+i),eval("at"+(i>0)))}f()',
+  "the window listens":
+    'function handleEvent(event){console.log(event.type)}b.addEventListener("click",window);b.click()',
   "a listener gets its method late":
     "const game={};b.addEventListener('click',game);game.handleEvent=function(){console.log(this.score)};game.score=3;b.click()",
   "a listener's method comes from a getter":

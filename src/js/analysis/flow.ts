@@ -1,7 +1,7 @@
 import type * as T from "../syntax/tree.ts";
 import { clone, walk } from "../syntax/walk.ts";
 import { type Act, joinActs } from "./act.ts";
-import { hasMember, membersOf, powersNamed } from "./host/interfaces.ts";
+import { hasMember, powersNamed } from "./host/interfaces.ts";
 import { MODELS } from "./models/index.ts";
 import { get, set } from "./solver/access.ts";
 import { additionsFor } from "./solver/additions.ts";
@@ -16,6 +16,7 @@ import { Solver } from "./solver/solver.ts";
 import { activate } from "./solver/statements.ts";
 import { survey } from "./solver/survey.ts";
 import type { Tracer } from "./solver/tracer.ts";
+import { givesWindow } from "./string-code.ts";
 import type { Surroundings } from "./surroundings.ts";
 import * as V from "./value.ts";
 
@@ -108,9 +109,6 @@ function admitUnseenCode(solver: Solver): void {
     solver.raise("dispatches");
     reflect(solver, additionsFor(solver, solver.additions));
   }
-  const givesWindow = (word: string): boolean =>
-    word === "this" ||
-    membersOf("window", word).all.some(({ type }) => type.some((atom) => /^window$/i.test(atom)));
   if (anyName || [...words].some(givesWindow)) letEscape(solver, hostOf(solver, "window"));
   for (const word of words) {
     const { things } = getOfForeign(solver, word);

@@ -55,14 +55,16 @@ export function namesMadeOf(given: readonly string[], names: string[], inAnyCase
 
 /** Whether joining these may make a name of one or two letters, or an escape, that none of them has. */
 export function mayMakeUnseenName(pieces: readonly string[]): boolean {
-  return pieces.some((piece) => /\\|(?<![\w$])[a-z_$]$/i.test(piece));
+  return pieces.some((piece) => /\\|(?<![\p{IDC}$])[a-z_$]$/iu.test(piece));
 }
 
-/** The names that may run over the edges of whole pieces and numbers, in any order. */
+const SPELLED_VALUES = ["true", "false", "null", "undefined", "NaN", "Infinity"];
+
+/** The names that may run over the edges of whole pieces and primitives, in any order. */
 export function namesJoinedOf(pieces: readonly string[], names: Iterable<string>): string[] {
   const edges = (pattern: RegExp): Set<string> =>
-    new Set(pieces.flatMap((piece) => piece.match(pattern) ?? []));
-  const [starts, middles, ends] = [/[\w$]+$/, /^[\w$]+$/, /^[\w$]+/].map(edges);
+    new Set([...pieces, ...SPELLED_VALUES].flatMap((piece) => piece.match(pattern) ?? []));
+  const [starts, middles, ends] = [/[\p{IDC}$]+$/u, /^[\p{IDC}$]+$/u, /^[\p{IDC}$]+/u].map(edges);
   const splits = (text: string, fits: (first: string) => boolean): boolean =>
     [...text].some((_, at) => at > 0 && fits(text.slice(0, at)) && goesOn(text.slice(at)));
   const isWhole = (part: string): boolean => middles.has(part) || /^\d+$/.test(part);

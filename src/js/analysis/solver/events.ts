@@ -94,7 +94,10 @@ export function listen(
   };
   callLater(solver, listener, self, args, occasion);
   for (const thing of isProperty ? [] : listener.things)
-    if (!thing.isCallable && (thing.kind !== "host" || solver.isOwnKey("handleEvent")))
+    if (
+      !thing.isCallable &&
+      (thing.kind !== "host" || thing.type === "window" || solver.isOwnKey("handleEvent"))
+    )
       callLater(solver, handleEventOf(solver, thing), thing.value, args, occasion);
 }
 

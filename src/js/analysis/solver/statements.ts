@@ -132,7 +132,7 @@ function counterOf(solver: Solver, { test, body }: T.For): Counter | undefined {
   const { binding, holds: counter } = test.left;
   const limit = test.right.holds;
   // Any other function might run, and assign it, while the body waits or calls.
-  const isOwn = solver.survey.soleWriters.get(binding) === solver.current.node;
+  const isOwn = !binding.shared && solver.survey.soleWriters.get(binding) === solver.current.node;
   if (!counter || !limit || !V.isOnly(limit, V.NUMERIC) || !isOwn) return undefined;
   const writes = (node: T.Node): boolean => node.type === "Store" && node.binding === binding;
   if (contains(test, writes)) return undefined;

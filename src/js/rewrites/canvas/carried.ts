@@ -82,6 +82,8 @@ export class CarriedSettings {
       this.forget(stale);
       return;
     }
+    // It pauses before each round.
+    if (node.type === "ForEach" && node.isAwait) this.forget(stale);
     const write = this.uses.writes.find((one) => one === node);
     if (write || IN_ORDER.test(node.type)) eachChild(node, (child) => this.visit(child, stale));
     else this.inAnyOrder(node, stale);
@@ -92,7 +94,7 @@ export class CarriedSettings {
     if (method === "beginPath") stale.delete(PATH);
     const act = actOf(node);
     this.isCarried ||= !act && node.type === "Call";
-    if (act?.foreign) this.forget(stale);
+    if (act?.foreign || node.type === "Pause") this.forget(stale);
     const callees = this.scopes.functions.filter(({ id }) => act?.calls.includes(id));
     this.repeat(stale, () => {
       for (const callee of callees) this.enter(callee, stale);

@@ -20,7 +20,7 @@ export const canvasClones: Rewrite = {
     const { uses, surroundings } = draft.script;
     // A context leads back to its canvas, and takes its direction and language from it.
     const isSeen = (): boolean =>
-      uses.of("CanvasRenderingContext2D", ["canvas"]).length > 0 ||
+      uses.of(undefined, ["canvas"]).length > 0 ||
       uses.of("Element", ["dir", "lang", "setAttribute", "cloneNode"]).length > 0;
     if (!model || surroundings.hasOutsideCode || surroundings.ownKeys.has("cloneNode")) return;
     eachBlock(draft.root, (block) => {
