@@ -135,6 +135,25 @@ describe("differences", () => {
     );
   });
 
+  test("in a sound that the program has rendered are caught, and the order of its sums is free", async () => {
+    const code = `const studio = new OfflineAudioContext(1, 88200, 44100), mix = new GainNode(studio, { gain: 0.02 });
+      mix.connect(studio.destination);
+      for (let voice = 1; voice < 40; voice++) {
+        const tone = new OscillatorNode(studio, { frequency: 55 * voice });
+        tone.connect(mix);
+        tone.start();
+      }
+      studio.startRendering().then((buffer) => {
+        const audio = new AudioContext(), source = new AudioBufferSourceNode(audio, { buffer });
+        source.connect(audio.destination);
+        source.start();
+      })`;
+    expect(await differenceOf(sourceOf(code), resultOf(code))).toBeUndefined();
+    expect(await differenceOf(sourceOf(code), resultOf(code.replace("55", "56")))).toMatch(
+      /The sound differs/,
+    );
+  });
+
   test("in an audio element's volume while it plays are caught", async () => {
     const code = `const tune = new Audio("data:audio/wav;base64,UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQ8AAAA" + "gICA".repeat(5));
       tune.loop = true; tune.play(); setTimeout(() => { tune.volume = 0.5 }, 50)`;

@@ -102,6 +102,12 @@ function createScriptProcessor(this: BaseAudioContext, size = 0, inputs = 2, out
 
 export function installWebAudio(): void {
   disguise();
+  wrapMethod(OfflineAudioContext.prototype, "startRendering", (_context, _args, original) => {
+    const work = original() as Promise<AudioBuffer>;
+    // The program has the same promise, and is told of a failure by it.
+    work.then((buffer) => rendered.add(buffer), Boolean);
+    return work;
+  });
   for (const source of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
     wrapMethod(source.prototype, "start", (node, [when, ...rest], original) => {
       if (!births.has(node.context)) return original(when, ...rest);
@@ -112,7 +118,7 @@ export function installWebAudio(): void {
       if (!(node instanceof AudioBufferSourceNode && node.buffer)) return undefined;
       // The whole buffer counts, though only its first seconds are rendered.
       const utterance = record(journal.sounds, "buffer", [hashSamples(node.buffer)]);
-      if (isRough) utterance.samples = someSamples(node.buffer);
+      if (isInexact(node.buffer)) utterance.samples = someSamples(node.buffer);
       if (!node.loop) endAt(node, time + node.buffer.duration / node.playbackRate.value);
       return undefined;
     });
@@ -190,6 +196,13 @@ export function loosenAfterReads(): void {
   }
 }
 
+/** What the browser has rendered differs in its last bits from run to run: it sums a node's inputs in no fixed order. */
+const rendered = new WeakSet<AudioBuffer>();
+
+function isInexact(buffer: AudioBuffer): boolean {
+  return isRough || rendered.has(buffer);
+}
+
 function someSamples(buffer: AudioBuffer): string {
   const count = Math.ceil(buffer.length / SAMPLE_STRIDE);
   const channels = channelsOf(buffer);
@@ -199,7 +212,7 @@ function someSamples(buffer: AudioBuffer): string {
 }
 
 export function hashSamples(buffer: AudioBuffer): string {
-  if (isRough) return `${buffer.numberOfChannels} x ${buffer.length} samples`;
+  if (isInexact(buffer)) return `${buffer.numberOfChannels} x ${buffer.length} samples`;
   return channelsOf(buffer).map(quantise).map(hashWords).join();
 }
 
