@@ -33,9 +33,9 @@ export const SPHERES = table<Sphere>([
 
 const DABS = 2000;
 
-/** 1 on a sphere's own bands, else 0. They narrow from nose (1) to tail (-1), which leaves room for a face. */
-export function coverage(stripes: number, forwards: number): number {
-  return stripes * Math.cos((1 - forwards) * (1 - forwards) * 3.4) < 0.1 ? 1 : 0;
+/** A sphere's bands narrow from nose (1) to tail (-1), which leaves room for a face. */
+export function isOnBand(stripes: number, forwards: number): boolean {
+  return stripes * Math.cos((1 - forwards) * (1 - forwards) * 3.4) < 0.1;
 }
 
 /** Winds down the sphere from pole to pole. The shade follows, so the light seems to come from above. */
@@ -44,8 +44,7 @@ export function dabSphere(sphere: Sphere, dab: Dab): void {
   for (let index = 0; index < DABS; index++) {
     const unit = sphereByAngles(index / 640, index * GOLDEN_ANGLE); // 2000 / 640 is nearly π.
     const shade = topShade + ((bottomShade - topShade) * index) / DABS + dithering * noise(index);
-    // A weight does the work of an `if`: dabs off the bands fall to the centre, where nobody sees them.
-    const reach = coverage(stripes, unit.z);
-    dab(x + unit.x * width * reach, y + unit.y * height * reach, z + unit.z * length * reach, brush, shade);
+    if (isOnBand(stripes, unit.z))
+      dab(x + unit.x * width, y + unit.y * height, z + unit.z * length, brush, shade);
   }
 }

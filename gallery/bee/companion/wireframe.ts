@@ -1,5 +1,5 @@
 import { type Point, type Stage, sphereByAngles } from "bytekiln/kit";
-import { coverage, SPHERES, type Sphere } from "../body.ts";
+import { isOnBand, SPHERES, type Sphere } from "../body.ts";
 import { dabSmile, dabTie } from "../trimmings.ts";
 import { wing } from "../wings.ts";
 import { DROP, enterScene, seenFrom } from "./camera.ts";
@@ -33,7 +33,7 @@ function mesh([x, y, z, width, height, length, , stripes]: Sphere): Wire[] {
     for (let spoke = 0; spoke < rings * 2; spoke++) {
       const from = unitAt(ring, spoke);
       for (const to of [unitAt(ring + 1, spoke), unitAt(ring, spoke + 1)]) {
-        if (coverage(stripes, (from.z + to.z) / 2)) wires.push([stretched(from), stretched(to)]);
+        if (isOnBand(stripes, (from.z + to.z) / 2)) wires.push([stretched(from), stretched(to)]);
       }
     }
   }
