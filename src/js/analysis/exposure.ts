@@ -18,7 +18,7 @@ import {
 } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
-import { mayIndexWindow, patchesIn } from "./string-code.ts";
+import { mayIndexWindow, patchesIn, replacedKeysIn } from "./string-code.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { ANY_TEXT, mayBe, OUTSIDE, type Texts, wordsOf } from "./texts.ts";
 import { isWindowName } from "./window-names.ts";
@@ -195,12 +195,17 @@ class Exposer {
       this.add(this.surroundings.words, word);
       this.exposeName(word);
     }
-    for (const path of patchesIn(pieces)) this.add(this.surroundings.patches, path);
+    this.notePatches(pieces);
     if (mayIndexWindow(pieces)) this.exposeByKey(ANY_TEXT);
     const isOpaque =
       words.includes("eval") || words.includes("Function") || pieces.some((piece) => /\\u[\d{]/.test(piece));
     if (isOpaque) this.exposeEverything();
     return isOpaque;
+  }
+
+  private notePatches(pieces: readonly string[]): void {
+    for (const path of patchesIn(pieces)) this.add(this.surroundings.patches, path);
+    for (const key of replacedKeysIn(pieces)) this.add(this.surroundings.replacedKeys, key);
   }
 
   /** Code that is put together from these. */
@@ -309,8 +314,11 @@ class Exposer {
       for (const sink of sinks) {
         this.cause = sink.cause;
         const pieces = sources.wholesOrPieces(sink.texts);
-        if (sink.kind === "compiled") this.exposeCompiled(sink.texts, pieces, evals.get(site));
-        else if (sink.kind !== "markup") this.applySink(sink, pieces);
+        if (sink.kind === "compiled") {
+          // Even code that may use any name changes only the built-ins that it spells.
+          this.notePatches(sources.ownPiecesOf(sink.texts));
+          this.exposeCompiled(sink.texts, pieces, evals.get(site));
+        } else if (sink.kind !== "markup") this.applySink(sink, pieces);
         // An id of the page's names an element already.
         else for (const piece of pieces) if (!this.surroundings.ids.has(piece)) markup.set(piece, sink.cause);
       }

@@ -80,6 +80,26 @@ const MISLEADING: Record<string, string> = {
   "compiled code patches through a variable": 'eval("it=Math;it.random=_=>4");console.log(Math.random()<1)',
   "a compiled name has other letters, or ends in a boolean":
     'function f(){let höhe0=1,höhe1=3,attrue=4,atfalse=5;for(let i=0;i<2;i++)console.log(eval("höhe"+i),eval("at"+(i>0)))}f()',
+  "a letter of a string is a name in a timer's code":
+    "var x=0,y=0;for(const axis of'xy')setTimeout(axis+'++');setTimeout(()=>console.log(x,y),9)",
+  "a letter by its index is one":
+    "var x=0,y=0;for(let i=2;i--;)setTimeout('xy'[i]+'+='+Math.random());setTimeout(()=>console.log(x,y),9)",
+  "a letter by charAt is one":
+    "var x=0,y=0;for(let i=2;i--;)setTimeout('xy'.charAt(i)+'++');setTimeout(()=>console.log(x,y),9)",
+  "a letter ends a name in a timer's code":
+    "function goN(){console.log(1)}function goS(){console.log(2)}for(const way of'NS')setTimeout(`go${way}()`)",
+  "a replacement makes names of the matches":
+    "function buyAxe(){console.log(1)}function buyBow(){console.log(2)}setTimeout('Axe Bow'.replace(/\\w+/g,'buy$&();'))",
+  "a replacement puts a number into a name":
+    "function level1(){console.log(1)}function level2(){console.log(2)}for(let i=1;i<3;i++)setTimeout('level$()'.replace('$',i))",
+  "compiled code adds to a prototype under a joined name":
+    'for(const[name,sign]of Object.entries({add:"+",sub:"-"}))eval(`Array.prototype.${name}=function(v){return this.map((x,i)=>x${sign}v[i])}`);console.log([1,2].add([3,4]).sub([1,1]))',
+  "compiled code adds to a prototype by reflection":
+    'eval("Object.defineProperty(Array.prototype,`last`,{get(){return this.at(-1)}})");const queue={last:Math.random()};console.log([1,queue.last].last)',
+  "compiled code patches by a computed key": "eval(\"Math['random']=_=>5\");console.log(Math.random()<2)",
+  "compiled code patches wholesale": 'eval("Object.assign(Math,{random:_=>5})");console.log(Math.random()<2)',
+  "compiled code patches what it is given":
+    'Function("it","it.random=_=>5")(Math);console.log(Math.random()<2)',
   "the window listens":
     'function handleEvent(event){console.log(event.type)}b.addEventListener("click",window);b.click()',
   "a listener gets its method late":
@@ -107,4 +127,12 @@ test.each([
   "function peek(){try{return visits}catch{return-1}}console.log(peek());visits=Math.random();console.log(peek())",
 ])("an undeclared global keeps its name where reading it too early is caught: %s", (code) => {
   expect(cook(programOf(code), recipesFor(0)[0]).text).toContain("visits");
+});
+
+test.each([
+  `'<button @click="play()">go</button>'.replace(/@/g,"on")`,
+  `'<p on{kind}=play()>'.replace("{kind}",Math.random()<.5?"click":"wheel")`,
+])("a function stays for a handler that a replacement makes: %s", (markup) => {
+  const code = `function play(){console.log(1)}b.innerHTML=${markup}`;
+  expect(cook(programOf(code), recipesFor(0)[0]).text).toContain("console.log");
 });

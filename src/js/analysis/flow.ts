@@ -94,9 +94,10 @@ function actOfAll(handlers: T.FunctionNode[]): Act | undefined {
 
 /** Code that we can't see may make accessors, and use any member that it names. */
 function admitUnseenCode(solver: Solver): void {
-  const { hasOutsideCode, runsStrings, anyName, words, patches } = solver.surroundings;
+  const { hasOutsideCode, runsStrings, anyName, words, patches, replacedKeys } = solver.surroundings;
   if (!hasOutsideCode && !runsStrings) return;
   solver.raise("accessTraps");
+  for (const key of replacedKeys) solver.replacedKeys.add(key);
   for (const path of patches) {
     const keys = path.split(".");
     if (!hasMember("window", keys[0])) continue;

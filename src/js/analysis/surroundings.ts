@@ -26,6 +26,8 @@ export interface Surroundings {
   anyName: boolean;
   /** The members of built-ins that such code may assign to, as in `Math.random`. */
   patches: Set<string>;
+  /** The keys that it may assign to on any built-in that reaches it. */
+  replacedKeys: Set<string>;
   /** The words of code that we can't see, each of which it may use as a global or as a key. */
   words: Set<string>;
   /** The globals whose values can't be followed. */
@@ -51,6 +53,7 @@ export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<S
     runsStrings: false,
     anyName: false,
     patches: new Set(),
+    replacedKeys: new Set(),
     words: new Set(),
     lostGlobals: new Set(),
     madeGlobals: new Set(),

@@ -6,7 +6,7 @@ import { callForeign } from "../solver/foreign.ts";
 import { define, fix, implicitMethods, newArray, thingAt } from "../solver/heap.ts";
 import { bySignature } from "../solver/signatures.ts";
 import type { Invocation, Model, Models, Solver } from "../solver/solver.ts";
-import { madeOf, OUTSIDE, soleText, type Texts, withSources } from "../texts.ts";
+import { madeOf, soleText, type Texts, withSources } from "../texts.ts";
 import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { forKeys } from "./table.ts";
@@ -85,7 +85,7 @@ function decoding(decode: (text: string) => string): Model {
   };
   return (solver, invocation) => {
     const { texts } = argumentAt(invocation.args, 0);
-    const pieces = solver.sources.wholesOrPieces({ ...texts, sources: texts.sources & ~OUTSIDE });
+    const pieces = solver.sources.ownPiecesOf(texts);
     const result = bySignature(solver, invocation);
     const more = pieces.flatMap(decoded).map((text) => solver.sources.literal(text).texts.sources);
     return V.withTexts(result, more.reduce(withSources, result.texts));
@@ -98,7 +98,7 @@ export const STRINGS: Models = {
   "Window.atob": decoding(atob),
   "string.toLowerCase": respelling((text) => text.toLowerCase()),
   "string.toUpperCase": respelling((text) => text.toUpperCase()),
-  ...forKeys("string", "slice substring substr trim trimStart trimEnd", cutting),
+  ...forKeys("string", "at charAt slice substring substr trim trimStart trimEnd", cutting),
   "String.@call": (solver, { args }) =>
     V.join(
       V.ofTexts(textOf(solver, argumentAt(args, 0))),
@@ -149,7 +149,10 @@ export const STRINGS: Models = {
         given,
         given.things.filter(({ isCallable }) => !isCallable),
       );
-      return V.ofTexts(madeOf(subject.sources | textOf(solver, V.join(texts, made)).sources));
+      const [template, filling] = [subject, textOf(solver, texts)].map((part) =>
+        solver.sources.atPlaces(part),
+      );
+      return V.ofTexts(madeOf(template.sources | filling.sources | textOf(solver, made).sources));
     }),
   ),
   "string.search": searching(() => V.ANY_POSITION),

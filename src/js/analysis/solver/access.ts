@@ -50,7 +50,7 @@ function getOfPrimitive(solver: Solver, object: Value, key: Key): Value {
       return inherited(solver, type, key, receiver);
     const length = soleText(object.texts)?.length;
     if (key === "length") return length === undefined ? V.ANY_COUNT : V.ofConstant(length);
-    const character = V.ofTexts(charactersOf(object.texts));
+    const character = V.ofTexts(charactersOf(solver.sources.inLetters(object.texts)));
     return V.join(
       V.join(character, key === INDEX ? V.NOTHING : V.ANY_COUNT),
       inherited(solver, type, key, receiver),

@@ -74,7 +74,8 @@ export function iterate(solver: Solver, value: Value): Value {
   solver.tracer?.look(solver, value);
   if (value.kinds & ~V.STRING) solver.mayThrow();
   const isUnknown = value.kinds & V.FOREIGN || (value.kinds & V.STRING && solver.world.patchesBuiltIns);
-  const characters = value.kinds & V.STRING ? V.ofTexts(madeOf(value.texts.sources)) : V.NOTHING;
+  const characters =
+    value.kinds & V.STRING ? V.ofTexts(madeOf(solver.sources.inLetters(value.texts).sources)) : V.NOTHING;
   const items = V.joinAll(value.things, (thing) => itemsOf(solver, thing));
   return V.join(V.join(characters, items), isUnknown ? unknownItems(solver, V.NOTHING) : V.NOTHING);
 }

@@ -6,6 +6,12 @@ import { ofTexts, type Value } from "../value.ts";
 /** Past this many, literals share bits, and only look more widespread than they are. */
 const BITS = Array.from({ length: 1024 }, (_, index) => 2n << BigInt(index));
 
+/** A string such as "rgb", whose letters may each be a name or a part of one. */
+const LETTERS = /^[\w$]{2,64}$/;
+
+/** What marks a place in a template, as in `$&`, `@click` or `{name}`. */
+const PLACE_MARKS = /\$\d*|[^\p{IDC}\s=]/u;
+
 function casesOf(word: string): string[] {
   const rests = [word.slice(1), word.slice(1).toLowerCase()];
   const firsts = [word[0].toLowerCase(), word[0].toUpperCase()];
@@ -19,6 +25,9 @@ export class Sources {
   /** Those that are the names of members. */
   private readonly keys: [string, bigint][] = [];
   private readonly keysByText = new Map<string, [string, string][]>();
+  /** The bit that all the parts of a literal share, for each way of cutting it. */
+  private readonly cuts = { letters: new Map<string, bigint>(), places: new Map<string, bigint>() };
+  private bitsTaken = 0;
   private readonly isOwnKey: (text: string) => boolean;
   private readonly followsAll: boolean;
   private escaped = 0n;
@@ -37,7 +46,7 @@ export class Sources {
     if (!value) {
       const isKey = this.isKey(text);
       const isFollowed = isKey || this.followsAll || this.keysIn(text).length > 0;
-      const bit = isFollowed ? BITS[this.all.length % BITS.length] : 0n;
+      const bit = isFollowed ? this.nextBit() : 0n;
       if (bit) this.all.push([text, bit]);
       if (isKey) {
         this.keys.push([text, bit]);
@@ -51,7 +60,44 @@ export class Sources {
 
   /** A string that is about to be cut up, with each of its words as a literal of its own. */
   inWords(texts: Texts): Texts {
-    return this.withKeys(texts, (key, word) => key === word);
+    return this.inLetters(this.withKeys(texts, (key, word) => key === word));
+  }
+
+  /** A string that is about to be taken apart, with the letters of each lone word as pieces. */
+  inLetters(texts: Texts): Texts {
+    return this.withParts(texts, this.cuts.letters, (piece) => (LETTERS.test(piece) ? [...piece] : []));
+  }
+
+  /** A string that `replace` may put something into, with the stretches between such places as pieces. */
+  atPlaces(texts: Texts): Texts {
+    return this.withParts(texts, this.cuts.places, (piece) => piece.split(PLACE_MARKS));
+  }
+
+  private withParts(texts: Texts, bits: Map<string, bigint>, cut: (piece: string) => string[]): Texts {
+    if (!this.followsAll) return texts;
+    let sources = 0n;
+    for (const piece of this.ownPiecesOf(texts)) {
+      // A part is not cut again.
+      if (!texts.exact && !this.values.has(piece)) continue;
+      let bit = bits.get(piece);
+      if (bit === undefined) {
+        const parts = new Set(cut(piece).filter((part) => part !== "" && part !== piece));
+        bit = parts.size > 0 ? this.nextBit() : 0n;
+        for (const part of parts) this.all.push([part, bit]);
+        bits.set(piece, bit);
+      }
+      sources |= bit;
+    }
+    return withSources(texts, sources);
+  }
+
+  private nextBit(): bigint {
+    return BITS[this.bitsTaken++ % BITS.length];
+  }
+
+  /** Without what has escaped. */
+  ownPiecesOf(texts: Texts): readonly string[] {
+    return this.wholesOrPieces({ ...texts, sources: texts.sources & ~OUTSIDE });
   }
 
   /** A string whose letter case is about to change, with each name that one of its words may become. */
@@ -60,7 +106,7 @@ export class Sources {
   }
 
   private withKeys(texts: Texts, isWanted: (key: string, word: string) => boolean): Texts {
-    const pieces = this.wholesOrPieces({ ...texts, sources: texts.sources & ~OUTSIDE });
+    const pieces = this.ownPiecesOf(texts);
     const found = pieces.flatMap((piece) => this.keysIn(piece)).filter(([key, word]) => isWanted(key, word));
     return found.reduce((all, [key]) => withSources(all, this.literal(key).texts.sources), texts);
   }
