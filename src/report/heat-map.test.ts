@@ -55,9 +55,9 @@ test("a selection has a cost and leads to its minified text; comments and types 
   });
   expect(costOf(file, select("// Rings."))).toBe(0);
   expect(costOf(file, select(": number"))).toBe(0);
-  expect(costOf(file, select("clearRect"))).toBeGreaterThan(3);
-  const pieces = piecesOf(map, 0, select("clearRect"));
-  expect(pieces.map(({ start, end }) => map.text.slice(start, end))).toEqual([".clearRect"]);
+  expect(costOf(file, select("fillRect"))).toBeGreaterThan(3);
+  const pieces = piecesOf(map, 0, select("fillRect"));
+  expect(pieces.map(({ start, end }) => map.text.slice(start, end))).toEqual([".fillRect"]);
   expect(map.phrases.length).toBeGreaterThan(2);
   for (const { text, starts } of map.phrases) expect(map.text.startsWith(text, starts[0])).toBe(true);
 });
