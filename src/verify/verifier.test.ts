@@ -128,6 +128,18 @@ describe("differences", () => {
     expect(await differenceOf(sourceOf(DEMO), resultOf(DEMO.replace(right, wrong)))).toMatch(message);
   });
 
+  test.each([
+    ["a part of the canvas", "c.clearRect(0, 0, 5, a.height)", ""],
+    ["a moved canvas", "c.save(); c.translate(50, 0); c.clearRect(0, 0, a.width, a.height); c.restore()", ""],
+    ["a canvas whose colour lasts", "c.clearRect(0, 0, a.width, a.height)", "if (!x) c.fillStyle = 'red'"],
+  ])("between a reset and clearing %s are caught", async (_name, clearing, after) => {
+    const demo = (start: string) =>
+      `let x = 0; setInterval(() => { ${start}; c.fillRect(x++ % 99, 9, 5, 5) }, 16)`;
+    expect(
+      await differenceOf(sourceOf(demo(`${clearing}; ${after}`)), resultOf(demo(`a.width |= 0; ${after}`))),
+    ).toMatch(/other pixels/);
+  });
+
   test("in the file of an audio element are caught", async () => {
     const code = `new Audio("data:audio/wav;base64,UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQ8AAAA" + "gICA".repeat(5)).play()`;
     expect(await differenceOf(sourceOf(code), resultOf(code.replace("gICA", "gICB")))).toMatch(

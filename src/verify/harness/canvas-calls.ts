@@ -111,8 +111,11 @@ function painterOf(name: string): Painter {
       hash = mixText(hash, args[0] as string);
     }
     hash = mixValues(hash, args);
-    trace.drawing = mix(trace.drawing, hash);
-    surface.content = mix(surface.content, hash);
+    if (name === "clearRect" && coversCanvas(surface, args)) erase(surface.canvas);
+    else {
+      trace.drawing = mix(trace.drawing, hash);
+      surface.content = mix(surface.content, hash);
+    }
 
     if (surface.lastDrawn !== clock.frame) {
       surface.streak = surface.lastDrawn === clock.frame - 1 ? surface.streak + 1 : 0;
@@ -124,6 +127,12 @@ function painterOf(name: string): Painter {
       !frame.isPainted && !surface.isRead && surface.streak > LONGEST_STREAK && (usesPath || args.length >= 3)
     );
   };
+}
+
+function coversCanvas({ canvas, settings }: Surface, args: unknown[]): boolean {
+  if (settings.transform !== 0 || settings.clip !== 0 || !args.every(Number.isFinite)) return false;
+  const [left, top, width, height] = args as number[];
+  return left <= 0 && top <= 0 && left + width >= canvas.width && top + height >= canvas.height;
 }
 
 /** A canvas that is drawn seldom may not be drawn again before somebody asks. */
@@ -190,10 +199,16 @@ function changeOf(name: string): Change {
   return CHANGES[name] ?? addToPath;
 }
 
-function clear(canvas: Canvas): void {
+/** Every way to an empty canvas leaves the same trace, since a build may swap one for another. */
+function erase(canvas: Canvas): void {
   const content = sizeOf(canvas);
-  Object.assign(surfaces.get(canvas) ?? {}, blank(), { content });
+  Object.assign(surfaces.get(canvas) ?? {}, { content });
   trace.drawing = mix(trace.drawing, content);
+}
+
+function clear(canvas: Canvas): void {
+  Object.assign(surfaces.get(canvas) ?? {}, blank());
+  erase(canvas);
 }
 
 function hashOfSetting(value: unknown): number | object {
