@@ -140,6 +140,13 @@ describe("differences", () => {
     ).toMatch(/other pixels/);
   });
 
+  test("in the history are caught", async () => {
+    const code = 'c.fillRect(0, 0, 9, 9); history.pushState(0, "", "#a")';
+    expect(await differenceOf(sourceOf(code), resultOf(code.replace("push", "replace")))).toMatch(
+      /History.pushState/,
+    );
+  });
+
   test("in the file of an audio element are caught", async () => {
     const code = `new Audio("data:audio/wav;base64,UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQ8AAAA" + "gICA".repeat(5)).play()`;
     expect(await differenceOf(sourceOf(code), resultOf(code.replace("gICA", "gICB")))).toMatch(

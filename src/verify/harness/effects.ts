@@ -5,7 +5,7 @@ import { journal, record } from "./journal.ts";
 import { listen, wrapAccessor, wrapConstructor, wrapMethod } from "./patch.ts";
 import { track, trackUntil } from "./pending.ts";
 
-const { location, history, fetch } = window;
+const { location, fetch } = window;
 
 /** A page from a `data:` address has none, and says so with an error. */
 const stores = (["localStorage", "sessionStorage"] as const).flatMap((name) =>
@@ -31,7 +31,6 @@ let lastState = new Map<string, string>();
 export function noteState(): void {
   const state = new Map([
     ["the address", location.search + location.hash],
-    ["the length of the history", String(history.length - firstLength)],
     ...stores.flatMap(({ name, store }) =>
       entriesOf(store).map(([key, value]): [string, string] => [`${name}[${JSON.stringify(key)}]`, value]),
     ),
@@ -43,10 +42,8 @@ export function noteState(): void {
   lastState = state;
 }
 
-const firstLength = history.length;
 const FIRST_STATE: Record<string, string | undefined> = {
   "the address": "",
-  "the length of the history": "0",
 };
 
 const cancelled = new Map<string, boolean>();
@@ -94,6 +91,7 @@ export function installEffects(): void {
   const noted: [object, string[]][] = [
     [Storage.prototype, ["clear"]],
     [IDBObjectStore.prototype, ["add", "put", "delete", "clear"]],
+    // `history.length` can't stand in for these, since it differs between runs.
     [History.prototype, ["pushState", "replaceState"]],
     [Document.prototype, ["execCommand"]],
     [WebSocket.prototype, ["send"]],
