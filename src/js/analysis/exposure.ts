@@ -18,7 +18,8 @@ import {
 } from "./pieces.ts";
 import { Scopes } from "./scopes.ts";
 import type { Sink } from "./solver/findings.ts";
-import { mayIndexWindow, patchesIn, replacedKeysIn } from "./string-code.ts";
+import type { Sources } from "./solver/sources.ts";
+import { type CodeReach, givesWindow, reachOfCode, reachOfPieces } from "./string-code.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { ANY_TEXT, mayBe, OUTSIDE, type Texts, wordsOf } from "./texts.ts";
 import { isWindowName } from "./window-names.ts";
@@ -85,7 +86,7 @@ class Exposer {
     const { root, resolved, outsideCode } = this.input;
     const { surroundings } = this;
     this.pinConstants();
-    for (const code of outsideCode) this.exposeCode([code]);
+    this.exposeCode(outsideCode, true);
     if (this.input.library) this.exposeToLibrary(this.input.library);
     for (const id of surroundings.ids) this.exposeProperty(id, "followed");
     for (const [name, { binding, isVar }] of resolved.top) {
@@ -189,23 +190,25 @@ class Exposer {
   }
 
   /** Whether the code could name anything, since it compiles more or hides a name behind escapes. */
-  private exposeCode(pieces: readonly string[]): boolean {
+  private exposeCode(pieces: readonly string[], areWhole = false): boolean {
     const words = pieces.flatMap(wordsOf);
     for (const word of words) {
       this.add(this.surroundings.words, word);
       this.exposeName(word);
     }
-    this.notePatches(pieces);
-    if (mayIndexWindow(pieces)) this.exposeByKey(ANY_TEXT);
+    for (const reach of areWhole ? pieces.map(reachOfCode) : [reachOfPieces(pieces)]) this.noteReach(reach);
     const isOpaque =
       words.includes("eval") || words.includes("Function") || pieces.some((piece) => /\\u[\d{]/.test(piece));
     if (isOpaque) this.exposeEverything();
     return isOpaque;
   }
 
-  private notePatches(pieces: readonly string[]): void {
-    for (const path of patchesIn(pieces)) this.add(this.surroundings.patches, path);
-    for (const key of replacedKeysIn(pieces)) this.add(this.surroundings.replacedKeys, key);
+  private noteReach({ held, assigned, computesKeys }: CodeReach): void {
+    for (const name of held) this.add(this.surroundings.heldNames, name);
+    for (const key of assigned) this.add(this.surroundings.replacedKeys, key);
+    if (!computesKeys) return;
+    this.admit("computesKeys");
+    if (held.some(givesWindow)) this.exposeByKey(ANY_TEXT);
   }
 
   /** Code that is put together from these. */
@@ -214,7 +217,7 @@ class Exposer {
     for (const name of namesMadeOf(pieces, this.globalNames, this.changesCase)) this.exposeName(name);
   }
 
-  private admit(fact: "runsStrings" | "anyName"): void {
+  private admit(fact: "runsStrings" | "anyName" | "computesKeys"): void {
     this.changed ||= !this.surroundings[fact];
     this.surroundings[fact] = true;
   }
@@ -314,11 +317,8 @@ class Exposer {
       for (const sink of sinks) {
         this.cause = sink.cause;
         const pieces = sources.wholesOrPieces(sink.texts);
-        if (sink.kind === "compiled") {
-          // Even code that may use any name changes only the built-ins that it spells.
-          this.notePatches(sources.ownPiecesOf(sink.texts));
-          this.exposeCompiled(sink.texts, pieces, evals.get(site));
-        } else if (sink.kind !== "markup") this.applySink(sink, pieces);
+        if (sink.kind === "compiled") this.exposeCompiled(sink.texts, sources, evals.get(site));
+        else if (sink.kind !== "markup") this.applySink(sink, pieces);
         // An id of the page's names an element already.
         else for (const piece of pieces) if (!this.surroundings.ids.has(piece)) markup.set(piece, sink.cause);
       }
@@ -353,7 +353,7 @@ class Exposer {
     else if (kind === "code") {
       // An unknown callback is far more likely a function than a string that has escaped.
       if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.admit("runsStrings");
-      if (texts.exact) this.exposeCode(texts.exact);
+      if (texts.exact) this.exposeCode(texts.exact, true);
       else this.exposePieces(pieces);
     } else {
       // A name is written whole, or with a number after it.
@@ -369,10 +369,12 @@ class Exposer {
   }
 
   /** `visible` is given for a direct `eval`. */
-  private exposeCompiled(texts: Texts, pieces: readonly string[], visible: T.Binding[] | undefined): void {
+  private exposeCompiled(texts: Texts, sources: Sources, visible: T.Binding[] | undefined): void {
     this.admit("runsStrings");
-    const codes = texts.exact ?? (texts.isJoined ? this.joinedCode(pieces, visible) : undefined);
-    const isOpaque = !codes || this.exposeCode(codes);
+    const codes =
+      texts.exact ?? (texts.isJoined ? this.joinedCode(sources.piecesOf(texts), visible) : undefined);
+    // Even code that may use any name changes only the built-ins that it spells.
+    const isOpaque = this.exposeCode(codes ?? sources.ownPiecesOf(texts), Boolean(texts.exact)) || !codes;
     if (isOpaque) this.exposeEverything();
     this.result.hasEval ||= visible !== undefined;
     for (const binding of visible ?? [])

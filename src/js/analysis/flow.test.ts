@@ -100,6 +100,18 @@ const MISLEADING: Record<string, string> = {
   "compiled code patches wholesale": 'eval("Object.assign(Math,{random:_=>5})");console.log(Math.random()<2)',
   "compiled code patches what it is given":
     'Function("it","it.random=_=>5")(Math);console.log(Math.random()<2)',
+  "compiled code patches by a key that it is given":
+    'Function("key","Math[key]=_=>5")("random");console.log(Math.random()<2)',
+  "compiled code patches with an object that it is given":
+    'Function("more","Object.assign(Math,more)")({random:_=>5});console.log(Math.random()<2)',
+  "compiled code patches in a pattern": 'eval("[Math.random]=[_=>5]");console.log(Math.random()<2)',
+  "compiled code patches past a comment":
+    'eval("Math /**/ .random /**/ &&= _=>5");console.log(Math.random()<2)',
+  "compiled code patches under with": 'eval("with(Math)random=_=>5");console.log(Math.random()<2)',
+  "compiled code patches a prototype by way of a value":
+    'eval("[].__proto__.indexOf=_=>.5");console.log([Math.random()].indexOf(1)%1)',
+  "compiled code patches by way of the window":
+    'eval("globalThis.Math.random=_=>5");console.log(Math.random()<2)',
   "the window listens":
     'function handleEvent(event){console.log(event.type)}b.addEventListener("click",window);b.click()',
   "a listener gets its method late":

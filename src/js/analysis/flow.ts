@@ -1,22 +1,16 @@
 import type * as T from "../syntax/tree.ts";
 import { clone, walk } from "../syntax/walk.ts";
 import { type Act, joinActs } from "./act.ts";
-import { hasMember, powersNamed } from "./host/interfaces.ts";
 import { MODELS } from "./models/index.ts";
-import { get, set } from "./solver/access.ts";
-import { additionsFor } from "./solver/additions.ts";
 import { listOf, NO_ARGUMENTS } from "./solver/arguments.ts";
 import { activationOf, enter } from "./solver/calls.ts";
 import { settleInspections } from "./solver/coercion.ts";
-import { letEscape } from "./solver/escape.ts";
-import { getOfForeign } from "./solver/foreign.ts";
-import { reflect } from "./solver/heap.ts";
 import { hostOf } from "./solver/hosts.ts";
 import { Solver } from "./solver/solver.ts";
 import { activate } from "./solver/statements.ts";
 import { survey } from "./solver/survey.ts";
 import type { Tracer } from "./solver/tracer.ts";
-import { givesWindow } from "./string-code.ts";
+import { admitUnseenCode } from "./solver/unseen-code.ts";
 import type { Surroundings } from "./surroundings.ts";
 import * as V from "./value.ts";
 
@@ -90,30 +84,4 @@ function actOfAll(handlers: T.FunctionNode[]): Act | undefined {
     });
   }
   return acts.length > 0 ? acts.reduce(joinActs) : undefined;
-}
-
-/** Code that we can't see may make accessors, and use any member that it names. */
-function admitUnseenCode(solver: Solver): void {
-  const { hasOutsideCode, runsStrings, anyName, words, patches, replacedKeys } = solver.surroundings;
-  if (!hasOutsideCode && !runsStrings) return;
-  solver.raise("accessTraps");
-  for (const key of replacedKeys) solver.replacedKeys.add(key);
-  for (const path of patches) {
-    const keys = path.split(".");
-    if (!hasMember("window", keys[0])) continue;
-    const owner = keys
-      .slice(0, -1)
-      .reduce((object, key) => get(solver, object, key), hostOf(solver, "window"));
-    set(solver, owner, keys[keys.length - 1], V.UNKNOWN);
-  }
-  if (hasOutsideCode || anyName) {
-    solver.raise("dispatches");
-    reflect(solver, additionsFor(solver, solver.additions));
-  }
-  if (anyName || [...words].some(givesWindow)) letEscape(solver, hostOf(solver, "window"));
-  for (const word of words) {
-    const { things } = getOfForeign(solver, word);
-    solver.strangers.field(word).cell.add(V.UNKNOWN);
-    if (powersNamed(word).length > 0) letEscape(solver, V.withThings(V.NOTHING, things));
-  }
 }

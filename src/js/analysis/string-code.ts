@@ -1,15 +1,18 @@
-// What code in a string may do beyond using the names in it. It may come in pieces, so it is not parsed.
-import { isHostKey, membersOf } from "./host/interfaces.ts";
+// What code in a string may do to the built-ins. Unless it can be parsed, it may do anything with any of its words.
+import { parse } from "../syntax/parse.ts";
+import type * as T from "../syntax/tree.ts";
+import { eachChild, walk } from "../syntax/walk.ts";
+import { membersOf } from "./host/interfaces.ts";
 import { wordsOf } from "./texts.ts";
 
-const ASSIGNED_PATH = /\b[A-Z]\w*(?:\.[\w$]+)+(?=\s*=(?!=))/g;
-const ASSIGNED_WORD = /[\w$]+(?=\s*=(?![=>]))/g;
-const ASSIGNED_MEMBER = /(?<=\.)[\w$]+(?=\s*=(?![=>]))/g;
-/** A class or a prototype that is indexed, is given to a function, or gets its key from the next piece. */
-const OPEN_OWNER = /\b[A-Z]\w*(?:\.prototype(?![\w$]|\.[\w$])|(?=\.$|\[))|(?<=\()[A-Z]\w*(?=,)/g;
-const LAST_WORD = /[\w$]+(?=\s*$)/g;
-/** A word that stands for a value by itself, without a dot on either side. */
-const BARE_WORD = /(?<![\w$.])[\w$]+(?![\w$.])/g;
+export interface CodeReach {
+  /** The globals and members whose values it may change or hand on. Of any other it only reads or calls a member. */
+  held: string[];
+  /** The keys that it may assign, on any object that it holds. */
+  assigned: string[];
+  /** It may use a key that is computed. */
+  computesKeys: boolean;
+}
 
 export function givesWindow(word: string): boolean {
   return (
@@ -18,34 +21,58 @@ export function givesWindow(word: string): boolean {
   );
 }
 
-const matching = (pieces: readonly string[], pattern: RegExp): string[] =>
-  pieces.flatMap((piece) => piece.match(pattern) ?? []);
-
-/** Whether it may use a global by a computed name. */
-export function mayIndexWindow(pieces: readonly string[]): boolean {
-  return pieces.some((piece) => piece.includes("[")) && matching(pieces, BARE_WORD).some(givesWindow);
+/** Of code that is put together from these, in any order. */
+export function reachOfPieces(pieces: readonly string[]): CodeReach {
+  const words = pieces.flatMap(wordsOf);
+  return { held: words, assigned: words, computesKeys: pieces.some((piece) => piece.includes("[")) };
 }
 
-/** The keys that it may assign on a built-in that it is given. */
-export function replacedKeysIn(pieces: readonly string[]): string[] {
-  return matching(pieces, ASSIGNED_MEMBER).filter(isHostKey);
+/** Of code that is known whole. */
+export function reachOfCode(code: string): CodeReach {
+  let root: T.FunctionNode;
+  try {
+    root = parse(code, "script").root;
+  } catch {
+    // It may be valid only in its place, as the parameters of `Function` are.
+    return reachOfPieces([code]);
+  }
+  const reach: CodeReach = { held: [], assigned: [], computesKeys: false };
+  const targets = targetsIn(root);
+  const visit = (node: T.Node, isHeld: boolean): void => {
+    const name = nameOf(node);
+    if (name !== undefined && isHeld) reach.held.push(name);
+    if (name !== undefined && targets.has(node)) reach.assigned.push(name);
+    if (node.type === "Member" && name !== undefined) {
+      visit(node.object, targets.has(node));
+      return;
+    }
+    reach.computesKeys ||= "key" in node && node.key.type !== "Literal";
+    // A string or a property's name may become a key in a call such as `Object.assign`, or be code in turn.
+    const spelled = textsOf(node).flatMap(wordsOf);
+    reach.held.push(...spelled);
+    reach.assigned.push(...spelled);
+    eachChild(node, (child) => visit(child, true));
+  };
+  visit(root, true);
+  return reach;
 }
 
-/** The members of built-ins that it may assign, as `Math.random`: by their paths, through a variable or under `with`. */
-export function patchesIn(pieces: readonly string[]): string[] {
-  const words = new Set(pieces.flatMap(wordsOf));
-  const mayFollow = pieces.some((piece) => /^\s*=(?![=>])/.test(piece));
-  const keys = [...matching(pieces, ASSIGNED_WORD), ...(mayFollow ? matching(pieces, LAST_WORD) : [])].filter(
-    isHostKey,
-  );
-  const owners = [...words].flatMap((word) => {
-    if (!/^[A-Z]/.test(word) || membersOf("window", word).all.length === 0) return [];
-    return words.has("prototype") ? [word, `${word}.prototype`] : word;
+function targetsIn(root: T.Node): Set<T.Node> {
+  const targets = new Set<T.Node>();
+  walk(root, (node) => {
+    if ("target" in node && typeof node.target === "object") targets.add(node.target);
+    if (node.type === "ArrayPattern") for (const item of node.items) targets.add(item);
   });
-  const openOwners = [...new Set(matching(pieces, OPEN_OWNER))].filter((path) => owners.includes(path));
-  return [
-    ...matching(pieces, ASSIGNED_PATH),
-    ...openOwners.flatMap((owner) => [...words].map((key) => `${owner}.${key}`)),
-    ...owners.flatMap((owner) => keys.map((key) => `${owner}.${key}`)),
-  ];
+  return targets;
+}
+
+function nameOf(node: T.Node): string | undefined {
+  if (node.type === "Name" || node.type === "Store") return node.binding.name;
+  if (node.type === "Keyword") return node.word;
+  return node.type === "Member" && node.key.type === "Literal" ? String(node.key.value) : undefined;
+}
+
+function textsOf(node: T.Node): string[] {
+  if (node.type === "Template") return node.texts;
+  return node.type === "Literal" && typeof node.value === "string" ? [node.value] : [];
 }

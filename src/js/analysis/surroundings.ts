@@ -24,8 +24,10 @@ export interface Surroundings {
   runsStrings: boolean;
   /** Such code may use any name at all. */
   anyName: boolean;
-  /** The members of built-ins that such code may assign to, as in `Math.random`. */
-  patches: Set<string>;
+  /** It may use keys that it computes. */
+  computesKeys: boolean;
+  /** The globals and members whose values such code may change or hand on. */
+  heldNames: Set<string>;
   /** The keys that it may assign to on any built-in that reaches it. */
   replacedKeys: Set<string>;
   /** The words of code that we can't see, each of which it may use as a global or as a key. */
@@ -52,7 +54,8 @@ export function surroundingsOf(given: Pick<Surroundings, "isModule"> & Partial<S
     controls: new Set(),
     runsStrings: false,
     anyName: false,
-    patches: new Set(),
+    computesKeys: false,
+    heldNames: new Set(),
     replacedKeys: new Set(),
     words: new Set(),
     lostGlobals: new Set(),
