@@ -394,3 +394,33 @@ test.each(["manifest", "icon", "shortcut icon", "apple-touch-icon", "preload", "
     }
   },
 );
+
+describe("a script and a style sheet that are in the page", () => {
+  const PAGE =
+    '<link rel=stylesheet href=a.css><script src=a.js></script><script>navigator.serviceWorker.register("sw.js")</script>';
+  const caching = (work: string): string =>
+    `const list = ["index.html", "a.js", "./a.css"];
+    addEventListener("install", (event) => event.waitUntil(caches.open("v1").then((cache) => ${work})));
+    addEventListener("fetch", (event) =>
+      event.respondWith(caches.match(event.request).then((found) => found || fetch(event.request))));`;
+  const ALL = caching("cache.addAll(list)");
+
+  test.each<[string, string, string[], Contents?]>([
+    ["are empty files for a worker that caches them", ALL, []],
+    ["or that caches them one by one", caching("list.map((name) => cache.add(name))"), []],
+    ["stay whole if it runs one", `${ALL} importScripts("a.js")`, ["a.js"]],
+    ["or may run any", `${ALL} importScripts(list[1])`, ["a.css", "a.js"]],
+    ["or looks one up", `${ALL} caches.match("a.css").then(log)`, ["a.css"]],
+    ["or reads one", `${ALL} fetch("a.js").then(log)`, ["a.js"]],
+    [
+      "or if another page has one",
+      `${ALL} fetch("b.html")`,
+      ["a.css"],
+      { "b.html": "<link rel=stylesheet href=a.css>" },
+    ],
+  ])("%s", async (_, worker, whole, more) => {
+    const files = { "sw.js": worker, "a.js": "alert(1)", "a.css": "p { top: 0 }", ...more };
+    const { assets = {} } = (await read(PAGE, files, { target: "js13k" })).page ?? {};
+    expect(["a.css", "a.js"].filter((name) => assets[name].length > 0)).toEqual(whole);
+  });
+});

@@ -73,6 +73,8 @@ export class Assets {
   /** The entries whose names may go elsewhere than to an element or a style, and those that other code may read. */
   private readonly unsure = new Set<string>();
   private readonly read = new Set<string>();
+  /** The scripts and styles that a service worker caches, and that may be a part of the page by now. */
+  private readonly cached = new Set<string>();
   /** Set once the code has been studied. */
   pictures!: Pictures;
   followed!: FollowedPage;
@@ -238,6 +240,16 @@ export class Assets {
     this.files[name] = await this.entryOf(path);
   }
 
+  /**
+   * Comes last. A service worker fails to install if a file of its list is missing. The page no longer asks for a file
+   * that it has taken in, so an empty one will do.
+   */
+  async addCached(): Promise<void> {
+    const { texts } = this.page.context.reader;
+    for (const path of this.cached) if (!texts.has(path)) await this.addressOf(path, "named");
+    for (const path of this.cached) this.files[this.page.nameOf(path)] ??= new Uint8Array();
+  }
+
   /** Whether a string that names no file could be a part of this one's name. */
   private mightBeMeant(path: string): boolean {
     const extension = extname(path).slice(1);
@@ -290,7 +302,10 @@ export class Assets {
     const hasCode = (await this.survey.scriptsOf(path)).length > 0;
     for (const need of await this.needsOf(path, use)) {
       if (hasCode) this.read.add(need);
-      await this.addressOf(need, "named");
+      const mayBeInPage = this.page.context.reader.texts.has(need) || lookup(need) === "text/css";
+      if (mayBeInPage && this.canHold(need) && (await this.survey.onlyCaches(path, need)))
+        this.cached.add(need);
+      else await this.addressOf(need, "named");
     }
   }
 

@@ -30,6 +30,8 @@ export interface Load extends Pick<Sink, "node" | "path"> {
   isSure: boolean;
   /** An object of the program's may be what gets the address, and keep it. */
   mayBeKept: boolean;
+  /** The file is only put into a cache, for the day that the page asks for it. */
+  isCached?: boolean;
   /** How a worker or a worklet runs it, if that is known. */
   thread?: Thread;
   /** The `new URL` that it is an argument of. */
@@ -41,6 +43,7 @@ interface Loader {
   type: string;
   use?: Use;
   isSure?: boolean;
+  isCached?: boolean;
   /** What a member of this name counts as on an unknown object, if that is less than on the browser's own. */
   onUnknown?: "unsure" | "nothing";
 }
@@ -74,7 +77,8 @@ const FUNCTIONS: [keys: string, Loader & { at?: number | "all"; path?: string[] 
   ["open", { type: "XMLHttpRequest", use: "read", isSure: true, at: 1 }],
   ["addModule", { type: "Worklet", use: "worker", isSure: true }],
   ["register", { type: "ServiceWorkerContainer", use: "named", isSure: true, onUnknown: "unsure" }],
-  ["addAll", { type: "Cache", use: "named", path: ["*"] }],
+  ["addAll", { type: "Cache", use: "named", path: ["*"], isCached: true }],
+  ["add", { type: "Cache", use: "named", onUnknown: "nothing", isCached: true }],
   ["assign replace", { type: "Location", use: "named", onUnknown: "nothing" }],
 ];
 
@@ -107,7 +111,8 @@ function judged(
   const mayBeOwn =
     use.node?.type === "Member" && heldBy(use.node.object).things.some(({ kind }) => kind !== "host");
   const mayBeMethod = use.isForeign && !use.value && uses.flow.isOwnKey(key);
-  return { use: loader.use, isSure, mayBeKept: mayBeOwn || mayBeMethod || !isOneKey };
+  const isCached = loader.isCached && isOneKey;
+  return { use: loader.use, isSure, isCached, mayBeKept: mayBeOwn || mayBeMethod || !isOneKey };
 }
 
 function assignedLoads(code: FollowedCode): Load[] {

@@ -80,6 +80,7 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
       element.properties.style = await page.at(element, () => styles.inAttribute(style, seesAttributes));
   }
   for (const asset of context.assets ?? []) await assets.include(asset);
+  await assets.addCached();
 
   // A lone classic script stays where it is, so needn't be analysed.
   const mayMove =

@@ -19,6 +19,7 @@ export interface Mention {
   /** Present if the browser is given it. */
   use?: Use;
   isSure?: boolean;
+  isCached?: boolean;
   thread?: Load["thread"];
   /** The folder that the name starts from, if not the page's. */
   from?: string;
@@ -99,7 +100,7 @@ export function namesIn(scripts: Script[], code: FollowedCode): ScriptNames[] {
     const owner = ownerOf(node) as Joined;
     const syntax = owner.syntaxOf.get(node) as AnyNode;
     const from = url && moduleAddressOf(owner.syntaxOf.get(url) ?? syntax, owner.script.locate)?.folder;
-    const load = { use, isSure, thread, from, within: given.within };
+    const load = { use, isSure, thread, from, within: given.within, isCached: given.isCached };
     if (syntax.type === "TaggedTemplateExpression") {
       const { quasi } = syntax;
       owner.mentions.push({

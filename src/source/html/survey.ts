@@ -5,7 +5,7 @@ import { dirname } from "pathe";
 import { attribute } from "../../embedded/markup/tree.ts";
 import { fromUtf8 } from "../../packers/bytes.ts";
 import { InputError, ignoreInputError } from "../../text/input-error.ts";
-import { parseAs } from "../../text/syntax.ts";
+import { parseAs, plainText } from "../../text/syntax.ts";
 import type { Code } from "./code.ts";
 import { addressesOf } from "./element-assets.ts";
 import {
@@ -19,6 +19,7 @@ import {
 } from "./file-contents.ts";
 import { Finder, type Found, type Setting } from "./finder.ts";
 import type { FollowedPage } from "./followed.ts";
+import { GAPS } from "./name-patterns.ts";
 import type { PageFile } from "./page-file.ts";
 import { hiddenIn, type Mention, namesIn, type ScriptNames } from "./script-names.ts";
 
@@ -121,11 +122,31 @@ export class Survey {
     return needs.filter((need) => need !== path);
   }
 
+  /** Whether a script does no more with one of its needs than cache it, as a service worker does for the page. */
+  async onlyCaches(path: string, need: string): Promise<boolean> {
+    const { scripts, addresses } = await this.open(path);
+    const naming: Mention[] = [];
+    for (const mention of scripts.flatMap(({ mentions }) => mentions)) {
+      // A request with no text of its own in it is one of the page's, passed on.
+      if (mention.use === "read" && mention.patterns.every((one) => one.replace(GAPS, "") === "")) continue;
+      const alone = [{ mentions: [{ ...mention, use: mention.use ?? "read" }] }];
+      if ((await this.filesFor({ scripts: alone, addresses }, dirname(path))).includes(need))
+        naming.push(mention);
+    }
+    // The list has the name once. Any other string with it may be looking the file up.
+    const strings = naming.filter(({ node, use }) => !use || plainText(node) !== undefined);
+    const loads = naming.filter(({ use }) => use);
+    return strings.length <= 1 && loads.length > 0 && loads.every(({ isCached }) => isCached);
+  }
+
   needsOfMarkup(markup: string): Promise<string[]> {
     return this.filesFor(contentsOfMarkup(markup), this.page.folder);
   }
 
-  private async filesFor({ scripts, addresses }: Contents, from: string): Promise<string[]> {
+  private async filesFor(
+    { scripts, addresses }: { scripts: Pick<ScriptNames, "mentions">[]; addresses: string[] },
+    from: string,
+  ): Promise<string[]> {
     const found = await this.finder.filesOf(addresses, { use: "named", from }, true);
     // A worker's addresses start from its own folder, and those of a script that the page adds from the page's.
     for (const folder of new Set([from, this.page.folder])) {
