@@ -81,13 +81,22 @@ export interface Packed {
   costs: Float64Array;
   /** Decoder, container and all else, so that with `costs` it adds up to the file's size. */
   overhead: number;
+  /** The part of that which goes on the markup and the code around the text, if the packer can tell. */
+  markup?: number;
   /** The dictionary, if the packer has one, for reports. */
   phrases?: string[];
 }
 
+const sumOf = (costs: Float64Array): number => costs.reduce((sum, cost) => sum + cost, 0);
+
 /** Whatever of the file's `size` the costs leave unexplained is overhead. */
 export function packedFile(file: Uint8Array, costs: Float64Array, size = file.length): Packed {
-  return { file, costs, overhead: size - costs.reduce((sum, cost) => sum + cost, 0) };
+  return { file, costs, overhead: size - sumOf(costs) };
+}
+
+/** For a text that was packed inside its markup. `withMarkup` has the costs of all that. */
+export function packedPage(file: Uint8Array, costs: Float64Array, withMarkup: Float64Array): Packed {
+  return { ...packedFile(file, costs), markup: sumOf(withMarkup) - sumOf(costs) };
 }
 
 /** Turns a script into a target's finished file. Several packers of a target may share a name. */

@@ -9,16 +9,18 @@ export interface FunctionCost {
   cost: number;
 }
 
-/** The heat map's rows, costliest first. With the packer's overhead they add up to the file's size. */
+/** The heat map's rows, costliest first. With the `overhead` they add up to the file's size. */
 export function functionCosts(
   optimised: Parameters<typeof heatMap>[1],
   source: Parameters<typeof heatMap>[0],
-): FunctionCost[] {
-  const { functions, files, generated } = heatMap(source, optimised);
-  return [
+): { functions: FunctionCost[]; overhead: number } {
+  const { functions, files, generated, page, decoder } = heatMap(source, optimised);
+  const rows = [
     ...functions.map(({ name, file, line, cost }) => ({ name, file: files[file].path, line, cost })),
     { name: "(generated code)", cost: generated },
+    ...page.map(({ name, cost }) => ({ name: `(${name})`, cost })),
   ]
     .filter(({ cost }) => cost !== 0)
     .sort((first, second) => second.cost - first.cost);
+  return { functions: rows, overhead: decoder };
 }

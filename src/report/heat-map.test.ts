@@ -15,7 +15,7 @@ async function mapOf(contents: Contents, options?: Options): Promise<HeatMap> {
   const size = job.target.measure(optimised.packed.file);
   expect(map.size).toBe(size);
   for (const parts of [map.files, map.functions, map.files.flatMap(({ tokens }) => tokens)]) {
-    expect(totalCost(parts) + map.decoder + map.generated).toBeCloseTo(size, 6);
+    expect(totalCost([...parts, ...map.page]) + map.decoder + map.generated).toBeCloseTo(size, 6);
   }
   expect(map.pieces.map(({ start, end }) => map.text.slice(start, end)).join("")).toBe(optimised.text);
   expect(JSON.parse(JSON.stringify(map))).toEqual(map);

@@ -1,8 +1,10 @@
 import type { Optimised } from "../program/optimised.ts";
+import type { Program } from "../program/program.ts";
 import { positionIn } from "../text/text-file.ts";
 import { Attribution, type LexedFile, type Located, type Traced } from "./attribution.ts";
 import { totalCost } from "./heat-queries.ts";
 import type { HeatFile, HeatFunction, HeatMap, HeatPhrase, HeatPiece } from "./heat-types.ts";
+import { inlinedCost, overheadCosts } from "./page-costs.ts";
 
 type Priced = Traced & { cost: number };
 
@@ -11,7 +13,7 @@ const costliestFirst = (first: { cost: number }, second: { cost: number }): numb
 
 /** What each token of the readable source costs in the finished file. */
 export function heatMap(
-  source: Located,
+  source: Located & Pick<Program, "page">,
   { text, origins, functions, packed }: Pick<Optimised, "text" | "origins" | "functions" | "packed">,
 ): HeatMap {
   const attribution = new Attribution(source, origins);
@@ -48,10 +50,14 @@ export function heatMap(
     rows.set(key, row);
   }
 
+  const generated = priced.filter(({ written }) => !written);
+  const inlined = inlinedCost(text, packed.costs, generated);
+  const around = overheadCosts(packed, source.page);
   return {
     size: Math.round(totalCost(priced) + packed.overhead),
-    decoder: packed.overhead,
-    generated: totalCost(priced.filter(({ written }) => !written)),
+    decoder: packed.overhead - totalCost(around),
+    page: [inlined, ...around].filter(({ cost }) => cost !== 0).sort(costliestFirst),
+    generated: totalCost(generated) - inlined.cost,
     files: parts.map(({ lexed: { path, text }, cost, tokens }) => ({ path, text, cost, tokens })),
     functions: [...rows.values()].sort(costliestFirst),
     text,

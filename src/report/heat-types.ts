@@ -49,11 +49,19 @@ export interface HeatPhrase {
   starts: number[];
 }
 
-/** `size` = `decoder` + `generated` + the costs of `files`, or of their `tokens`, or of `functions`. */
+/** A page's markup, or one or more of the files that it loads. */
+export interface PageCost {
+  name: string;
+  cost: number;
+}
+
+/** `size` = `decoder` + `generated` + the costs of `page` + those of `files`, or of their `tokens`, or of `functions`. */
 export interface HeatMap {
   size: number;
-  /** The decoder and the container. For an HTML entry, its markup too. */
+  /** The decoder and the container. */
   decoder: number;
+  /** Costliest first. */
+  page: PageCost[];
   /** Code that stands in no file, such as the script that draws a lone shader. */
   generated: number;
   /** Costliest first. Files that compiled away are listed too. */

@@ -39,9 +39,9 @@ export function launched(packer: Packer): Packer {
   // A browser knows a page by this tag, which costs less than naming the type.
   const inner = (job: PackJob): PackJob => ({ ...job, page: job.page ?? { ...BARE_PAGE, markup: "<body>" } });
   function pack(job: PackJob, tuning: Json): Packed {
-    const { file, costs } = packer.pack(inner(job), tuning);
+    const { file, costs, markup } = packer.pack(inner(job), tuning);
     const isTyped = !SNIFFED.test(toLatin1(job.codecs.unbrotli(file).subarray(0, 99)));
-    return packedFile(joinBytes(launcherOf(file.length, isTyped), file), costs);
+    return { ...packedFile(joinBytes(launcherOf(file.length, isTyped), file), costs), markup };
   }
   return {
     ...packer,

@@ -64,7 +64,8 @@ export function inPlainPage(about: PackerListing, packer: Packer): Packer {
   const pack: Packer["pack"] = (job, tuning) => {
     const { file, costs, phrases } = packer.pack(inner(job), tuning);
     const page = placed(job, fromUtf8(file));
-    return { ...packedFile(toUtf8(wrap(page.text, fileLayers(page))), costs), phrases };
+    const whole = toUtf8(wrap(page.text, fileLayers(page)));
+    return { ...packedFile(whole, costs), markup: whole.length - file.length, phrases };
   };
   return {
     ...about,

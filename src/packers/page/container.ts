@@ -1,7 +1,7 @@
 import { costsOfUnits, fromUtf8, toUtf8 } from "../bytes.ts";
 import { DeflateScorer } from "../deflate/scorer.ts";
 import type { Packed, Packer, PackJob } from "../packer.ts";
-import { type PackerListing, packedFile } from "../packer.ts";
+import { type PackerListing, packedPage } from "../packer.ts";
 import { costsWithin, type Layer, unwrap, wrap } from "./layers.ts";
 
 export interface Sealed {
@@ -29,7 +29,8 @@ export function packInto(container: Container, job: PackJob): Packed {
   const layers = container.layers(job);
   const content = wrap(job.text, layers);
   const { file, costs } = container.seal(toUtf8(content), job);
-  return packedFile(file, costsWithin(job.text, layers, costsOfUnits(content, costs)));
+  const all = costsOfUnits(content, costs);
+  return packedPage(file, costsWithin(job.text, layers, all), all);
 }
 
 export function unpackFrom(container: Container, file: Uint8Array, job: PackJob): string {

@@ -1,7 +1,7 @@
 import type { Json, Scorer } from "../../search/contract.ts";
 import type { Random } from "../../search/random.ts";
 import type { Packer, PackJob } from "../packer.ts";
-import { type PackerListing, packedFile } from "../packer.ts";
+import { type PackerListing, packedPage } from "../packer.ts";
 import { costsWithin, type Layer, unwrap, wrap } from "./layers.ts";
 
 export type Coder = Pick<Packer, "open" | "pack" | "unpack">;
@@ -90,7 +90,7 @@ export function staged(about: PackerListing, layersOf: (job: PackJob) => Layer[]
     },
     pack(job, tuning) {
       const { file, costs, phrases } = coder.pack(innerJob(job), tuning);
-      return { ...packedFile(file, costsWithin(job.text, layersOf(job), costs)), phrases };
+      return { ...packedPage(file, costsWithin(job.text, layersOf(job), costs), costs), phrases };
     },
     unpack: (file, job) => unwrap(coder.unpack(file, innerJob(job)), layersOf(job)),
   };

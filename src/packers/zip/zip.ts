@@ -9,6 +9,8 @@ import type { Container } from "../page/container.ts";
 import { fileLayers } from "../page/staging.ts";
 
 const INDEX = "index.html";
+/** The two headers of an entry, less the name that each has. */
+export const ENTRY_HEADERS = 76;
 const DEFLATED = 8;
 const UTF8_NAME = 1 << 11;
 /** 1 January 1980: the same input gives the same bytes. */
@@ -78,6 +80,18 @@ function assetEntries({ page }: PackJob): Entry[] {
 /** These files as they are. */
 export function zipOf(files: Record<string, Uint8Array>): Uint8Array {
   return writeZip(Object.entries(files).map(([name, bytes]) => ({ name, bytes, deflated: deflate(bytes) })));
+}
+
+/** What each file beside the page adds to a zip of ours. */
+export function assetSizes(file: Uint8Array): { name: string; size: number }[] {
+  const sizes: { name: string; size: number }[] = [];
+  unzipSync(file, {
+    filter({ name, size }) {
+      if (name !== INDEX) sizes.push({ name, size: size + ENTRY_HEADERS + 2 * toUtf8(name).length });
+      return false;
+    },
+  });
+  return sizes;
 }
 
 export const zip: Container = {

@@ -68,6 +68,7 @@ function header({ result, map, folder }: ReportFacts): Element {
     })),
     { label: "other files", cost: totalCost(rest), colour: "#4f9d69" },
     { label: "the kit", cost: totalCost(kit), colour: "#b08d57" },
+    { label: "markup and assets", cost: totalCost(map.page), colour: "#a3a83a" },
     { label: "generated code", cost: map.generated, colour: "#5b7ba6" },
     { label: "decoder and container", cost: map.decoder, colour: "#8a8077" },
   ].filter(({ cost }) => cost > 0.05);
@@ -132,6 +133,7 @@ function functionRows({ map, folder }: ReportFacts): Row[] {
   });
   return [
     ...rows,
+    ...map.page.map(({ name, cost }) => ({ label: [name], cost })),
     { label: ["generated code"], cost: map.generated },
     { label: ["decoder and container"], cost: map.decoder },
   ].filter(({ cost }) => cost > 0.05);

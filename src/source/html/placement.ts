@@ -3,11 +3,10 @@ import { RESTORER_BYTES } from "../../packers/binary/coder.ts";
 import { bestFormOf, MOST_BYTES } from "../../packers/binary/files.ts";
 import { fromUtf8, toUtf8 } from "../../packers/bytes.ts";
 import { estimateDeflate } from "../../packers/deflate/estimate.ts";
+import { ENTRY_HEADERS } from "../../packers/zip/zip.ts";
 import type { Cache } from "../../platform/platform.ts";
 import { remembered, type Work } from "./remembered.ts";
 
-/** The two headers of a zip entry, less the name that each has. */
-const HEADERS = 76;
 /** The start of a `data:` URL, a placeholder, and perhaps a row in a table. */
 const ADDRESS = 40;
 
@@ -42,7 +41,7 @@ export class Placement {
   private async pays(name: string, file: Uint8Array, isPicture: boolean): Promise<boolean> {
     const measured = fromUtf8(await remembered(measuring(isPicture), file, this.cache));
     const [size, length] = measured.split(" ").map(Number);
-    const asEntry = Math.min(file.length, estimateDeflate(file).size) + HEADERS + 2 * name.length;
+    const asEntry = Math.min(file.length, estimateDeflate(file).size) + ENTRY_HEADERS + 2 * name.length;
     if (length > this.room || size + ADDRESS + (this.hasDecoder ? 0 : RESTORER_BYTES) >= asEntry)
       return false;
     this.room -= length;

@@ -1,4 +1,5 @@
 // A size for a small edit, from the last build's costs, while the exact one is being worked out.
+import { totalCost } from "../../report/heat-queries.ts";
 import type { HeatFile, HeatMap } from "../../report/heat-types.ts";
 
 /** An edit whose parts cost more than this share of the size may be out by more. */
@@ -25,7 +26,7 @@ export function estimateSize(
   heat: HeatMap,
   textOf: (path: string) => string | undefined,
 ): number | undefined {
-  const perCharacter = (heat.size - heat.decoder) / Math.max(1, heat.text.length);
+  const perCharacter = (heat.size - heat.decoder - totalCost(heat.page)) / Math.max(1, heat.text.length);
   const edited = heat.files.filter(({ path, text }) => (textOf(path) ?? text) !== text);
   let [removed, added] = [0, 0];
   for (const file of edited) {

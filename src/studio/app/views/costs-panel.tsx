@@ -5,8 +5,8 @@ import { Empty, type WithStudio } from "./parts.tsx";
 export function CostsPanel({ studio }: WithStudio): JSX.Element {
   const build = studio.build.value;
   if (!build) return <Empty>The costs come with the first build.</Empty>;
-  const { size, files, functions, decoder, generated } = build.heat;
-  const most = Math.max(decoder, generated, ...files.map(({ cost }) => cost));
+  const { size, files, functions, decoder, generated, page } = build.heat;
+  const most = Math.max(decoder, generated, ...[...files, ...page].map(({ cost }) => cost));
   const cells = (cost: number): JSX.Element => (
     <>
       <td class="share">
@@ -49,6 +49,12 @@ export function CostsPanel({ studio }: WithStudio): JSX.Element {
           </tbody>
         ))}
         <tbody class="ours">
+          {page.map(({ name, cost }) => (
+            <tr key={name} class="part">
+              <th scope="row">{name[0].toUpperCase() + name.slice(1)}</th>
+              {cells(cost)}
+            </tr>
+          ))}
           {generated > 0 && (
             <tr class="part">
               <th scope="row">Generated code</th>
