@@ -30,14 +30,20 @@ export async function attendedBuild(
       ...controls,
       stopSearch: interrupt.signal,
       stopVerifying: stopVerifying.signal,
+      onLarge(path) {
+        line.showLarge(path);
+        // A busy thread calls no listener. With none, Ctrl-C ends the process at once, and nothing is written yet.
+        if (process.listenerCount("SIGINT") === 1) process.off("SIGINT", onInterrupt);
+      },
       onEvent(event) {
+        if (!process.listeners("SIGINT").includes(onInterrupt)) process.on("SIGINT", onInterrupt);
         phase = event.phase;
-        line?.show(event);
+        line.show(event);
         controls.onEvent?.(event);
       },
     });
   } finally {
-    line?.clear();
+    line.clear();
     process.off("SIGINT", onInterrupt);
   }
 }

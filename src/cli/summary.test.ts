@@ -57,3 +57,12 @@ test("the kit's functions are not given a path that doesn't exist", () => {
   const functions = [{ name: "hsl", file: "/demo/node_modules/bytekiln/kit/ramps.ts", line: 13, cost: 40 }];
   expect(summary({ ...RESULT, functions })).not.toContain("node_modules");
 });
+
+test.each([
+  ["vote", 40, true],
+  ["vote", 0, false],
+  ["plain", 40, false],
+])("%s, starting %d ms after its source, has a time for unpacking: %s", (packer, unpack, has) => {
+  const timings = [{ browser: "chromium" as const, sourceFrame: 0, resultFrame: 0, unpack }];
+  expect(summary({ ...RESULT, packer, timings }).includes("unpacking")).toBe(has);
+});

@@ -74,19 +74,19 @@ function waysUnder({ changes, notices }: BuildResult): string {
 }
 
 export function verdictLines(
-  result: Pick<BuildResult, "verified" | "timings" | "reach" | "thrown">,
+  result: Pick<BuildResult, "verified" | "timings" | "reach" | "thrown"> & Partial<BuildResult>,
 ): string[] {
-  const { verified, timings, reach } = result;
+  const { verified, timings, reach, packer, kept } = result;
   if (verified.length === 0) return ["Not verified."];
   const times = timings.map(({ browser, frames, sourceFrame, resultFrame, unpack }) => {
-    const frame =
-      sourceFrame > 0
-        ? `a frame takes ${resultFrame.toFixed(1)} ms against the source's ${sourceFrame.toFixed(1)}, `
-        : "";
-    return paint(
-      "dim",
-      `  ${browser}: ${frames} frames compared, ${frame}unpacking takes ${Math.round(unpack)} ms`,
-    );
+    const facts = [
+      `${frames} frames compared`,
+      sourceFrame > 0 &&
+        `a frame takes ${resultFrame.toFixed(1)} ms against the source's ${sourceFrame.toFixed(1)}`,
+      // It is the difference of two starts. That is only noise if nothing is packed, and noise may hide it.
+      packer !== "plain" && !kept && unpack >= 1 && `unpacking takes ${Math.round(unpack)} ms`,
+    ];
+    return paint("dim", `  ${browser}: ${facts.filter(Boolean).join(", ")}`);
   });
   return [
     ...verdictSentences(verified, result, shortPath).map(printable),

@@ -77,11 +77,12 @@ export async function loadFinished(
   finished: Finished,
   platform: Platform,
   options: Omit<LoadOptions, "reader">,
+  onLarge?: (path: string) => void,
 ): Promise<{ source: GivenSource; reader: Reader }> {
   const { form, entry, unpacked } = finished;
   const isZip = form === "zip";
   const seen = overlay(platform, unpacked, isZip);
-  const reader = new Reader(seen.files);
+  const reader = new Reader(seen.files, onLarge);
   const others = Object.keys(byAddress(unpacked, entry)).filter((name) => name !== "index.html");
   const assets =
     isZip && target.name === "js13k" ? others.map((name) => join(dirname(entry), name)) : options.assets;

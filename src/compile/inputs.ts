@@ -23,17 +23,19 @@ export interface InputControls {
   traceBack?(source: Source): Source;
   /** Told what is to be built, before its source is read. */
   onOpened?(opened: Opened): void;
+  /** Told the file that makes the source so large that analysing it may keep the thread busy for minutes. */
+  onLarge?(path: string): void;
 }
 
 /** Reads the config and the source, and refuses a source that the target can do nothing with. */
 export async function readInputs(
   given: BuildOptions,
   platform: Platform,
-  { onInputs, traceBack, onOpened }: InputControls = {},
+  { onInputs, traceBack, onOpened, onLarge }: InputControls = {},
   rewritesOtherScripts = true,
 ): Promise<Opened & { source: Source; sourceBytes: number }> {
   const projectReader = new Reader(platform.files);
-  const reader = new Reader(platform.files);
+  const reader = new Reader(platform.files, onLarge);
   try {
     const { project, finished } = await openEntry(given, platform, projectReader);
     onOpened?.({ project, finished });
@@ -52,7 +54,7 @@ export async function readInputs(
       project: given.home || !project.lockPath ? undefined : dirname(project.lockPath),
     };
     const { source, reader: used } = finished
-      ? await loadFinished(project, finished, platform, loading)
+      ? await loadFinished(project, finished, platform, loading, onLarge)
       : { source: await loadSource(entry, platform, { ...loading, reader }), reader };
     if (source.page) checkTakesPages(project);
     if (target.takesOnly && !source.isAlone)

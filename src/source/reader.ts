@@ -8,6 +8,9 @@ import { kitFileText } from "./kit.ts";
 /** All the files of one program together. */
 export const MAX_SOURCE_BYTES = 4 * 2 ** 20;
 
+/** Analysing more characters than this can take minutes. */
+export const LARGE_SOURCE = 400 * 2 ** 10;
+
 /** In bytes, for the syntax trees of dense code. */
 const MEMORY_PER_CHARACTER = 250;
 
@@ -32,9 +35,12 @@ export class Reader {
   private readonly found = new Set<string>();
   private readonly contents = new Map<string, Promise<Uint8Array>>();
   private readonly files: Files;
+  private onLarge: ((path: string) => void) | undefined;
 
-  constructor(files: Files) {
+  /** `onLarge` is told once, of the file that takes the texts past `LARGE_SOURCE`. */
+  constructor(files: Files, onLarge?: (path: string) => void) {
     this.files = files;
+    this.onLarge = onLarge;
   }
 
   get cache(): Cache | undefined {
@@ -53,13 +59,17 @@ export class Reader {
   async text(path: string): Promise<TextFile> {
     const file = this.texts.get(path) ?? decodeFile(path, await this.bytes(path));
     if (!this.provided.has(path)) this.texts.set(path, file);
-    this.checkMemory(path);
+    this.checkLength(path);
     return file;
   }
 
-  /** Running out on the main thread would end the process with no word of why. */
-  private checkMemory(path: string): void {
+  private checkLength(path: string): void {
     const length = [...this.texts.values()].reduce((sum, { text }) => sum + text.length, 0);
+    if (length > LARGE_SOURCE) {
+      this.onLarge?.(path);
+      this.onLarge = undefined;
+    }
+    // Running out on the main thread would end the process with no word of why.
     if (length * MEMORY_PER_CHARACTER <= (this.files.memory ?? Infinity)) return;
     throw new InputError(`With ${path}, the source would run out of memory. Allow ${MORE_MEMORY}`);
   }

@@ -7,6 +7,9 @@ import { needsPosix } from "./posix.ts";
 /** `npm test` builds it first. */
 export const CLI = resolve("dist/cli.js");
 
+/** A slow machine gets such lines where a fast one has none. */
+const PROGRESS = /^\[\d+ s\] .*\n/gm;
+
 export interface Finished {
   status: number | null;
   stdout: string;
@@ -40,7 +43,7 @@ export function start(
   const printed: Finished = { status: null, stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].setEncoding("utf8").on("data", (text) => {
-      printed[stream] += text;
+      printed[stream] += text.replace(PROGRESS, "");
     });
   }
   const finished = new Promise<Finished>((done, fail) =>
