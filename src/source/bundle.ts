@@ -165,7 +165,7 @@ function readThrough(
 }
 
 /** Code in a string can name a declaration that looks unused. */
-function runsString(node: AnyNode): boolean {
+export function runsString(node: AnyNode): boolean {
   if (node.type !== "CallExpression" && node.type !== "NewExpression") return false;
   const callee = node.callee.type === "MemberExpression" ? node.callee.property : node.callee;
   if (isName(callee, "eval", "Function")) return true;

@@ -87,3 +87,14 @@ void mainImage(out vec4 c, in vec2 p) {
   const advice = await advise(await advisedOf({ "main.glsl": text }, { target: "js1024-shader" }));
   expect(advice.map((one) => textsAt(text, one)[0])).toEqual(["29.97"]);
 });
+
+test.each([
+  ["size = 19876; onclick = () => c.fillRect(0, 0, size++, 9)", "20000"],
+  ["with (c) fillRect(0, 0, 19876, 9)", "20000"],
+  ['function draw() { c.fillRect(0, 0, 19876, 9) } setInterval("draw()")', "20000"],
+  ["this.onclick = () => c.fillRect(0, 0, 19876, 9)", "20000"],
+  ["onclick = function () { c.fillRect(0, 0, 19876, this.innerHeight) }", "about(20000, 0.01)"],
+])("no advice needs an import that would break %s", async (text, replacement) => {
+  const advice = await advise(await advisedOf({ "main.js": text }, { packer: "plain" }));
+  expect(advice.filter((one) => textsAt(text, one)[0] === "19876")).toMatchObject([{ replacement }]);
+});

@@ -10,6 +10,7 @@ import { adjustableConstants } from "./adjustable.ts";
 import { type Idea, literalsOf } from "./literals.ts";
 import { looseConstants, ROUNDING_REACH, roundedConstants, TOLERANCES } from "./loose-constants.ts";
 import { nearRepeats } from "./near-repeats.ts";
+import { needsSloppyScript } from "./sloppy.ts";
 
 export interface Advised {
   job: Job;
@@ -39,7 +40,7 @@ export async function advise(advised: Advised, { signal, onAdvice }: AdviceContr
   const map = heatMap(source, optimised);
   const literals = literalsOf(map);
   const adjustments = await adjustableConstants(source, job, optimised, Math.max(...TOLERANCES));
-  const near = looseConstants(literals, adjustments);
+  const near = looseConstants(literals, adjustments, !needsSloppyScript(source));
   const further = near.length < FEW ? await adjustableConstants(source, job, optimised, ROUNDING_REACH) : [];
   const rounded = roundedConstants(literals, further).filter(
     (idea) => !near.some(({ literal }) => literal === idea.literal),
