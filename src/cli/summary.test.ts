@@ -66,3 +66,7 @@ test.each([
   const timings = [{ browser: "chromium" as const, sourceFrame: 0, resultFrame: 0, unpack }];
   expect(summary({ ...RESULT, packer, timings }).includes("unpacking")).toBe(has);
 });
+
+test.each(["x is not defined", "x is not defined."])("the error %s ends its sentence once", (message) => {
+  expect(summary({ ...RESULT, thrown: { message, frame: 1 } })).toContain(": x is not defined.\n");
+});

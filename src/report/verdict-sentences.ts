@@ -31,8 +31,9 @@ export function verdictSentences(
   return [`Verified in ${names}.`, ...later];
 }
 
+/** It ends a sentence, which others may follow on the same line. */
 function errorOf({ message, file, line }: SourceThrow, nameOf: (file: string) => string): string {
-  return file ? `${nameOf(file)}:${line}: ${message}` : message;
+  return `${file ? `${nameOf(file)}:${line}: ` : ""}${message.replace(/(?<![.!?])$/, ".")}`;
 }
 
 export function reachSentence(reach: Reach): string {
