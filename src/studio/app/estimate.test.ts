@@ -4,7 +4,7 @@ import { estimateSize } from "./estimate.ts";
 const TEXT = "size = 1234; // note";
 const file = { path: "/a.js", text: TEXT, cost: 4, tokens: [{ start: 7, end: 11, cost: 4 }] };
 // Half a byte for each character of the minified text.
-const heat = { size: 1000, decoder: 200, text: "x".repeat(1600), files: [file] };
+const heat = { size: 1000, decoder: 200, page: [], text: "x".repeat(1600), files: [file] };
 
 test.each([
   ["size = 123456; // note", 1001],
