@@ -50,8 +50,10 @@ function dropFinal(block: T.Block, isNeedless: (item: T.Statement) => boolean, d
   } else if (last?.type === "If") {
     dropFinal(last.yes, isNeedless, draft);
     dropFinal(last.no, isNeedless, draft);
-    if (last.yes.body.length === 0 && last.no.body.length > 0)
+    if (last.yes.body.length === 0 && last.no.body.length > 0) {
       Object.assign(last, { test: negated(last.test), yes: last.no, no: last.yes });
+      draft.changed();
+    }
   }
 }
 
