@@ -31,6 +31,8 @@ export type Signal = "dblclick" | "wheelup" | "wheeldown" | "resize" | "blur" | 
 export type Action =
   | { action: "move" | "touchstart" | "touchmove" | "touchend"; x: number; y: number }
   | { action: "find"; selector: string }
+  /** The page, by so many pixels. */
+  | { action: "scroll"; x: number; y: number }
   | { action: "down" | "up"; isRight?: boolean }
   | { action: "keydown" | "keyup"; key: Key }
   | { action: "signal"; signal: Signal }
@@ -209,6 +211,8 @@ export interface Offers {
   /** The kinds of event that something listens for, and "gamepad" if the program asks for one. */
   events: string[];
   spots: Spot[];
+  /** For each control outside the window, how far to scroll to have it in the centre. */
+  scrolls: { x: number; y: number }[];
   /** The page has asked to be loaded again, or to be left. */
   isOver: boolean;
 }

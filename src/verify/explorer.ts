@@ -42,7 +42,7 @@ export class Explorer {
     this.textsRead = texts.length;
   }
 
-  next(frame: number, { events, spots }: Offers): Attempt {
+  next(frame: number, { events, spots, scrolls }: Offers): Attempt {
     this.chosen = [];
     const { last } = this;
     if (last && this.isUndoing) {
@@ -58,6 +58,7 @@ export class Explorer {
       random,
       named,
       spots,
+      scrolls,
       events: new Set(events),
       choose: (...args) => this.choose(...args),
     };

@@ -102,6 +102,11 @@ test.each([
     `<button style="position: fixed; right: 3px; top: 90px; padding: 0" onclick="secret()">?</button>`,
   ],
   [
+    "a button below the window",
+    "",
+    `<button style="position: absolute; top: 1500px" onclick="secret()">?</button>`,
+  ],
+  [
     "a button that is drawn",
     `a.getContext("2d").fillText("Go", 700, 30); a.onclick = ({ x, y }) => { if (Math.hypot(x - 706, y - 27) < 5) secret() }`,
     "",
@@ -121,4 +126,12 @@ test.each([
   // A long way round, as a game's code is, since little that is left is soon given up.
   const code = `console.log("ready"); function secret() { console.log("right") /* ${"-".repeat(2000)} */ } ${listening}`;
   expect(await differenceOf(code, '"right"', '"wrong"', markup)).toMatch(/console\.log 'right'/);
+});
+
+test("the user's own input clicks an element below the window", async () => {
+  const markup = `<p id=far style="position: absolute; top: 1500px" onclick="console.log(word)">?</p>`;
+  const own = openVerifier({ browsers: ["chromium"], input: ["click #far"], frames: 20 });
+  const verdict = await own.verify(siteOf(`word = "right"`, markup), siteOf(`word = "wrong"`, markup));
+  await own.close();
+  expect(verdict.difference?.message).toMatch(/console\.log 'right'/);
 });

@@ -1,7 +1,7 @@
 // The things that the explorer can try. Each writes a short stretch of cues.
 
 import { ALL_KEYS, keyNamed } from "../replay/keys.ts";
-import { type Key, type Signal, type Spot, VIEWPORT } from "../replay/protocol.ts";
+import { type Key, type Offers, type Signal, type Spot, VIEWPORT } from "../replay/protocol.ts";
 import { CENTRE, type Point, type Timeline } from "../replay/timeline.ts";
 import type { Random } from "../search/random.ts";
 
@@ -10,6 +10,7 @@ export interface Scene {
   random: Random;
   events: Set<string>;
   spots: Spot[];
+  scrolls: Offers["scrolls"];
   /** The keys that the program seems to name. */
   named: Key[];
   /** Picks the option that has been tried least, or has paid best. */
@@ -194,6 +195,14 @@ export const MOVES: Move[] = [
         timeline.hold([CONFIRMING[1]], 1);
       }
       timeline.wait(8);
+    },
+  },
+  {
+    name: "scroll",
+    weight: ({ scrolls }) => Math.min(2, scrolls.length),
+    write(timeline, { random, scrolls }) {
+      timeline.add({ action: "scroll", ...random.pick(scrolls) });
+      timeline.wait(2);
     },
   },
   {

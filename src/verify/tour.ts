@@ -25,6 +25,8 @@ export interface TourOptions {
   hasCoverage: boolean;
 }
 
+export const USUAL_SECONDS = 30;
+
 /** Of the time allowed. The result takes as long again, and starting the browser and timing both take the rest. */
 const TOUR_SHARE = 0.33;
 
@@ -86,7 +88,10 @@ class Guide {
     const hasTime = (): boolean => performance.now() + 2 * startTime + 1000 < (this.deadline ?? 0);
     for (
       let barren = 0;
-      barren < BARREN_VISITS && this.isInteractive && hasTime() && this.left > WORTH_A_VISIT;
+      barren < BARREN_VISITS * this.persistence &&
+      this.isInteractive &&
+      hasTime() &&
+      this.left > WORTH_A_VISIT;
     ) {
       const before = this.gained;
       // A player who comes back, and then a new one, in turn.
@@ -96,6 +101,11 @@ class Guide {
       barren = this.gained > before ? 0 : barren + 1;
     }
     return { visits, scripts: this.coverage?.runs, firstThrow: this.coverage?.firstThrow };
+  }
+
+  /** Whoever allows more time wants a longer search, also where no new code turns up. */
+  private get persistence(): number {
+    return Math.max(1, this.rig.seconds / USUAL_SECONDS);
   }
 
   private get left(): number {
@@ -215,7 +225,7 @@ class Guide {
   }
 
   private droughtFrames(): number {
-    return Math.min(LONGEST_DROUGHT, SHORTEST_DROUGHT + this.left);
+    return this.persistence * Math.min(LONGEST_DROUGHT, SHORTEST_DROUGHT + this.left);
   }
 
   /** Where the browser can't tell what ran, a new text or shape stands for new code. */

@@ -9,13 +9,12 @@ import {
 import { Checker, type Outcome } from "./checker.ts";
 import { type ReferenceSettings, References } from "./references.ts";
 import { openSession, PATIENCE, type Session } from "./session.ts";
+import { USUAL_SECONDS } from "./tour.ts";
 
 export interface VerifierSettings extends VerifierOptions, ReferenceSettings {
   /** Real seconds without an answer after which a page counts as hung. */
   patience?: number;
 }
-
-const USUAL_SECONDS = 30;
 
 interface Opened {
   session: Session;

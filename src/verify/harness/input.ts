@@ -63,6 +63,8 @@ async function play(cue: Cue): Promise<void> {
       return moveTo(placeOf(cue));
     case "find":
       return moveTo(centreOf(cue.selector, cue.frame));
+    case "scroll":
+      return document.scrollingElement?.scrollBy({ left: cue.x, top: cue.y, behavior: "instant" });
     case "down":
       return press(cue.isRight ? 2 : 0);
     case "up":
@@ -100,7 +102,9 @@ function send(target: EventTarget, ...events: Event[]): Promise<void> {
 }
 
 function centreOf(selector: string, frame: number): number[] {
-  const box = CSS.supports(`selector(${selector})`) && document.querySelector(selector)?.getClientRects()[0];
+  const element = CSS.supports(`selector(${selector})`) ? document.querySelector(selector) : null;
+  element?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  const box = element?.getClientRects()[0];
   if (box) return [box.x + box.width / 2, box.y + box.height / 2];
   notices.add(
     `The input clicks on ${JSON.stringify(selector)}, but no such element shows in frame ${frame}.`,

@@ -72,6 +72,26 @@ function isInWindow({ x, y }: Pick<Spot, "x" | "y">): boolean {
   return x >= 0 && x < VIEWPORT.width && y >= 0 && y < VIEWPORT.height;
 }
 
+function scrollsTo(elements: Element[]): Offers["scrolls"] {
+  const {
+    scrollWidth = 0,
+    scrollHeight = 0,
+    scrollLeft = 0,
+    scrollTop = 0,
+  } = document.scrollingElement ?? {};
+  if (scrollWidth <= VIEWPORT.width && scrollHeight <= VIEWPORT.height) return [];
+  return elements.flatMap((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const centre = { x: x + width / 2, y: y + height / 2 };
+    // A page can't scroll to what lies above it or to its left, where unused controls are often put.
+    const isOnPage = centre.x + scrollLeft >= 0 && centre.y + scrollTop >= 0;
+    if (width * height === 0 || !isOnPage || isInWindow(centre) || !isControl(kindOf(element))) return [];
+    return { x: Math.round(centre.x - VIEWPORT.width / 2), y: Math.round(centre.y - VIEWPORT.height / 2) };
+  });
+}
+
+const isControl = (kind: Spot["kind"] | undefined): boolean => kind === "control" || kind === "field";
+
 export function readOffers(): Offers {
   const elements = [...document.querySelectorAll("body, body *")].slice(0, MOST_ELEMENTS);
   const targets = [window, document, ...elements];
@@ -83,11 +103,13 @@ export function readOffers(): Offers {
     if (spot) spots.push(spot);
   }
   const drawn = [...document.querySelectorAll("canvas")].flatMap(spotsOn).filter(isInWindow);
+  const scrolls = scrollsTo(elements);
   // A link may run code, and a control may change how the page looks.
-  if (spots.some(({ kind }) => kind === "control" || kind === "field")) heard.add("click");
+  if (scrolls.length > 0 || spots.some(({ kind }) => isControl(kind))) heard.add("click");
   return {
     events: [...heard, ...(gamepad.isAskedFor ? ["gamepad"] : [])],
     spots: [...spots, ...drawn],
+    scrolls,
     isOver: visit.isOver,
   };
 }
