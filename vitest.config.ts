@@ -11,7 +11,8 @@ const tests = ["src", "test", "bench", "fuzz", "gallery"]
   .filter((path) => path.endsWith(".test.ts") && !path.includes("node_modules"));
 
 // Sharing a process saves loading the compiler and warming it up. A file that replaces things needs one of its own.
-const replacing = tests.filter((path) => /\bvi\./.test(readFileSync(path, "utf8")));
+// So does one whose programs change arrays' built-ins, even in a sandbox: all later code would run several times slower.
+const replacing = tests.filter((path) => /\bvi\.|\bSLOWING\b/.test(readFileSync(path, "utf8")));
 const sharing = tests.filter((path) => !replacing.includes(path));
 
 export default defineConfig({

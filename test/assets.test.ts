@@ -1,18 +1,14 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { referenceSite } from "../src/compile/reference.ts";
 import type { Site } from "../src/platform/site.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
 import { compile } from "./support/compile.ts";
 import type { Contents } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 
 const DOT = Buffer.from("R0lGODlhAgABAIAAAP8AAAAAACwAAAAAAgABAAACAgQKADs=", "base64");
 const HEART = '<svg xmlns="http://www.w3.org/2000/svg"><path id="heart" d="M30 55L5 25H55Z"/></svg>';
 
-let session: Session;
-beforeAll(async () => {
-  session = await openSession("chromium");
-});
-afterAll(() => session.close());
+const session = await sessionForTests();
 
 /** The page's title once it has one, on the real clock and over HTTP. */
 function titleOf(site: Site): Promise<string> {

@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, expect, onTestFinished, test, vi } from "vitest";
 import { run } from "../src/cli/program.ts";
 import { type BuildResult, nodePlatform } from "../src/index.ts";
 import { findTarget } from "../src/targets/index.ts";
 import { withLibrary } from "../src/targets/library.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
 import embedded from "./embedded.json" with { type: "json" };
 import longNames from "./long-names.json" with { type: "json" };
 import projects from "./projects.json" with { type: "json" };
 import { folderWith } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 import tinyPages from "./tiny-pages.json" with { type: "json" };
 import wrongPages from "./wrong-pages.json" with { type: "json" };
 import wrongScripts from "./wrong-scripts.json" with { type: "json" };
@@ -48,11 +48,8 @@ const cases: BuiltCase[] = [
   ...embedded,
 ];
 const platform = nodePlatform();
-let session: Session;
-beforeAll(async () => {
-  session = await openSession("chromium");
-});
-afterAll(() => Promise.all([session.close(), platform.close()]));
+const session = await sessionForTests();
+afterAll(() => platform.close());
 
 /** Runs `bytekiln build` in this process, whose threads stay warm from case to case. */
 async function build(words: string[]): Promise<BuildResult> {

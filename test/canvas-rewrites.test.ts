@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { build } from "../src/compile/build.ts";
-import { nodePlatform } from "../src/runtimes/node/index.ts";
 import { folderWith } from "./support/folder.ts";
+import { verifyingWith } from "./support/session.ts";
+
+const platform = verifyingWith({ seconds: 3 });
 
 const DRAWING = `for (let i = 0; i < 9; i++) {
   c.fillStyle = \`hsl(\${i * 37.5},50%,50%)\`;
@@ -21,8 +23,6 @@ const DRAWING = `for (let i = 0; i < 9; i++) {
 
 test("hashed names, `with`, short colours and full circles draw what the source draws, in both browsers", async () => {
   const folder = folderWith({ "demo.js": DRAWING });
-  const platform = nodePlatform();
-  onTestFinished(() => platform.close());
   const emitMin = join(folder, "min.js");
   const options = { allow: ["hash", "with"], packer: "plain", effort: "quick", jobs: 1 };
   const { verified } = await build({ entry: join(folder, "demo.js"), emitMin, ...options }, platform);
@@ -36,9 +36,7 @@ test("an event's `x` and `y` are its `clientX` and `clientY`, in both browsers",
   const folder = folderWith({
     "demo.js": "onpointerdown = onclick = onmousemove = (e) => console.log(e.type, e.clientX, e.clientY);",
   });
-  const platform = nodePlatform();
-  onTestFinished(() => platform.close());
-  const options = { packer: "plain", effort: "quick", jobs: 1, verifyTime: 3 };
+  const options = { packer: "plain", effort: "quick", jobs: 1 };
   const { out, verified, reach } = await build({ entry: join(folder, "demo.js"), ...options }, platform);
   expect(readFileSync(out, "utf8")).toMatch(/\.x,\w+\.y\)/);
   expect({ verified, unreached: reach.unreached }).toEqual({
@@ -63,9 +61,7 @@ test.each([
   ],
 ])("%s draws what the source draws, in both browsers", async (_name, trick, code) => {
   const folder = folderWith({ "demo.js": code });
-  const platform = nodePlatform();
-  onTestFinished(() => platform.close());
-  const options = { packer: "plain", effort: "quick", jobs: 1, verifyTime: 3 };
+  const options = { packer: "plain", effort: "quick", jobs: 1 };
   const { out, verified } = await build({ entry: join(folder, "demo.js"), ...options }, platform);
   expect(readFileSync(out, "utf8")).toMatch(trick);
   expect(verified).toEqual(["chromium", "firefox"]);

@@ -1,18 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { build } from "../src/index.ts";
 import { js1k } from "../src/targets/js1k.ts";
 import { js1024 } from "../src/targets/js1024.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
 import cases from "./javascript-cases.json" with { type: "json" };
 import { folderWith } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 
-let session: Session;
-beforeAll(async () => {
-  session = await openSession("chromium");
-});
-afterAll(() => session.close());
+const session = await sessionForTests();
 
 describe.each([...new Set(js1024.packers.map(({ name }) => name))])("in the shim, under %s", (packer) => {
   test.each(cases)("$name: $kind", async ({ name, input, logs }) => {

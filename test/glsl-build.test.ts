@@ -1,25 +1,23 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { build } from "../src/compile/build.ts";
 import type { BuildOptions } from "../src/compile/project.ts";
 import { capture } from "../src/index.ts";
 import { nodePlatform } from "../src/runtimes/node/index.ts";
 import { loadSource } from "../src/source/load.ts";
-import { openVerifier } from "../src/verify/verifier.ts";
 import { bytekiln } from "./support/cli.ts";
-import { compile, oneThread } from "./support/compile.ts";
+import { compile } from "./support/compile.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
+import { verifyingWith } from "./support/session.ts";
 
-const chromium = openVerifier({ frames: 8, browsers: ["chromium"] });
-const both = openVerifier({ frames: 4, browsers: ["chromium", "firefox"] });
-afterAll(() => Promise.all([chromium.close(), both.close()]));
+const chromium = verifyingWith({ frames: 8, browsers: ["chromium"] });
+const both = verifyingWith({ frames: 4, browsers: ["chromium", "firefox"] });
 
 async function built(contents: Contents, options: Omit<BuildOptions, "entry">) {
   const folder = folderWith(contents);
-  const verifier = options.browsers ? chromium : both;
-  const platform = { ...oneThread, openVerifier: async () => ({ ...verifier, close: async () => {} }) };
+  const platform = options.browsers ? chromium : both;
   const [entry, emitMin] = [join(folder, Object.keys(contents)[0]), join(folder, "min.txt")];
   const result = await build({ entry, emitMin, frozen: true, budget: 4096, ...options }, platform);
   return { ...result, text: readFileSync(emitMin, "utf8") };

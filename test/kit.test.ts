@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ALLOWANCE, readPairs, writePair } from "../bench/pairs.ts";
 import { type BuildOptions, type BuildResult, build, nodePlatform } from "../src/index.ts";
 import * as kit from "../src/kit/index.ts";
 import { kitFileName } from "../src/program/kit-paths.ts";
 import { loadSource } from "../src/source/load.ts";
 import { targets } from "../src/targets/index.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 
 const QUICK = { effort: "quick", verify: false, budget: 9999 } as const;
 
@@ -78,12 +78,8 @@ test.each(readPairs())("the pair $name is within the allowance", async (pair) =>
   expect(sizes[0] - sizes[1]).toBeLessThanOrEqual(ALLOWANCE);
 });
 
-describe("in a browser", () => {
-  let session: Session;
-  beforeAll(async () => {
-    session = await openSession("chromium");
-  });
-  afterAll(() => session.close());
+describe("in a browser", async () => {
+  const session = await sessionForTests();
 
   async function logsOf(code: string, targetName = "js1024"): Promise<string[]> {
     const { out } = await built({ "main.ts": code }, { target: targetName });

@@ -1,17 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { summary } from "../src/cli/summary.ts";
 import { build } from "../src/index.ts";
 import { findTarget } from "../src/targets/index.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
 import { folderWith } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 
-let session: Session;
-beforeAll(async () => {
-  session = await openSession("chromium");
-});
-afterAll(() => session.close());
+const session = await sessionForTests();
 
 /** A string is a script, unless it starts with `<`. Spaces keep each page larger than its build. */
 const pageOf = (parts: string[]): string =>

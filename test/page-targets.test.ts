@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "pathe";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { optimise } from "../src/compile/optimise.ts";
 import { runTask, type Task } from "../src/compile/task.ts";
 import { build } from "../src/index.ts";
@@ -18,9 +18,9 @@ import { html } from "../src/targets/html.ts";
 import { intro } from "../src/targets/intro.ts";
 import { js13k } from "../src/targets/js13k.ts";
 import type { Target } from "../src/targets/target.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
 import cases from "./javascript-cases.json" with { type: "json" };
 import { type Contents, folderWith } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 
 const TARGETS = [html, intro, brotli, js13k];
 const SHIM_CASES = ["context-members", "code-in-host-arguments", "shim-globals"];
@@ -134,12 +134,8 @@ test("the page written beside a Brotli stream opens from disk", async () => {
   expect(readFileSync(page, "utf8")).toBe("<tr><script>console.log(1)</script>");
 });
 
-describe.each(BROWSER_NAMES)("in %s", (browser) => {
-  let session: Session;
-  beforeAll(async () => {
-    session = await openSession(browser);
-  });
-  afterAll(() => session.close());
+describe.each(BROWSER_NAMES)("in %s", async (browser) => {
+  const session = await sessionForTests(browser);
 
   async function expectLogs(site: Site, logs: string[], frames = 1): Promise<void> {
     const replay = await session.replay(site, { frames });

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { encode } from "fast-png";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { build } from "../src/compile/build.ts";
 import { compilerFor } from "../src/compile/compiler.ts";
 import { referenceSite } from "../src/compile/reference.ts";
@@ -11,16 +11,13 @@ import { compileInput } from "../src/replay/input-script.ts";
 import { loadSource } from "../src/source/load.ts";
 import { html } from "../src/targets/html.ts";
 import { findMismatch } from "../src/verify/compare.ts";
-import { openSession, type Session } from "../src/verify/session.ts";
+import { openSession } from "../src/verify/session.ts";
 import { openVerifier } from "../src/verify/verifier.ts";
 import { oneThread } from "./support/compile.ts";
 import { type Contents, folderWith } from "./support/folder.ts";
+import { sessionForTests } from "./support/session.ts";
 
-let session: Session;
-beforeAll(async () => {
-  session = await openSession("chromium");
-});
-afterAll(() => session.close());
+const session = await sessionForTests();
 
 const entryOf = (contents: Contents): string => join(folderWith(contents), Object.keys(contents)[0]);
 const load = (contents: Contents, target = "html"): Promise<Source> =>

@@ -6,12 +6,11 @@ import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { join, relative } from "pathe";
 import type { Page } from "puppeteer-core";
 import { Packer } from "roadroller";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { writeStudio } from "../scripts/write-studio.ts";
 import { verifyFile } from "../src/compile/verify-file.ts";
-import type { Platform } from "../src/platform/platform.ts";
 import type { Site } from "../src/platform/site.ts";
-import { BROWSER_NAMES, type BrowserName, type Verifier } from "../src/platform/verdict.ts";
+import { BROWSER_NAMES, type BrowserName } from "../src/platform/verdict.ts";
 import { workFolders } from "../src/site/examples.ts";
 import { fromFragment, toFragment } from "../src/site/share-link.ts";
 import { buildWork, type Work } from "../src/site/works.ts";
@@ -20,6 +19,7 @@ import type { Contents } from "../src/studio/backend.ts";
 import { sharedBrowser } from "./support/browser.ts";
 import { oneThread } from "./support/compile.ts";
 import { folderWith } from "./support/folder.ts";
+import { verifyingWith } from "./support/session.ts";
 import { VERSION_1_LINK } from "./support/share-link.ts";
 import { StudioWindow, soon } from "./support/studio.ts";
 
@@ -155,16 +155,7 @@ function roadrollerZip(): Uint8Array {
   return zipSync(bytesOf({ "index.html": `<body><script>${firstLine}${secondLine}</script>` }));
 }
 
-/** One pair of browsers replays all the downloads. */
-let verifier: Verifier | undefined;
-afterAll(() => verifier?.close());
-const verifying: Platform = {
-  ...oneThread,
-  async openVerifier() {
-    verifier ??= await oneThread.openVerifier({ seconds: 2 });
-    return { verify: verifier.verify.bind(verifier), async close() {} };
-  },
-};
+const verifying = verifyingWith({ seconds: 2 });
 
 const FOLDER = {
   "pond/index.html": strToU8('<img src="art/dot.png" width="99"><script>document.title = "pond"</script>'),

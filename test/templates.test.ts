@@ -1,17 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "pathe";
-import { afterAll, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { newCommand, TEMPLATES } from "../src/cli/new-command.ts";
 import { build } from "../src/compile/build.ts";
-import { openVerifier } from "../src/verify/verifier.ts";
 import { bytekiln } from "./support/cli.ts";
-import { oneThread } from "./support/compile.ts";
 import { folderWith } from "./support/folder.ts";
+import { verifyingWith } from "./support/session.ts";
 
 vi.spyOn(console, "log").mockImplementation(() => {});
-const verifier = openVerifier({ frames: 4, browsers: ["chromium"] });
-afterAll(() => verifier.close());
-const platform = { ...oneThread, openVerifier: async () => ({ ...verifier, close: async () => {} }) };
+const platform = verifyingWith({ frames: 4, browsers: ["chromium"] });
 
 test("each folder of templates/ is on offer", () => {
   expect(readdirSync("templates").sort()).toEqual(TEMPLATES.toSorted());

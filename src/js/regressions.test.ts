@@ -121,8 +121,6 @@ const SCRIPTS: Record<string, string> = {
     'let n=0;a.onclick=()=>{n++};const k=n;for(const t of["onclick","onkeydown"])a[t]?.({});console.log(k,n)',
   "a class's name is read beside another's, or of a constructor held apart":
     'class Foe{}class Pal{}console.log([{name:"x"},Foe].map(e=>e.name).join());Promise.resolve(new Pal).then(e=>{const{constructor}=e;console.log(constructor.name)})',
-  "an array has an iterator of its own":
-    "const l=[1,2];l[Symbol.iterator]=function*(){yield{five:5}};for(const x of l)console.log(x.five)",
   "a var repeats a parameter": "function f(x){var x=x||Math.random();console.log(x);return x}f();f()",
   "a loop or a pattern repeats a parameter":
     "function f(x,y,z){for(var i=0,x=2;i<x;i++)console.log(i);up:for(var y of[x,i])console.log(y);var{z,w}={z:y,w:Math.random()};console.log(x,y,z,w)}f();f()",
@@ -146,8 +144,6 @@ const SCRIPTS: Record<string, string> = {
   "a copy meets a getter":
     'const s={alpha:Math.random()};class P{get beta(){return Math.random()}}class Q extends P{}Object.assign(new Q,s);console.log(s.alpha,new P().beta,new P().beta);try{Object.assign(new P,{beta:2});console.log("ok")}catch{console.log("threw")}',
   "import takes no spread": "self.load=u=>import(u,undefined)",
-  "a hole would show a prototype's element":
-    "Array.prototype[0]=7;self.f=(x,y)=>console.log(x,y);self.f(undefined,undefined,1)",
   "a fallback function has no name": "let x;x=x||function(){};console.log(x.name)",
   "built-ins are patched by reflection":
     'Reflect.set(Map.prototype,"get",()=>5);Reflect.set(Math,"random",()=>5);console.log(new Map().get(1),Math.random()<1)',
@@ -155,10 +151,6 @@ const SCRIPTS: Record<string, string> = {
     "const m=new Map;m.constructor.prototype.get=()=>5;console.log(m.get(1))",
   "a map iterates by another of its methods":
     "const m=new Map([[1,2]]);m[Symbol.iterator]=m.values;for(const v of m)console.log(typeof v)",
-  "an array asks concat to take it whole":
-    "const l=[1,2];l[Symbol.isConcatSpreadable]=false;console.log(l.concat(3)[0].length)",
-  "an array has a species of its own":
-    "const l=[1,2];l.constructor={[Symbol.species]:function(){return{tag:1}}};console.log(l.flat().tag)",
   "an iterator that has escaped sees its array change":
     "const l=[1,2],it=l.values();self.it=it;const k=self.it.next().value;l[0]=5;console.log(k)",
   "a copy is made before its source changes": "const o={x:Math.random()},p={...o};o.x=2;console.log(p.x,o.x)",
@@ -342,11 +334,24 @@ test("a block's function is never given the name of a host's global", () => {
   expect(compare(program, behaviourOf(program), { rewrites: [], decisions: wishes })).toBeUndefined();
 });
 
+/** These turn off V8's fast paths for arrays in the whole process, so they run last. */
+const SLOWING: Record<string, string> = {
+  "an array has an iterator of its own":
+    "const l=[1,2];l[Symbol.iterator]=function*(){yield{five:5}};for(const x of l)console.log(x.five)",
+  "a hole would show a prototype's element":
+    "Array.prototype[0]=7;self.f=(x,y)=>console.log(x,y);self.f(undefined,undefined,1)",
+  "an array asks concat to take it whole":
+    "const l=[1,2];l[Symbol.isConcatSpreadable]=false;console.log(l.concat(3)[0].length)",
+  "an array has a species of its own":
+    "const l=[1,2];l.constructor={[Symbol.species]:function(){return{tag:1}}};console.log(l.flat().tag)",
+};
+
 const SEEDS = [0, 1, 2];
 
 test.each([
   ...Object.entries(SCRIPTS).map(([name, code]) => ({ name, code, kind: "script" as const })),
   ...Object.entries(MODULES).map(([name, code]) => ({ name, code, kind: "module" as const })),
+  ...Object.entries(SLOWING).map(([name, code]) => ({ name, code, kind: "script" as const })),
 ])("$name", ({ code, kind }) => {
   const program = { code, kind, hot: [] };
   const expected = behaviourOf(program);

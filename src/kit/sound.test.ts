@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
+import { sessionForTests } from "../../test/support/session.ts";
 import { pageSite } from "../../test/support/sites.ts";
 import { build } from "../index.ts";
 import { type Replay, SAMPLE_SCALE } from "../replay/protocol.ts";
-import { openSession, type Session } from "../verify/session.ts";
 import { bytebeat, floatbeat, levelOf, mixThree, mixTwo, signedBytebeat } from "./sound.ts";
 import { interleavedWavStart, interleavedWavUri, wavStart, wavUri } from "./wav.ts";
 
@@ -57,12 +57,8 @@ test("interleaved voices take turns at three times their rate", async () => {
   expect(await readWav(uri)).toEqual({ rate: 24000, samples: [128, 0, 100, 255, 1, 101, 254] });
 });
 
-describe.each(["chromium", "firefox"] as const)("in %s", (browser) => {
-  let session: Session;
-  beforeAll(async () => {
-    session = await openSession(browser);
-  });
-  afterAll(() => session.close());
+describe.each(["chromium", "firefox"] as const)("in %s", async (browser) => {
+  const session = await sessionForTests(browser);
 
   /** The replay clicks in its second frame. */
   async function play(program: string, frames: number): Promise<Replay> {

@@ -1,18 +1,17 @@
 import { join } from "pathe";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { compile, oneThread } from "../../test/support/compile.ts";
 import { type Contents, folderWith } from "../../test/support/folder.ts";
+import { sessionForTests } from "../../test/support/session.ts";
 import { build } from "../compile/build.ts";
 import type { Options } from "../compile/options.ts";
 import { toUtf8 } from "../packers/bytes.ts";
 import type { Site } from "../platform/site.ts";
-import { openSession } from "../verify/session.ts";
 import { js1024P5 } from "./js1024-p5.ts";
 import { withLibrary } from "./library.ts";
 import { P5_CALLS, P5_DEFINES } from "./p5-names.ts";
 
-const session = await openSession("chromium");
-afterAll(() => session.close());
+const session = await sessionForTests();
 
 async function logsOf(site: Site): Promise<string[]> {
   const { logs, errors } = await session.replay(site, { frames: 20, input: ["click"] });

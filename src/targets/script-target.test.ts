@@ -1,8 +1,8 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { compile } from "../../test/support/compile.ts";
+import { sessionForTests } from "../../test/support/session.ts";
 import type { Site } from "../platform/site.ts";
 import { InputError } from "../text/input-error.ts";
-import { openSession } from "../verify/session.ts";
 import { withShim } from "./custom-shim.ts";
 import { dwitter } from "./dwitter.ts";
 import { js1k } from "./js1k.ts";
@@ -12,8 +12,7 @@ import { js13k } from "./js13k.ts";
 import { js1024 } from "./js1024.ts";
 import type { Target } from "./target.ts";
 
-const session = await openSession("chromium");
-afterAll(() => session.close());
+const session = await sessionForTests();
 
 const replay = (site: Site) => session.replay(site, { frames: 1 });
 const hosted = (target: Target, entry: string) => target.hostFile(new TextEncoder().encode(entry));

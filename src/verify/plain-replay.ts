@@ -3,8 +3,11 @@ import { compileInput, USUAL_INPUT } from "../replay/input-script.ts";
 import { FULL_FRAMES, type Replay, type Setup } from "../replay/protocol.ts";
 import { Recorder } from "./recorder.ts";
 import type { Session } from "./session.ts";
+import type { VisitOptions } from "./visit.ts";
 
-export interface PlainOptions extends Pick<Setup, "soundSeconds" | "tracing" | "webgpu"> {
+export interface PlainOptions
+  extends Pick<Setup, "soundSeconds" | "tracing" | "webgpu">,
+    Pick<VisitOptions, "reusesPage"> {
   frames?: number;
   /** Real milliseconds after which a slow program gets no more frames. */
   budget?: number;
@@ -41,7 +44,7 @@ export function playPlainly(
   } = options;
   const { cues } = compileInput(input);
   const setup = { soundSeconds, tracing: options.tracing, webgpu: options.webgpu };
-  return session.visit(site, { patience, setup }, async (visit) => {
+  return session.visit(site, { patience, setup, reusesPage: options.reusesPage }, async (visit) => {
     const recorder = await Recorder.begin(visit, setup, options.startTurns);
     const deadline = performance.now() + (budget ?? Number.POSITIVE_INFINITY);
     await recorder.play({ to: Math.min(frames, FEWEST_FRAMES), cues });

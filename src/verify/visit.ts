@@ -23,7 +23,7 @@ export interface VisitOptions {
   setup?: Setup;
   /** False leaves the page its real clock. */
   harness?: boolean;
-  /** Loads it in the page of the last visit that said so, with its storage cleared. That is far quicker, and only for Chromium. */
+  /** Loads it in the page of the last visit that said so, with its storage cleared. That is far quicker. */
   reusesPage?: boolean;
   /** Is given the page before it loads. */
   onPage?(page: Page): Promise<void>;
@@ -66,6 +66,10 @@ const MOST_TOLD = 3;
 
 /** Real milliseconds that a screenshot waits for files. */
 const LONGEST_LOAD = 500;
+
+/** A database goes once the page lets go of it, which is before the next page can open it. */
+const CLEAR_STORAGE = `localStorage.clear(); sessionStorage.clear();
+  indexedDB.databases().then((all) => all.forEach(({ name }) => indexedDB.deleteDatabase(name)))`;
 
 const reused = new WeakMap<Browser, Page>();
 
@@ -181,16 +185,12 @@ async function wipe(page: Page, injected: string[]): Promise<void> {
     "requestfailed",
   ] as const)
     page.removeAllListeners(type);
-  const devtools = await page.createCDPSession();
+  const context = page.browserContext();
   await Promise.all([
     ...injected.map((script) => page.removeScriptToEvaluateOnNewDocument(script)),
-    devtools.send("Storage.clearDataForOrigin", {
-      origin: new URL(page.url()).origin,
-      storageTypes: "local_storage,cookies,indexeddb",
-    }),
-    page.evaluate("sessionStorage.clear()"),
+    context.deleteCookie(...(await context.cookies())),
+    page.evaluate(CLEAR_STORAGE),
   ]);
-  await devtools.detach();
 }
 
 /** Undefined for an address that names no file beside the page, and for the icon that a browser asks for unbidden. */

@@ -48,7 +48,8 @@ const PASSAGES: Record<(typeof THEMES)[number], string[]> = {
     "(steps=>(steps.next(),steps.throw(held).value))((function*(){try{yield 0}catch(thrown){yield thrown}})())",
     "[...{*[Symbol.iterator](){yield this.kept},kept:held}][0]",
     "(([first])=>first)({[Symbol.iterator]:()=>({next:()=>({value:held,done:false})})})",
-    "(([first])=>first)(Object.assign([0],{*[Symbol.iterator](){yield held}}))",
+    // An iterator on the array itself would slow every array in the process down.
+    "(([first])=>first)(Object.setPrototypeOf([0],{*[Symbol.iterator](){yield held}}))",
     "Array.from({length:1,0:held})[0]",
     "[held][Symbol.iterator]().next().value",
     "(key=>({[key]:held,kept:0})[key])(Symbol('kept'))",

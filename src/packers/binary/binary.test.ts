@@ -1,11 +1,11 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { compile } from "../../../test/support/compile.ts";
 import { jobFor, packWith } from "../../../test/support/packing.ts";
 import { sprites } from "../../../test/support/png.ts";
+import { sessionForTests } from "../../../test/support/session.ts";
 import { BROWSER_NAMES } from "../../platform/verdict.ts";
 import { Random } from "../../search/random.ts";
 import { targets } from "../../targets/index.ts";
-import { openSession } from "../../verify/session.ts";
 import { PAUSE } from "../page/staging.ts";
 import { recompressPng } from "../png/recompress.ts";
 import { loadContexts } from "./contexts.ts";
@@ -98,14 +98,12 @@ const PAGE_TARGETS = targets
   .filter(({ takesPages, extension }) => takesPages && extension !== ".cmd")
   .map(({ name }) => name);
 
-describe.each(BROWSER_NAMES)("in %s", (browser) => {
-  const opening = openSession(browser);
-  afterAll(async () => (await opening).close());
+describe.each(BROWSER_NAMES)("in %s", async (browser) => {
+  const session = await sessionForTests(browser);
 
   test.each(browser === "firefox" ? ["js13k"] : PAGE_TARGETS)(
     "%s has a game's level and picture",
     async (target) => {
-      const session = await opening;
       const { job, source, optimised } = await compile(GAME, { target, packer: "mix" });
       const { logs } = await session.replay(job.target.hostSource(source), { frames: 5 });
       expect(logs).toEqual([expect.stringMatching(/^-?\d{5,} -?\d{5,}$/)]);
