@@ -12,6 +12,7 @@ import {
   mayContain,
   mayMakeUnseenName,
   NAMES_IN_MARKUP,
+  namesCutFrom,
   namesJoinedOf,
   namesMadeOf,
   SCRIPT_URLS,
@@ -212,9 +213,14 @@ class Exposer {
   }
 
   /** Code that is put together from these. */
-  private exposePieces(pieces: readonly string[]): void {
+  private exposePieces(pieces: readonly string[], sources: Sources): void {
     this.exposeCode(pieces);
-    for (const name of namesMadeOf(pieces, this.globalNames, this.changesCase)) this.exposeName(name);
+    const made = namesMadeOf(pieces, this.globalNames, this.changesCase);
+    for (const name of [...made, ...this.globalsCutFrom(pieces, sources)]) this.exposeName(name);
+  }
+
+  private globalsCutFrom(pieces: readonly string[], sources: Sources): string[] {
+    return namesCutFrom(sources.cutAmong(pieces), this.globalNames);
   }
 
   private admit(fact: "runsStrings" | "anyName" | "computesKeys"): void {
@@ -318,7 +324,7 @@ class Exposer {
         this.cause = sink.cause;
         const pieces = sources.wholesOrPieces(sink.texts);
         if (sink.kind === "compiled") this.exposeCompiled(sink.texts, sources, evals.get(site));
-        else if (sink.kind !== "markup") this.applySink(sink, pieces);
+        else if (sink.kind !== "markup") this.applySink(sink, pieces, sources);
         // An id of the page's names an element already.
         else for (const piece of pieces) if (!this.surroundings.ids.has(piece)) markup.set(piece, sink.cause);
       }
@@ -333,13 +339,13 @@ class Exposer {
       if (hasCode) this.exposeCode([piece]);
       else if (hasNames) for (const word of wordsOf(piece)) this.exposeProperty(word, "lost");
     }
-    if (hasCode) this.exposePieces([...markup.keys()]);
+    if (hasCode) this.exposePieces([...markup.keys()], sources);
     else if (hasNames) this.exposeIds([...markup.keys()]);
     this.cause = undefined;
     const given = sources.piecesOf(ANY_TEXT);
     if (!given.some((piece) => mayContain([piece], SCRIPT_URLS))) return;
     this.admit("runsStrings");
-    this.exposePieces(given);
+    this.exposePieces(given, sources);
   }
 
   private exposeIds(pieces: readonly string[]): void {
@@ -347,14 +353,14 @@ class Exposer {
       this.exposeProperty(name, "lost");
   }
 
-  private applySink({ kind, texts }: Sink, pieces: readonly string[]): void {
+  private applySink({ kind, texts }: Sink, pieces: readonly string[], sources: Sources): void {
     if (kind === "script") this.exposeEverything();
     else if (kind === "global") this.exposeByKey(texts);
     else if (kind === "code") {
       // An unknown callback is far more likely a function than a string that has escaped.
       if (texts.exact || texts.sources > OUTSIDE || texts.end !== "") this.admit("runsStrings");
       if (texts.exact) this.exposeCode(texts.exact, true);
-      else this.exposePieces(pieces);
+      else this.exposePieces(pieces, sources);
     } else {
       // A name is written whole, or with a number after it.
       const whole = new Set(pieces);
@@ -363,7 +369,10 @@ class Exposer {
         : pieces.flatMap((piece) =>
             this.numbered(piece.replace(/\d+$/, "")).filter((name) => name === piece || !/\d$/.test(piece)),
           );
-      for (const name of texts.exact ?? others) this.exposeProperty(name, "lost");
+      const cut = texts.exact
+        ? []
+        : this.globalsCutFrom(pieces, sources).filter((name) => mayBe(texts, name));
+      for (const name of [...(texts.exact ?? others), ...cut]) this.exposeProperty(name, "lost");
       if (kind === "id" && !texts.exact) this.exposeIds(pieces);
     }
   }

@@ -112,6 +112,24 @@ const MISLEADING: Record<string, string> = {
     'eval("[].__proto__.indexOf=_=>.5");console.log([Math.random()].indexOf(1)%1)',
   "compiled code patches by way of the window":
     'eval("globalThis.Math.random=_=>5");console.log(Math.random()<2)',
+  "a method's name is split off at a digit":
+    'const[P,S]="push0splice".split(0),A=[];for(let i=3;i--;)A[P]({x:i});A[S](0,1);A.map(p=>console.log(p.x))',
+  "a method's name is spelled nowhere":
+    'const A=[];A[[..."hsup"].reverse().join("")](1);console.log(A.length)',
+  "a method's name is spelled nowhere, on a set and on a typed array":
+    'const back=s=>[...s].reverse().join(""),S=new Set,T=new Uint8Array(2),was=T[0];S[back("dda")]({v:1});T[back("llif")](7);console.log(was,T[0],[...S][0].v)',
+  "a method's name has a known start":
+    'const end=[..."tfihs"].reverse().join(""),A=[],add=A["un"+end];add.call(A,1);console.log(A.length)',
+  "a timer's code names a function that is split off at a digit":
+    'function go(){console.log(1)}function up(){console.log(2)}for(const name of"go0up".split(0))setTimeout(name+"()")',
+  "a timer's code names a function that is cut out of a word":
+    'function jump(){console.log(1)}function duck(){console.log(2)}for(let i=2;i--;)setTimeout("jumpduck".substr(i*4,4)+"()")',
+  "a timer's code names a function by an initial":
+    'function S(){console.log(1)}function Q(){console.log(2)}for(const item of["Start game","Quit game"])setTimeout(item[0]+"()")',
+  "a key of the window is a word of a string":
+    'function jump(){console.log(1)}function duck(){console.log(2)}for(const name of"jump duck".match(/\\w+/g))window[name]()',
+  "a timer's code names a function by its label":
+    'function buy_sword(){console.log(1)}function sell_all(){console.log(2)}for(const label of["Buy Sword","Sell all"])setTimeout(label.toLowerCase().replace(" ","_")+"()")',
   "the window listens":
     'function handleEvent(event){console.log(event.type)}b.addEventListener("click",window);b.click()',
   "a listener gets its method late":
@@ -143,8 +161,10 @@ test.each([
 
 test.each([
   `'<button @click="play()">go</button>'.replace(/@/g,"on")`,
+  `"<p data-action=play>";onclick=event=>window[event.target.dataset.action]()`,
+  `"play0rest".split(0).map(name=>"<p onclick="+name+"()>")`,
   `'<p on{kind}=play()>'.replace("{kind}",Math.random()<.5?"click":"wheel")`,
-])("a function stays for a handler that a replacement makes: %s", (markup) => {
+])("a function stays that markup names in a roundabout way: %s", (markup) => {
   const code = `function play(){console.log(1)}b.innerHTML=${markup}`;
   expect(cook(programOf(code), recipesFor(0)[0]).text).toContain("console.log");
 });

@@ -1,5 +1,5 @@
 // Whether a text that is made of known pieces, in any order and number, could contain something.
-import { wordsOf } from "./texts.ts";
+import { wordPartsOf, wordsOf } from "./texts.ts";
 
 /** A step takes one character that fits, or with `repeats` any number of them. */
 interface Step {
@@ -51,6 +51,19 @@ export function namesMadeOf(given: readonly string[], names: string[], inAnyCase
       return (starts.has(start) && isTelling(start, end)) || (ends.has(end) && isTelling(end, start));
     });
   return names.filter((name) => isMade(folded(name)));
+}
+
+/**
+ * The names that cutting these may leave, as "Buy sword" gives `buy`, `buySword` and `buy_sword`. One of a letter or two
+ * is in nearly any text, and has to stand apart.
+ */
+export function namesCutFrom(pieces: readonly string[], names: string[]): string[] {
+  const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
+  const parts = new Set(pieces.flatMap(wordPartsOf));
+  const text = pieces.map(bare).join(" ");
+  return names.filter((name) =>
+    bare(name).length < TELLING_LENGTH ? parts.has(name) : text.includes(bare(name)),
+  );
 }
 
 /** Whether joining these may make a name of one or two letters, or an escape, that none of them has. */

@@ -155,6 +155,11 @@ export function charactersOf(texts: Texts): Texts {
   return isShort ? exactly([...new Set(text.split(""))].sort(), texts.sources) : madeOf(texts.sources);
 }
 
+/** The words, and what digits or underscores divide them into, as in `"push0pop".split(0)`. */
+export function wordPartsOf(text: string): string[] {
+  return wordsOf(text).flatMap((word) => [word, ...wordsOf(word.replace(/[\d_]/g, " "))]);
+}
+
 export function wordsOf(text: string): string[] {
   return text.match(WORDS) ?? [];
 }

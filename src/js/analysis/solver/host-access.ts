@@ -34,7 +34,7 @@ import {
   prototypeOfType,
   TARGET_OF_EVENT,
 } from "./hosts.ts";
-import { forNames, namesAmong } from "./open-keys.ts";
+import { forNames, isCalled, namesAmong } from "./open-keys.ts";
 import { callSetters, readField } from "./own-access.ts";
 import { noteReadOfPage } from "./page-texts.ts";
 import { convert, produce } from "./signatures.ts";
@@ -169,7 +169,12 @@ function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value)
   if (mayBeWindow(thing)) solver.sink("global", key);
   else if (thing.additions === thing) reflect(solver, additionsFor(solver, thing));
   const contents = [memberOf(type, "@index"), memberOf(type, "@named")].flatMap((member) => member ?? []);
-  if (contents.length === 0 || isSubtype(type, "EventTarget") || thing.additions === thing) {
+  if (
+    contents.length === 0 ||
+    isSubtype(type, "EventTarget") ||
+    thing.additions === thing ||
+    isCalled(solver)
+  ) {
     solver.touchForeign();
     if (type === "EventTarget") solver.sink("unsure", key);
     return V.join(spelled, V.UNKNOWN);
@@ -183,13 +188,20 @@ function getByOpenKey(solver: Solver, thing: Thing, key: Texts, receiver: Value)
   return V.join(V.join(spelled, held), rest);
 }
 
+/** Those of objects and functions are left out, since a table of functions would seem to have them all called. */
+function methodsOf(type: string): string[] {
+  const isOwn = (name: string): boolean => !(name in {}) && memberOf(type, name)?.params !== undefined;
+  return type === "function" ? [] : keysOfType(type).filter(isOwn);
+}
+
 /** What a value of the language's own gets from its built-in prototypes. */
 export function inherited(solver: Solver, type: string, key: Key, receiver: Value): Value {
   if (solver.world.patchesBuiltIns) return getOfEscaped(solver, key);
   if (typeof key !== "string") {
     const spelled = namesAmong(solver, key, [...keysOfType(type), ...keysOfType("object")]);
     const madeUp = EXTENSIBLE.test(type) ? madeUpFields(solver, prototypeOfType(solver, type)) : [];
-    const names = [...spelled, ...madeUp.flatMap(([name]) => (mayBe(key, name) ? name : []))];
+    const methods = isCalled(solver) ? methodsOf(type).filter((name) => mayBe(key, name)) : [];
+    const names = [...spelled, ...methods, ...madeUp.flatMap(([name]) => (mayBe(key, name) ? name : []))];
     const chance = V.join(hostOf(solver, BY_CHANCE), V.ANY_UNDEFINED);
     return V.join(
       chance,

@@ -20,8 +20,15 @@ export function namesFor(solver: Solver, key: Texts): string[] {
 /** Those of a few names that the key may be. */
 export function namesAmong(solver: Solver, key: Key, names: Iterable<string>): string[] {
   return [...names].filter((name) =>
-    typeof key === "string" ? key === name : solver.sources.spells(key, name, solver.reader),
+    typeof key === "string"
+      ? key === name
+      : solver.sources.spells(key, name, solver.reader) || (hasParts(key) && mayBe(key, name)),
   );
+}
+
+/** Whether the member that is being read is called at once. An open key may then name any method, spelled or not. */
+export function isCalled({ site }: Solver): boolean {
+  return site.type === "Member" && site.use === "call";
 }
 
 /**

@@ -6,8 +6,11 @@ import type { Solver } from "./solver.ts";
 function letOut(solver: Solver, part: "texts" | "handlers"): void {
   if (solver.pageParts.has(part)) return;
   solver.pageParts.add(part);
-  for (const text of solver.surroundings.page[part])
-    solver.sources.escape(solver.sources.literal(text).texts.sources);
+  for (const text of solver.surroundings.page[part]) {
+    const { texts } = solver.sources.literal(text);
+    solver.sources.noteCut(texts);
+    solver.sources.escape(texts.sources);
+  }
 }
 
 /** For a member that is read or called. `name` is that of the attribute, where it takes one. */

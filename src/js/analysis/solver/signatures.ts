@@ -77,6 +77,7 @@ export function convert(solver: Solver, value: Value, type: Type, seen?: Set<str
   if (sink || type.includes("string")) {
     const texts = textOf(solver, rest);
     if (sink) solver.sink(sink, texts);
+    if (sink === "markup") solver.sources.noteCut(texts);
     if (sink) solver.sources.escape(texts.sources);
     return texts.sources;
   }

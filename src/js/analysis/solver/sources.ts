@@ -1,13 +1,28 @@
 import { isHostKey } from "../host/interfaces.ts";
-import { exactly, joinedIf, mayBe, OUTSIDE, type Texts, withSources, wordsOf } from "../texts.ts";
+import {
+  exactly,
+  joinedIf,
+  mayBe,
+  OUTSIDE,
+  type Texts,
+  withSources,
+  wordPartsOf,
+  wordsOf,
+} from "../texts.ts";
 import { type Reader, Signal } from "../thing.ts";
 import { ofTexts, type Value } from "../value.ts";
 
 /** Past this many, literals share bits, and only look more widespread than they are. */
 const BITS = Array.from({ length: 1024 }, (_, index) => 2n << BigInt(index));
 
-/** A string such as "rgb", whose letters may each be a name or a part of one. */
-const LETTERS = /^[\w$]{2,64}$/;
+/** A longer string is a text or data, and no list of one-letter names. */
+const LONGEST_LETTERS = 64;
+
+/** Each letter of "rgb", and the initials of "Start game". */
+function lettersOf(text: string): string[] {
+  if (text.length > LONGEST_LETTERS) return [];
+  return /^[\w$]+$/.test(text) ? [...text] : wordsOf(text).map((word) => word[0]);
+}
 
 /** What marks a place in a template, as in `$&`, `@click` or `{name}`. */
 const PLACE_MARKS = /\$\d*|[^\p{IDC}\s=]/u;
@@ -27,6 +42,7 @@ export class Sources {
   private readonly keysByText = new Map<string, [string, string][]>();
   /** The bit that all the parts of a literal share, for each way of cutting it. */
   private readonly cuts = { letters: new Map<string, bigint>(), places: new Map<string, bigint>() };
+  private readonly cut = new Set<string>();
   private bitsTaken = 0;
   private readonly isOwnKey: (text: string) => boolean;
   private readonly followsAll: boolean;
@@ -60,12 +76,23 @@ export class Sources {
 
   /** A string that is about to be cut up, with each of its words as a literal of its own. */
   inWords(texts: Texts): Texts {
+    this.noteCut(texts);
     return this.inLetters(this.withKeys(texts, (key, word) => key === word));
   }
 
-  /** A string that is about to be taken apart, with the letters of each lone word as pieces. */
+  /** The program or the browser takes this string apart. */
+  noteCut(texts: Texts): void {
+    if (this.followsAll) for (const piece of this.ownPiecesOf(texts)) this.cut.add(piece);
+  }
+
+  /** Those of the pieces of which a string may hold only a part. */
+  cutAmong(pieces: readonly string[]): string[] {
+    return pieces.filter((piece) => this.cut.has(piece));
+  }
+
+  /** A string that is about to be taken apart, with its letters as pieces. */
   inLetters(texts: Texts): Texts {
-    return this.withParts(texts, this.cuts.letters, (piece) => (LETTERS.test(piece) ? [...piece] : []));
+    return this.withParts(texts, this.cuts.letters, lettersOf);
   }
 
   /** A string that `replace` may put something into, with the stretches between such places as pieces. */
@@ -115,7 +142,7 @@ export class Sources {
   private keysIn(text: string): [string, string][] {
     let found = this.keysByText.get(text);
     if (!found) {
-      const words = [...new Set(wordsOf(text))];
+      const words = [...new Set(wordPartsOf(text))];
       found = words.flatMap((word) =>
         casesOf(word).flatMap((key): [string, string][] => (this.isKey(key) ? [[key, word]] : [])),
       );
