@@ -89,6 +89,13 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
     expect(Buffer.from(tracks[0].channels[0], "base64").readInt16LE(4000)).toBe(4096);
   });
 
+  test("an audio context is suspended and resumed", async () => {
+    const { logs, errors } =
+      await replay(`const sound = new AudioContext(), tell = () => console.log(sound.state);
+      sound.suspend().then(tell).then(() => sound.resume()).then(tell)`);
+    expect({ logs, errors }).toEqual({ logs: ["suspended", "running"], errors: [] });
+  });
+
   test("the user moves, clicks and types", async () => {
     const { logs } = await replay(
       `onclick = onkeyup = (event) => console.log(event.type, event.pageX ?? event.keyCode); onmousemove = (event) => { moves++ };

@@ -162,6 +162,7 @@ test.each([
 test.each([
   `'<button @click="play()">go</button>'.replace(/@/g,"on")`,
   `"<p data-action=play>";onclick=event=>window[event.target.dataset.action]()`,
+  `"";const link=b.appendChild(d.createElement("a")),click=d.createAttribute("onclick");click.value="play()";link.setAttributeNode(click)`,
   `"play0rest".split(0).map(name=>"<p onclick="+name+"()>")`,
   `'<p on{kind}=play()>'.replace("{kind}",Math.random()<.5?"click":"wheel")`,
 ])("a function stays that markup names in a roundabout way: %s", (markup) => {

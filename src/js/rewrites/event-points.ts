@@ -13,6 +13,9 @@ const ALIASES = new Map([
 export const eventPoints: Rewrite = {
   name: "event-points",
   apply(draft) {
+    const { additions } = draft.script.uses.flow;
+    const isRedefined = (key: string): boolean => additions.fields.get(key)?.isPresent === true;
+    if ([...ALIASES].flat().some(isRedefined)) return;
     walk(draft.root, (node) => {
       const alias = ALIASES.get(keyName(node) ?? "");
       if (!alias || node.type !== "Member" || node.use !== "read" || !isNumeric(node)) return;

@@ -1,11 +1,13 @@
 import { COMMON_EVENTS } from "../analysis/host/corrections.ts";
 import { isSubtype } from "../analysis/host/interfaces.ts";
-import { containsOwn, holdsOf, hostNameOf, isInChain, keyName, stringOf } from "../analysis/queries.ts";
-import * as V from "../analysis/value.ts";
+import { words } from "../analysis/host/written.ts";
+import { containsOwn, holdsOf, hostNameOf, isInChain, stringOf } from "../analysis/queries.ts";
+import { mayBe } from "../analysis/texts.ts";
+import { MemberUses, textsAt, type Use } from "../analysis/uses/members.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
 import type * as T from "../syntax/tree.ts";
-import { contains, walk } from "../syntax/walk.ts";
+import { nodesOf } from "../syntax/walk.ts";
 import { isReturn } from "./bodies.ts";
 import type { Rewrite } from "./rewrite.ts";
 
@@ -20,33 +22,23 @@ export const handlers: Rewrite = {
     const { hasOutsideCode, handlers: inPage } = script.surroundings;
     if (hasOutsideCode || inPage.length > 0 || script.exposure.anyGlobal || script.host.runs !== "once")
       return;
-    const counts = new Map<string, number>();
-    const calls: T.Call[] = [];
-    walk(root, (node) => {
-      const word =
-        stringOf(node) ?? (node.type === "Name" || node.type === "Store" ? node.binding.name : undefined);
-      if (word !== undefined) counts.set(word, (counts.get(word) ?? 0) + 1);
-      if (node.type === "Call" && hostNameOf(node.callee)?.endsWith(".addEventListener")) calls.push(node);
-    });
-    if (calls.length === 0 || contains(root, mayTouchAnyListener)) return;
+    const calls = nodesOf(root).filter(
+      (node): node is T.Call =>
+        node.type === "Call" &&
+        Boolean(hostNameOf(node.callee)?.endsWith(".addEventListener")) &&
+        COMMON_EVENTS.test(stringOf(node.args[0]) ?? "") &&
+        node.args.length === 2 &&
+        scopes.ownerOf(node) === root &&
+        !scopes.loopOf(node) &&
+        scopes.parentOf(node)?.type === "Expression" &&
+        !isInChain(node) &&
+        !scopes.barrierOf(node),
+    );
+    if (calls.length === 0) return;
+    const uses = new MemberUses(root, draft.flow(), script.surroundings);
     for (const call of calls) {
       const type = stringOf(call.args[0]) ?? "";
-      const isAlone =
-        counts.get(type) === 1 &&
-        !counts.has(`on${type}`) &&
-        !script.exposure.words.has(`on${type}`) &&
-        script.uses.of("EventTarget", [`on${type}`]).every(({ value }) => !value);
-      const runsOnce =
-        scopes.ownerOf(call) === root && !scopes.loopOf(call) && scopes.parentOf(call)?.type === "Expression";
-      if (
-        !COMMON_EVENTS.test(type) ||
-        !isAlone ||
-        !runsOnce ||
-        call.args.length !== 2 ||
-        isInChain(call) ||
-        scopes.barrierOf(call)
-      )
-        continue;
+      if (script.exposure.words.has(`on${type}`) || !isAlone(call, type, uses)) continue;
       const target = targetOf(call, `on${type}`, draft);
       const listeners = silentListeners(call.args[1], draft);
       if (!target || !listeners || !draft.offer(call, true)) continue;
@@ -60,21 +52,18 @@ export const handlers: Rewrite = {
   },
 };
 
-/** A removal, or a write of a property, that doesn't say which event it is about. */
-function mayTouchAnyListener(node: T.Node): boolean {
-  if (node.type === "Member") {
-    const { kinds, things } = holdsOf(node.object);
-    const isHosts = kinds & V.FOREIGN || things.some(({ type }) => isSubtype(type, "EventTarget"));
-    return (
-      node.use === "write" &&
-      node.key.type !== "Literal" &&
-      Boolean(isHosts) &&
-      (holdsOf(node.key).kinds & V.STRING) !== 0
-    );
-  }
-  if (node.type !== "Call") return false;
-  const name = node.callee.type === "Name" ? node.callee.binding.name : keyName(node.callee);
-  return name === "removeEventListener" && stringOf(node.args[0]) === undefined;
+/** Whether nothing else may add, remove or look at a listener for this event, on any object. */
+function isAlone(call: T.Call, type: string, uses: MemberUses): boolean {
+  const naming = (owner: string, keys: string, name: string, at = 0): Use[] =>
+    uses.of(owner, words(keys)).filter((use) => use.call !== call && mayBe(textsAt(use, at), name));
+  const property = `on${type}`;
+  return (
+    naming("EventTarget", "addEventListener removeEventListener", type).length === 0 &&
+    naming("Element", "setAttribute removeAttribute toggleAttribute", property).length === 0 &&
+    uses.of("Element", words("setAttributeNS setAttributeNode setAttributeNodeNS attributes")).length === 0 &&
+    uses.of("EventTarget", [property]).length === 0 &&
+    !uses.all.some(({ isForeign, key, value }) => isForeign && value && mayBe(key, property))
+  );
 }
 
 function targetOf({ callee, at }: T.Call, property: string, draft: Draft): T.Store | T.Member | undefined {

@@ -42,6 +42,8 @@ function changingState(name: string, state: AudioContextState): (this: BaseAudio
   };
 }
 
+const resume = changingState("resume", "running");
+
 function quietNode(this: BaseAudioContext): AudioNode {
   return this.createGain();
 }
@@ -50,7 +52,7 @@ function quietNode(this: BaseAudioContext): AudioNode {
 const OWN_MEMBERS: Record<string, unknown> = {
   baseLatency: 0,
   outputLatency: 0,
-  resume: changingState("resume", "running"),
+  resume,
   suspend: changingState("suspend", "suspended"),
   close: changingState("close", "closed"),
   getOutputTimestamp: () => ({ contextTime: contexts.at(-1)?.currentTime, performanceTime: clock.now }),
@@ -66,6 +68,11 @@ function disguise(): void {
     Object.defineProperty(prototype, name, { value, writable: true, enumerable: true, configurable: true });
   }
   const base = BaseAudioContext.prototype;
+  // Firefox has it on the base class.
+  if (Object.hasOwn(base, "resume"))
+    wrapMethod<BaseAudioContext>(base, "resume", (context, _args, original) =>
+      births.has(context) ? resume.call(context) : original(),
+    );
   wrapAccessor(base, "currentTime", {
     get: (context, _args, original) =>
       births.has(context) ? (clock.now - (births.get(context) ?? 0)) / 1000 : original(),

@@ -76,8 +76,8 @@ export const POWERS: string[] = [
   "EventTarget.dispatchEvent",
   "HTMLElement.click",
   "CustomElementRegistry.define",
-  ...of("Document", "execCommand createElement createElementNS"),
-  ...of("Element", "setAttribute setAttributeNS"),
+  ...of("Document", "execCommand createElement createElementNS createAttribute createAttributeNS"),
+  ...of("Element", "setAttribute setAttributeNS getAttributeNode getAttributeNodeNS"),
   ...of("promise", "then catch finally"),
   ...of("object", "__defineGetter__ __defineSetter__"),
 ];

@@ -91,6 +91,8 @@ export const PAGE: Models = {
   },
   ...forKeys("Document", "createElement createElementNS", createElement),
   ...forKeys("Element", "setAttribute setAttributeNS", setAttribute),
+  ...forKeys("Document", "createAttribute createAttributeNS", givingAttribute),
+  ...forKeys("Element", "getAttributeNode getAttributeNodeNS", givingAttribute),
   ...forKeys("HTMLCanvasElement OffscreenCanvas", "getContext", (solver, { member, args }) => {
     const { exact } = nameIn(solver, argumentAt(args, 0));
     letEscape(solver, argumentsFrom(args, 1));
@@ -167,4 +169,11 @@ function setAttribute(solver: Solver, call: Invocation): Value {
   letEscape(solver, V.objectsOf(argumentsFrom(call.args, first + 1)));
   solver.foreignCall();
   return V.ANY_UNDEFINED;
+}
+
+/** Any string may later become the node's value, and so a handler's code or an id. */
+function givingAttribute(solver: Solver, call: Invocation): Value {
+  const { exact } = textOf(solver, argumentAt(call.args, Number(call.member.key.endsWith("NS"))));
+  if (exact?.some((name) => /^(?:on|id$|name$|srcdoc$)/i.test(name)) ?? true) solver.sink("script", ANY_TEXT);
+  return bySignature(solver, call);
 }

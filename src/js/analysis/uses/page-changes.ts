@@ -1,27 +1,49 @@
 // Whether the page's elements stay where the markup put them, under the same names.
+import { keysOfType, type Member, membersOf } from "../host/interfaces.ts";
 import { words } from "../host/written.ts";
 import { type MemberUses, textsAt, type Use } from "./members.ts";
 import { rootsAmong } from "./page-places.ts";
 
-/** These may add, move or remove an element, or give one an id. */
-const CHANGES =
-  `append appendChild prepend before after insertBefore insertAdjacentElement insertAdjacentHTML moveBefore
-  remove removeChild replaceChild replaceChildren replaceWith adoptNode innerHTML outerHTML outerText setHTML setHTMLUnsafe
-  write writeln open execCommand designMode contentEditable createRange getSelection id name attributes setAttribute
-  setAttributeNS setAttributeNode setAttributeNodeNS removeAttribute removeAttributeNS removeAttributeNode toggleAttribute`.split(
-    /\s+/,
-  );
+/** The methods and attributes of nodes that add, move and remove no element, and change no id. */
+const HARMLESS = words(
+  `addEventListener removeEventListener dispatchEvent click focus blur getAttribute hasAttribute matches closest contains
+  getElementsByTagName getElementsByClassName createElement createTextNode animate scroll scrollTo scrollBy scrollIntoView
+  requestFullscreen exitFullscreen requestPointerLock exitPointerLock setPointerCapture releasePointerCapture
+  style className classList title src href placeholder cookie bgColor`,
+);
 /** These remove only what is inside their element. */
-const EMPTYING = ["innerText", "textContent", "text"];
+const EMPTYING = words("innerText textContent text value defaultValue length");
+/** Other objects through which nodes can be changed. */
+const EDITORS = words("Range Selection NamedNodeMap HTMLOptionsCollection");
+
+const isSetting = ({ type }: Member): boolean =>
+  type.every((atom) => /^(?:number|unsigned|count|boolean|handler)$/.test(atom));
+
+/** The keys of a node that may change the page when they are read or called, and when they are assigned. */
+function changingKeys(): Record<"used" | "assigned", string[]> {
+  const members = keysOfType("Node")
+    .filter((key) => !HARMLESS.includes(key) && !EMPTYING.includes(key))
+    .map((key) => membersOf("Node", key).all)
+    // What only looks, draws or plays on one kind of node does no more on another.
+    .filter((all) => !all.some(({ isQuiet }) => isQuiet))
+    .flat();
+  const keysOf = (test: (member: Member) => boolean): string[] => members.filter(test).map(({ key }) => key);
+  return {
+    used: keysOf(({ role, type }) => role === "loud" || type.some((atom) => EDITORS.includes(atom))),
+    assigned: keysOf((member) => member.role === "writable" && !isSetting(member)),
+  };
+}
+
+let changing: ReturnType<typeof changingKeys> | undefined;
 
 /** Which elements stay: all, only the body's own children, or none for sure. */
 export function steadyElements(uses: MemberUses): "all" | "outermost" | "none" {
   const { hasOutsideCode, runsStrings } = uses.surroundings;
-  const setsBody = uses.of("Document", ["body"]).some(({ value }) => value);
-  const makesRange = uses.of("window", ["Range", "getSelection"]).length > 0;
-  if (hasOutsideCode || runsStrings || setsBody || makesRange || uses.of("Node", CHANGES).length > 0)
-    return "none";
-  const emptied = uses.of("Node", EMPTYING);
+  if (hasOutsideCode || runsStrings || uses.of("window", ["Range", "getSelection"]).length > 0) return "none";
+  changing ??= changingKeys();
+  const assigning = (keys: string[]): Use[] => uses.of("Node", keys).filter(({ value }) => value);
+  if (uses.of("Node", changing.used).length > 0 || assigning(changing.assigned).length > 0) return "none";
+  const emptied = assigning(EMPTYING);
   if (emptied.length === 0) return "all";
   return rootsAmong(uses, emptied) ? "none" : "outermost";
 }
