@@ -62,6 +62,7 @@ export function expose(input: ExposureInput): Exposure & { flow: Flow } {
 
 class Exposer {
   private byStem: Map<string, string[]> | undefined;
+  private readonly cutNames = new Map<string, string[]>();
   private readonly input: ExposureInput;
   private readonly surroundings: Surroundings;
   private readonly scopes: Scopes;
@@ -220,7 +221,11 @@ class Exposer {
   }
 
   private globalsCutFrom(pieces: readonly string[], sources: Sources): string[] {
-    return namesCutFrom(sources.cutAmong(pieces), this.globalNames);
+    return sources.cutAmong(pieces).flatMap((piece) => {
+      const names = this.cutNames.get(piece) ?? namesCutFrom(piece, this.globalNames);
+      this.cutNames.set(piece, names);
+      return names;
+    });
   }
 
   private admit(fact: "runsStrings" | "anyName" | "computesKeys"): void {
@@ -288,6 +293,7 @@ class Exposer {
     for (const [key, { isPresent }] of window?.fields ?? [])
       if (isPresent) this.surroundings.madeGlobals.add(key);
     this.byStem = undefined;
+    this.cutNames.clear();
     this.changesCase = findings.changesCase;
     Object.assign(this.result, { handlesErrors: findings.handlesErrors, hasTraps: world.accessTraps });
     this.bindHandlers(flow);

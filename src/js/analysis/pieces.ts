@@ -54,13 +54,13 @@ export function namesMadeOf(given: readonly string[], names: string[], inAnyCase
 }
 
 /**
- * The names that cutting these may leave, as "Buy sword" gives `buy`, `buySword` and `buy_sword`. One of a letter or two
+ * The names that cutting this may leave, as "Buy sword" gives `buy`, `buySword` and `buy_sword`. One of a letter or two
  * is in nearly any text, and has to stand apart.
  */
-export function namesCutFrom(pieces: readonly string[], names: string[]): string[] {
+export function namesCutFrom(piece: string, names: string[]): string[] {
   const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, "");
-  const parts = new Set(pieces.flatMap(wordPartsOf));
-  const text = pieces.map(bare).join(" ");
+  const parts = new Set(wordPartsOf(piece));
+  const text = bare(piece);
   return names.filter((name) =>
     bare(name).length < TELLING_LENGTH ? parts.has(name) : text.includes(bare(name)),
   );

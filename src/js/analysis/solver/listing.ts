@@ -167,8 +167,14 @@ export function readDeeply(solver: Solver, value: Value, callsToJson: boolean): 
           waiting.push(readField(solver, field, thing.value));
         continue;
       }
-      waiting.push(keysListed(solver, thing.value, "own"), valuesOf(solver, thing.value));
       solver.act.reads |= ELEMENTS;
+      // All that it holds has escaped too, and may be most of the program.
+      if (thing.escaped) {
+        solver.act.reads |= ALL_PROPERTIES;
+        waiting.push(V.UNKNOWN);
+        continue;
+      }
+      waiting.push(keysListed(solver, thing.value, "own"), valuesOf(solver, thing.value));
       if (callsToJson) waiting.push(toJson(solver, thing));
       else for (const key of [KEYS, VALUES]) waiting.push(solver.read(thing.field(key).cell));
     }
