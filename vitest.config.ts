@@ -15,19 +15,24 @@ const tests = ["src", "test", "bench", "fuzz", "gallery"]
 const replacing = tests.filter((path) => /\bvi\.|\bSLOWING\b/.test(readFileSync(path, "utf8")));
 const sharing = tests.filter((path) => !replacing.includes(path));
 
+const common = { runner: "test/support/lacks-runner.ts", testTimeout: 180_000, hookTimeout: 180_000 };
+const native = {
+  execArgv: ["--import", new URL("test/support/load-typescript.mjs", import.meta.url).href],
+  experimental: { viteModuleRunner: false, nodeLoader: false },
+};
+
 export default defineConfig({
-  resolve: { alias: [{ find: /^bytekiln\/kit$/, replacement: resolve("src/kit/index.ts") }] },
   test: {
-    runner: "test/support/lacks-runner.ts",
     globalSetup: "test/support/fresh-kit.ts",
     reporters: ["default", new LacksReporter()],
     projects: [
-      { extends: true, test: { name: "alone", include: replacing } },
-      { extends: true, test: { name: "shared", include: sharing, isolate: false } },
+      {
+        resolve: { alias: [{ find: /^bytekiln\/kit$/, replacement: resolve("src/kit/index.ts") }] },
+        test: { ...common, name: "alone", include: replacing },
+      },
+      { test: { ...common, ...native, name: "shared", include: sharing, isolate: false } },
     ],
-    // Vitest would leave a core idle. More workers than this would only add browsers.
-    maxWorkers: Math.min(availableParallelism(), 4),
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    // A worker often waits for a browser, so one more than the cores keeps them busy. More than four only add browsers.
+    maxWorkers: Math.min(availableParallelism() + 1, 4),
   },
 });

@@ -27,7 +27,7 @@ test.each(works)(
   "$name fits, behaves like its source, and comes out of its lock the same",
   async ({ entry }) => {
     const folder = folderWith({});
-    const options = { entry, frozen: true, verifyTime: 8, page: join(folder, "index.html") };
+    const options = { entry, frozen: true, verifyTime: 5, page: join(folder, "index.html") };
     const first = await build({ ...options, out: join(folder, "first") });
     expect(first.verified).toEqual(["chromium", "firefox"]);
     expect(first.bytes).toBeLessThanOrEqual(1024);

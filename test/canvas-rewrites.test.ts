@@ -5,7 +5,7 @@ import { build } from "../src/compile/build.ts";
 import { folderWith } from "./support/folder.ts";
 import { verifyingWith } from "./support/session.ts";
 
-const platform = verifyingWith({ seconds: 3 });
+const platform = verifyingWith({ frames: 20 });
 
 const DRAWING = `for (let i = 0; i < 9; i++) {
   c.fillStyle = \`hsl(\${i * 37.5},50%,50%)\`;

@@ -213,7 +213,11 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
     };
   };
   const logsOf = async (site: Site): Promise<string[]> => (await session.replay(site, { frames: 1 })).logs;
-  const EXACT = WAYS.filter(({ fragile }) => !fragile);
+  // Chromium tries each way. In Firefox, mix behind a container adds nothing to what the first tests have shown.
+  const SOME = WAYS.filter(
+    ({ id }) => browser === "chromium" || !/^mix-(?:zip|brotli|png|self-reading)/.test(id),
+  );
+  const EXACT = SOME.filter(({ fragile }) => !fragile);
 
   test.each(EXACT)("$id runs when a server says UTF-8, and keeps addresses so", async ({ target, id }) => {
     const text = `const link = document.createElement("a");
@@ -224,7 +228,7 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
       expect(await logsOf(site)).toEqual(["?text=%C3%B3%F0%9F%8E%89"]);
   });
 
-  test.each(WAYS)("$id, or one in its place, is UTF-8 to a program that asks", async ({ target, id }) => {
+  test.each(SOME)("$id, or one in its place, is UTF-8 to a program that asks", async ({ target, id }) => {
     const text = `const script = document.createElement("script");
       script.src = URL.createObjectURL(new Blob([decodeURI("console.log(document.characterSet,'%C3%A9')")]));
       document.head.append(script)`;
@@ -232,7 +236,7 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
     expect(await logsOf(served(result, "text/html"))).toEqual(["UTF-8 é"]);
   });
 
-  test.each(WAYS)("$id runs modules and deferred scripts in their turn", async ({ target, id }) => {
+  test.each(SOME)("$id runs modules and deferred scripts in their turn", async ({ target, id }) => {
     await expectLogs((await built(DEFERRED, target, id)).result, [DEFERRED_LOG]);
     const module = { "main.mjs": "console.log(document.readyState, this)" };
     await expectLogs((await built(module, target, id)).result, ["interactive undefined"]);

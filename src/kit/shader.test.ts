@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../../test/support/folder.ts";
+import { verifyingWith } from "../../test/support/session.ts";
 import { compareShaders, faultOf, fragmentPair } from "../../test/support/shaders.ts";
 import { build } from "../index.ts";
 import { openSession } from "../verify/session.ts";
@@ -57,18 +58,21 @@ const program = fullScreenShader(stage.gl, glsl\`
   void mainImage(out vec4 colour, vec2 pixel) { colour.rgb = colourWheel(pixel.x / iResolution.x * 6. + iTime); }\`);
 loop((time) => drawShader(stage, program, time));`;
 
+const platform = verifyingWith({ frames: 8, browsers: ["chromium"] });
+
 test.each(["js1k-webgl", "js1024", "intro"])("a full-screen shader draws on %s", async (target) => {
   const folder = folderWith({ "demo.ts": DEMO });
   const [entry, emitMin] = [join(folder, "demo.ts"), join(folder, "min.js")];
-  const { verified } = await build({
-    entry,
-    emitMin,
-    target,
-    effort: "quick",
-    jobs: 1,
-    browsers: ["chromium"],
-    verifyTime: 3,
-  });
+  const { verified } = await build(
+    {
+      entry,
+      emitMin,
+      target,
+      effort: "quick",
+    },
+    {},
+    platform,
+  );
   expect(verified).toEqual(["chromium"]);
   expect(readFileSync(emitMin, "utf8")).not.toMatch(/corner|sizeAndTime|colourWheel|String/);
 });

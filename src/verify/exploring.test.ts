@@ -4,7 +4,9 @@ import { pageSite } from "../../test/support/sites.ts";
 import { openVerifier } from "./verifier.ts";
 
 const verifier = openVerifier({ browsers: ["chromium"] });
-afterAll(() => verifier.close());
+/** Shaders get as much drawn as there is time for. */
+const hasty = openVerifier({ browsers: ["chromium"], seconds: 10 });
+afterAll(() => Promise.all([verifier.close(), hasty.close()]));
 
 const siteOf = (code: string, markup = "") =>
   pageSite(
@@ -51,7 +53,7 @@ describe("one wrong frame", () => {
   test("of WebGL is caught", async () => {
     const code = everyFrame(
       DRAW_SHADER.replace(", n)", ", n == -1 ? 0 : 1)"),
-      shaded("gl_FragColor = vec4(n, .5, 0, 1);"),
+      `a.width = a.height = 99; ${shaded("gl_FragColor = vec4(n, .5, 0, 1);")}`,
     );
     expect(await differenceOf(code, "== -1", "== 333")).toMatch(/^In frame 333 .* WebGL/);
   });
@@ -86,11 +88,12 @@ test("a shader that is too heavy to draw whole gets a verdict", async () => {
   const body =
     "vec2 z = gl_FragCoord.xy; for (int i = 0; i < 20000; i++) z = sin(z.yx + n); gl_FragColor = vec4(z, .5, 1);";
   const code = everyFrame(DRAW_SHADER, shaded(body));
-  expect(await verifier.verify(siteOf(code), siteOf(code))).toMatchObject({
+  expect(await hasty.verify(siteOf(code), siteOf(code))).toMatchObject({
     verified: ["chromium"],
     notes: [expect.stringContaining("too slow to draw whole")],
   });
-  expect(await differenceOf(code, "z, .5", "z, .6")).toMatch(/WebGL/);
+  const { difference } = await hasty.verify(siteOf(code), siteOf(code.replace("z, .5", "z, .6")));
+  expect(difference?.message).toMatch(/WebGL/);
 });
 
 test.each([

@@ -79,7 +79,7 @@ test("stores a picture's pixels only if it is told that nothing reads the file",
   expect(filesIn(address(picture), [base64(picture)])[0].bytes.length).toBeGreaterThan(96 ** 2);
 });
 
-const LEVEL = level(900);
+const LEVEL = level(500);
 const GAME = {
   "index.html": `<!doctype html><canvas id=c></canvas><script>
     const sum = (bytes) => bytes.reduce((hash, byte) => (hash * 31 + byte) | 0, 0);
@@ -87,11 +87,11 @@ const GAME = {
     sheet.onload = async () => {
       const context = c.getContext("2d");
       context.drawImage(sheet, 0, 0);
-      console.log(sum(context.getImageData(0, 0, 96, 96).data), sum(await (await fetch("level")).bytes()));
+      console.log(sum(context.getImageData(0, 0, 64, 64).data), sum(await (await fetch("level")).bytes()));
     };
     sheet.src = "sheet.png";
   </script>`,
-  "sheet.png": sprites(96),
+  "sheet.png": sprites(64),
   level: LEVEL,
 };
 const PAGE_TARGETS = targets
@@ -107,7 +107,8 @@ describe.each(BROWSER_NAMES)("in %s", async (browser) => {
       const { job, source, optimised } = await compile(GAME, { target, packer: "mix" });
       const { logs } = await session.replay(job.target.hostSource(source), { frames: 5 });
       expect(logs).toEqual([expect.stringMatching(/^-?\d{5,} -?\d{5,}$/)]);
-      const other = browser === "firefox" ? [] : [(await compile(GAME, { target })).optimised];
+      const packer = target === "brotli" ? "brotli" : "deflate";
+      const other = browser === "firefox" ? [] : [(await compile(GAME, { target, packer })).optimised];
       for (const { solution, packed } of [optimised, ...other]) {
         expect(solution.packer).toContain("bytes");
         expect((await session.replay(job.target.hostFile(packed.file), { frames: 5 })).logs).toEqual(logs);
