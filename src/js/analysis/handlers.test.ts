@@ -57,6 +57,35 @@ test.each(["evt", "lineno"])("a handler's %s may be its parameter, and not the s
   expect(cook(programOf(code, `tell(${name})`), recipesFor(0)[0]).text).toContain(".clientX");
 });
 
+test.each([
+  [
+    "its test and its call",
+    "let gold=5;function buy(){gold--}if(b.onclick)b.onclick();console.log(gold)",
+    "buy()",
+    /\.onclick\(\)/,
+  ],
+  [
+    "a value from before",
+    "let gold=5;function buy(){gold--}const had=gold;b.onclick();console.log(had-gold)",
+    "buy()",
+    /\.onclick\(\).*log\((\w+)-(?!\1)/,
+  ],
+  [
+    "the order",
+    "let scale=2;function fit(){console.log(scale)}onresize();onclick=()=>scale++",
+    "fit()",
+    /=2.*onresize\(\)/,
+  ],
+  [
+    "its argument",
+    "function aim(e){console.log(e.clientX)}b.onclick({clientX:Math.random()})",
+    "aim(event)",
+    /\{clientX:/,
+  ],
+])("a handler that is called through its property keeps %s", (_, code, handler, kept) => {
+  expect(cook(programOf(code, handler), recipesFor(0)[0]).text).toMatch(kept);
+});
+
 test("only the names that a handler uses stay", () => {
   const code = `const game={lives:3,restart(){console.log(--this.lives,helper(this))},unused(){}};
     function helper(g){return g.lives*Math.random()}counter=0;onkeydown=()=>console.log(counter++)`;

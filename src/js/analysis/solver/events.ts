@@ -6,7 +6,7 @@ import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { getByName } from "./access.ts";
 import { type Arguments, argumentAt, argumentsFrom, listOf, UNKNOWN_ARGUMENTS } from "./arguments.ts";
-import { enter, resultOf, unbind } from "./calls.ts";
+import { activationOf, enter, resultOf, unbind } from "./calls.ts";
 import { letEscape } from "./escape.ts";
 import { BY_CHANCE, hostOf } from "./hosts.ts";
 import type { Solver } from "./solver.ts";
@@ -99,6 +99,16 @@ export function listen(
       (thing.kind !== "host" || thing.type === "window" || solver.isOwnKey("handleEvent"))
     )
       callLater(solver, handleEventOf(solver, thing), thing.value, args, occasion);
+}
+
+/** The functions that the browser makes of attributes, which an `on…` property gives. They may then be called with anything. */
+export function handlersOfAttributes(solver: Solver): Value {
+  const { handlers } = solver.survey;
+  const how = { plainly: true, result: "used", guarded: true } as const;
+  for (const handler of handlers)
+    enter(solver, activationOf(solver, handler), V.UNKNOWN, UNKNOWN_ARGUMENTS, how);
+  const { hasOutsideCode, runsStrings, isHandler } = solver.surroundings;
+  return handlers.length > 0 || hasOutsideCode || runsStrings || isHandler ? V.ANY_FOREIGN : V.NOTHING;
 }
 
 /** The browser asks an object for this at each event, so a getter could run at any time. */

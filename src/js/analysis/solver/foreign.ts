@@ -7,6 +7,7 @@ import type { Value } from "../value.ts";
 import * as V from "../value.ts";
 import { type Arguments, argumentsFrom } from "./arguments.ts";
 import { COERCION_KEYS, letEscape } from "./escape.ts";
+import { handlersOfAttributes } from "./events.ts";
 import { getOfHost } from "./host-access.ts";
 import { ANY_CLASS, ANY_PROTOTYPE, functionOf, hostOf, hostThing } from "./hosts.ts";
 import { forNames, namesAmong } from "./open-keys.ts";
@@ -47,6 +48,7 @@ function powersUnder(solver: Solver, key: string): Value {
   field.isRead = true;
   if (memberOf("Symbol", key)?.type[0] === "symbol") solver.raise("losesSymbols");
   for (const member of membersOf("Node", key).all) noteReadOfPage(solver, member);
+  if (memberOf("HTMLElement", key)?.type[0] === "handler") handlersOfAttributes(solver);
   if (key === "constructor") return hostOf(solver, ANY_CLASS);
   if (key === "__proto__") return hostOf(solver, ANY_PROTOTYPE);
   return V.joinAll(powersNamed(key), (member) => {

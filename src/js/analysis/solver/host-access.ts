@@ -20,7 +20,7 @@ import * as V from "../value.ts";
 import { additionsFor, addTo, isAddedTo, madeUpFields } from "./additions.ts";
 import { coerce } from "./coercion.ts";
 import { COERCION_KEYS, letEscape, patchBuiltIns } from "./escape.ts";
-import { listen } from "./events.ts";
+import { handlersOfAttributes, listen } from "./events.ts";
 import { getOfEscaped, setOfForeign } from "./foreign.ts";
 import { reflect } from "./heap.ts";
 import {
@@ -95,7 +95,7 @@ export function readMember(solver: Solver, member: Member): Value {
   if (role !== "constant") solver.act.reads |= WORLD;
   if (role !== "constant" && !isQuiet && type[0] !== "number" && type[0] !== "count") solver.mayThrow();
   noteReadOfPage(solver, member);
-  return produce(solver, type, member);
+  return V.join(produce(solver, type, member), isHandler(member) ? handlersOfAttributes(solver) : V.NOTHING);
 }
 
 /** What the program may have put under the key. */
