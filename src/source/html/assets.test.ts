@@ -14,6 +14,7 @@ const CLUTTER: Contents = {
   LICENSE: "MIT",
   "package.json": '{ "name": "game" }',
   "build.js": "",
+  "build.log": "wrote screenshot.png",
   ".env": "",
   "out/game.zip": "",
   "node_modules/a/a.png": "",

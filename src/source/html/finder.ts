@@ -31,7 +31,7 @@ export interface Setting {
 const MENTIONED = /\.(html?|[cm]?[jt]sx?|css|md)$/i;
 /** Files of the tools around a project. */
 const OF_TOOLS =
-  /^(package(-lock)?\.json|[jt]sconfig.*|bytekiln\..*|.*\.(values\.json|lock|ya?ml|toml|zip|map|sh|bat|py|c|h|php|md|[cm]?tsx?)|(licen[cs]e|readme|copying|changelog|makefile|dockerfile|cname)(\..*)?|thumbs\.db|desktop\.ini)$/i;
+  /^(package(-lock)?\.json|[jt]sconfig.*|bytekiln\..*|.*\.(values\.json|lock|log|ya?ml|toml|zip|map|sh|bat|py|c|h|php|md|[cm]?tsx?)|(licen[cs]e|readme|copying|changelog|makefile|dockerfile|cname)(\..*)?|thumbs\.db|desktop\.ini)$/i;
 const OUTPUTS = /(^|\/)(out|dist)$/;
 const MEDIA = /^(image|audio|video|font)\//;
 const ENDING = /\.[a-z]\w{0,10}$/i;
