@@ -253,6 +253,8 @@ const SCRIPTS: Record<string, string> = {
     'for(const n of"Array Set".split(/ /))window[n].prototype.first=function(){return this[0]};console.log([{v:1}].first().v)',
   "a typed array lists what was added to its prototype":
     'Uint8Array.prototype.up=function(){};let s="";for(const k in new Uint8Array(1))s+=k;console.log(s)',
+  "a copy of a computed key meets an inherited setter":
+    'const ship=Object.create({set speed(to){console.log(to)}});console.log(Object.assign(ship,{...{["speed life".split(" ")[0]]:1}}))',
   "a string of code patches a built-in":
     'setTimeout("Math.random=()=>5");setTimeout(()=>console.log(Math.random()>1),9)',
   "the prototype of functions is one": "console.log(typeof Function.prototype,typeof Array.prototype)",

@@ -142,7 +142,12 @@ export function copy(
       other.partners = (other.partners ?? new Set()).add(thing);
     }
   }
-  eachProperty(solver, source, put);
+  eachProperty(solver, source, (key, value) => {
+    // A name that has to stay may have no literal anywhere that ties it to a setter which the target inherits.
+    if (typeof key === "string" && source.things.some(({ fields }) => fields.get(key)?.fixed))
+      for (const thing of targets) fixKey(solver, thing, key);
+    put(key, value);
+  });
 }
 
 /**
