@@ -1,7 +1,7 @@
 // The code in a page's attributes, such as `onclick="game.start(2)"`. It stays as it is, but is analysed with the program.
 
 import * as make from "../syntax/make.ts";
-import { parse } from "../syntax/parse.ts";
+import { scriptIfValid } from "../syntax/parse.ts";
 import type * as T from "../syntax/tree.ts";
 import { contains, rewriteExpressions, walk } from "../syntax/walk.ts";
 
@@ -21,7 +21,7 @@ function isIntricate(node: T.Node): boolean {
 
 /** The function that a browser makes of the code. Undefined if it has to count as code that we can't see. */
 export function readHandler(code: string): T.FunctionNode | undefined {
-  const root = parsed(code);
+  const root = scriptIfValid(code);
   if (!root || contains(root.body, isIntricate)) return undefined;
   const event = make.binding("event", NOWHERE);
   const handler = make.func("function", [make.store(event, NOWHERE)], root.body, NOWHERE);
@@ -34,15 +34,6 @@ export function readHandler(code: string): T.FunctionNode | undefined {
       node.binding = event;
   });
   return { ...handler, useStrict: root.useStrict, verbatim: code };
-}
-
-function parsed(code: string): T.FunctionNode | undefined {
-  try {
-    return parse(code, "script").root;
-  } catch {
-    // The browser reports it when the event comes.
-    return undefined;
-  }
 }
 
 /** Where a handler names something outside itself. */

@@ -1,5 +1,5 @@
 // What code in a string may do to the built-ins. Unless it can be parsed, it may do anything with any of its words.
-import { parse } from "../syntax/parse.ts";
+import { scriptIfValid } from "../syntax/parse.ts";
 import type * as T from "../syntax/tree.ts";
 import { eachChild, walk } from "../syntax/walk.ts";
 import { membersOf } from "./host/interfaces.ts";
@@ -29,13 +29,9 @@ export function reachOfPieces(pieces: readonly string[]): CodeReach {
 
 /** Of code that is known whole. */
 export function reachOfCode(code: string): CodeReach {
-  let root: T.FunctionNode;
-  try {
-    root = parse(code, "script").root;
-  } catch {
-    // It may be valid only in its place, as the parameters of `Function` are.
-    return reachOfPieces([code]);
-  }
+  const root = scriptIfValid(code);
+  // It may be valid only in its place, as the parameters of `Function` are.
+  if (!root) return reachOfPieces([code]);
   const reach: CodeReach = { held: [], assigned: [], computesKeys: false };
   const targets = targetsIn(root);
   const visit = (node: T.Node, isHeld: boolean): void => {

@@ -54,8 +54,8 @@ export const handlers: Rewrite = {
 
 /** Whether nothing else may add, remove or look at a listener for this event, on any object. */
 function isAlone(call: T.Call, type: string, uses: MemberUses): boolean {
-  const naming = (owner: string, keys: string, name: string, at = 0): Use[] =>
-    uses.of(owner, words(keys)).filter((use) => use.call !== call && mayBe(textsAt(use, at), name));
+  const naming = (owner: string, keys: string, name: string): Use[] =>
+    uses.of(owner, words(keys)).filter((use) => use.call !== call && mayBe(textsAt(use, 0), name));
   const property = `on${type}`;
   return (
     naming("EventTarget", "addEventListener removeEventListener", type).length === 0 &&

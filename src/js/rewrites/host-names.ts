@@ -1,6 +1,6 @@
 import { NO_ACT } from "../analysis/act.ts";
 import { COMMON_EVENTS } from "../analysis/host/corrections.ts";
-import { memberOf } from "../analysis/host/interfaces.ts";
+import { isHandler, memberOf } from "../analysis/host/interfaces.ts";
 import { hostNameOf, isInChain, keyName } from "../analysis/queries.ts";
 import type { Draft } from "../draft.ts";
 import * as make from "../syntax/make.ts";
@@ -37,12 +37,12 @@ function shortenHandler(node: T.Assign, draft: Draft): void {
   if (target.type !== "Member" || target.object.type !== "Name" || hostNameOf(target.object) !== "window")
     return;
   const key = keyName(target) ?? "";
-  const isHandler = key.startsWith("on") && COMMON_EVENTS.test(key.slice(2));
+  const isCommon = key.startsWith("on") && COMMON_EVENTS.test(key.slice(2));
   const { script, scopes } = draft;
   // Strict code can't make a global by assigning it.
   const isCalled = script.host.library?.calls.includes(key) && !scopes.isStrict(node);
   const called = isCalled && !scopes.pinnedNames.has(key) ? script.free.get(key) : undefined;
-  const binding = isHandler ? draft.global(key) : called;
+  const binding = isCommon ? draft.global(key) : called;
   if (!binding) return;
   node.target = { ...make.store(binding, target.at), act: target.act };
   draft.changed();
@@ -65,7 +65,7 @@ function withoutObject(node: T.Member, body: T.Binding | undefined, draft: Draft
   if (key === undefined) return undefined;
   if (owner === "document" && key === "body") return body;
   const member = memberOf("window", key);
-  const isEverywhere = member?.isOptional === false && member.type[0] !== "handler";
+  const isEverywhere = member?.isOptional === false && !isHandler(member);
   if (owner !== "window" || !isEverywhere || key === "eval") return undefined;
   return draft.global(key);
 }

@@ -29,6 +29,15 @@ export function parse(code: string, kind: "script" | "module"): Parsed {
   return { root, functions: converter.functions };
 }
 
+/** For code in a string or an attribute, which need not be valid. */
+export function scriptIfValid(code: string): T.FunctionNode | undefined {
+  try {
+    return parse(code, "script").root;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Leads from an expression of our tree, by its type and its offset, back to the node of acorn's that it was made from. */
 export function syntaxIn(program: ES.Program): (node: Pick<T.Node, "type" | "at">) => ES.AnyNode | undefined {
   const made = new Map<string, ES.AnyNode>();

@@ -160,6 +160,9 @@ export const membersOf: (type: string, key: string) => Members = memoised((type,
 
 const isStyle = (type: string): boolean => isSubtype(type, "CSSStyleDeclaration");
 
+/** Whether it is an `on…` property. */
+export const isHandler = (member: Member | undefined): boolean => member?.type[0] === "handler";
+
 export function hasMember(type: string, key: string): boolean {
   return membersOf(type, key).all.length > 0;
 }

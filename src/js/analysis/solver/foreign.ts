@@ -1,6 +1,6 @@
 // What is done to an unknown object: one of the host's that has no model, or one of the program's that has escaped.
 import { POSSIBLE, UNLIKELY } from "../act.ts";
-import { memberOf, membersOf, powersNamed } from "../host/interfaces.ts";
+import { isHandler, memberOf, membersOf, powersNamed } from "../host/interfaces.ts";
 import { ANY_KEY, type Key } from "../keys.ts";
 import type { Field } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -48,7 +48,7 @@ function powersUnder(solver: Solver, key: string): Value {
   field.isRead = true;
   if (memberOf("Symbol", key)?.type[0] === "symbol") solver.raise("losesSymbols");
   for (const member of membersOf("Node", key).all) noteReadOfPage(solver, member);
-  if (memberOf("HTMLElement", key)?.type[0] === "handler") handlersOfAttributes(solver);
+  if (isHandler(memberOf("HTMLElement", key))) handlersOfAttributes(solver);
   if (key === "constructor") return hostOf(solver, ANY_CLASS);
   if (key === "__proto__") return hostOf(solver, ANY_PROTOTYPE);
   return V.joinAll(powersNamed(key), (member) => {

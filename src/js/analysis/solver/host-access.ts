@@ -5,6 +5,7 @@ import {
   areRelated,
   hasMember,
   isBrowsers,
+  isHandler,
   isHostKey,
   isSubtype,
   keysOfType,
@@ -48,8 +49,6 @@ const EXTENSIBLE = /^(?:array|string|number|map|set)$/;
 const SOME_PRIMITIVE = V.ofKinds(V.NULLISH | V.BOOLEAN | V.NUMERIC | V.STRING);
 
 const mayBeWindow = ({ type, hostName }: Thing): boolean => type === "window" || hostName === TARGET_OF_EVENT;
-
-const isHandler = ({ type }: Member): boolean => type[0] === "handler";
 
 /** `isNamed` is false where the key isn't written after `window.`, but as a free name. */
 export function getOfHost(solver: Solver, thing: Thing, key: Key, receiver: Value, isNamed = true): Value {
