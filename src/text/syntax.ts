@@ -69,9 +69,13 @@ export function parseAs(code: string, kinds: Parsed["kind"][], locate: Locate): 
 }
 
 export function childrenOf(node: AnyNode): AnyNode[] {
-  return Object.values(node)
-    .flat()
-    .filter((child) => typeof child?.type === "string");
+  const children: AnyNode[] = [];
+  for (const value of Object.values(node)) {
+    if (typeof value !== "object") continue;
+    for (const child of Array.isArray(value) ? value : [value])
+      if (typeof child?.type === "string") children.push(child);
+  }
+  return children;
 }
 
 /** Walks without recursion, since this is what vouches for the tree's depth. */

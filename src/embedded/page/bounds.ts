@@ -156,7 +156,7 @@ export class ProgramBounds implements Bounds {
     if (this.readOfStyle && mentions.some(({ before }) => /url\(["']?#$/i.test(before)))
       return { at: this.readOfStyle.node?.at ?? -1, how: "shown" };
     const use = this.keyed.find(({ key, types }) =>
-      types.includes("window") ? mayBe(key, name) : this.uses.namesIn(key).includes(name),
+      types.includes("window") ? mayBe(key, name) : this.uses.mayName(key, name),
     );
     const test =
       use?.node ?? this.tests.find(({ left }) => this.uses.namesIn(heldBy(left).texts).includes(name));

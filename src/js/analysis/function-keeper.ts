@@ -5,19 +5,11 @@ import { walk } from "../syntax/walk.ts";
 import type { Flow } from "./flow.ts";
 import { type Callable, holderOf, isOnlyRun } from "./kept-functions.ts";
 import { meantAsFunctionTexts } from "./meant-functions.ts";
+import type { Pins } from "./pins.ts";
 import type { Scopes } from "./scopes.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { Thing } from "./thing.ts";
 import { FOREIGN } from "./value.ts";
-
-/** The means of `exposure.ts` to keep a variable's name. */
-export interface Pins {
-  words: Set<string>;
-  /** Names the cause of the pins that follow. */
-  blame(cause: Cause | undefined): void;
-  pin(binding: T.Binding, followed?: T.Binding["followed"]): void;
-  exposeName(name: string): void;
-}
 
 interface Input {
   root: T.FunctionNode;
@@ -29,17 +21,14 @@ export class FunctionKeeper {
   private readonly input: Input;
   private readonly scopes: Scopes;
   private readonly pins: Pins;
-  private cause: Cause | undefined;
-  private changed = false;
 
-  constructor(input: Input, scopes: Scopes, pins: Pins) {
+  constructor(input: Input, pins: Pins) {
     this.input = input;
-    this.scopes = scopes;
+    this.scopes = pins.scopes;
     this.pins = pins;
   }
 
-  /** Whether it marked a function anew. */
-  keep(flow: Flow): boolean {
+  keep(flow: Flow): void {
     const { findings, things } = flow;
     const { asksUnknownForName: name, askedOfCallee, askedForName, askedForLength, inspected } = findings;
     const length = askedOfCallee.get("length");
@@ -53,17 +42,16 @@ export class FunctionKeeper {
     for (const thing of things.filter(({ kind }) => kind === "function")) {
       const node = nodeOf(thing);
       if (!node) continue;
-      this.blame(askedForName.get(thing) ?? (thing.escaped && name));
+      this.pins.cause = askedForName.get(thing) ?? (thing.escaped && name);
       // One that has its name from a key keeps that too. Of those that are only unknown values, a class is worth it.
       const isWanted =
         askedForName.has(thing) || askedOfCallee.has("name") || thing.classNode || thing.instance;
-      if (this.cause && !this.keepName(node) && isWanted) this.keepText(node, flow);
-      this.blame(inspected.get(thing) ?? meaning(thing));
-      if (this.cause) this.keepText(node, flow);
+      if (this.pins.cause && !this.keepName(node) && isWanted) this.keepText(node, flow);
+      this.pins.cause = inspected.get(thing) ?? meaning(thing);
+      if (this.pins.cause) this.keepText(node, flow);
       if (thing.code && (askedForLength.has(thing) || (thing.escaped && length)))
         this.keepLength(thing.code.node);
     }
-    return this.changed;
   }
 
   /** Keeps the name that a declaration or an assignment gives a function or a class. False if it has its name from elsewhere. */
@@ -76,19 +64,19 @@ export class FunctionKeeper {
   }
 
   private keepLength(node: T.FunctionNode): void {
-    this.changed ||= !node.keepsLength;
+    this.pins.changed ||= !node.keepsLength;
     node.keepsLength = true;
   }
 
   /** A function whose text is run may still be minified. Any other keeps its text. */
   private keepText(node: Callable, flow: Flow): void {
     if (node.verbatim !== undefined || (node.type === "Function" && node.portable)) return;
-    this.changed = true;
+    this.pins.changed = true;
     const holder = holderOf(node, this.scopes);
     const isRun = isOnlyRun(node, this.scopes, flow);
     if (isRun) Object.assign(node, { portable: true });
     else Object.assign(node, { verbatim: this.input.sourceOf(node) });
-    if (!isRun && this.cause) this.input.surroundings.causes.set(node, this.cause);
+    if (!isRun && this.pins.cause) this.input.surroundings.causes.set(node, this.pins.cause);
     if (holder && !isRun) this.pins.pin(holder);
     // A method's text starts with its key.
     const parent = this.scopes.parentOf(node);
@@ -99,13 +87,8 @@ export class FunctionKeeper {
       if (scope ? !this.scopes.isWithin(scope, node) : writes.length > 0) this.pins.pin(binding);
       if (!scope && this.input.surroundings.madeGlobals.has(binding.name))
         this.input.surroundings.lostGlobals.add(binding.name);
-      if (!isRun) this.pins.words.add(binding.name);
+      if (!isRun) this.pins.result.words.add(binding.name);
     });
-  }
-
-  private blame(cause: Cause | undefined): void {
-    this.cause = cause;
-    this.pins.blame(cause);
   }
 }
 

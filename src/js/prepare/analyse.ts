@@ -2,9 +2,10 @@
 import type { Host } from "../../program/host.ts";
 import type { RewriteSettings } from "../../program/optimised.ts";
 import type { Program } from "../../program/program.ts";
-import { type Exposure, expose } from "../analysis/exposure.ts";
+import { expose } from "../analysis/exposure.ts";
 import { controlNames } from "../analysis/form-controls.ts";
 import { readHandler } from "../analysis/handlers.ts";
+import type { Exposure } from "../analysis/pins.ts";
 import { type Surroundings, surroundingsOf } from "../analysis/surroundings.ts";
 import { addedToNodes, mayRestart } from "../analysis/uses/handler-uses.ts";
 import { MemberUses } from "../analysis/uses/members.ts";

@@ -1,6 +1,6 @@
 import type { Host } from "../../program/host.ts";
 import { Effects } from "../analysis/effects.ts";
-import type { Exposure } from "../analysis/exposure.ts";
+import type { Exposure } from "../analysis/pins.ts";
 import type { Scopes, Variable } from "../analysis/scopes.ts";
 import type { Surroundings } from "../analysis/surroundings.ts";
 import { isHostName } from "../analysis/window-names.ts";

@@ -1,5 +1,5 @@
 import type { Library } from "../../program/host.ts";
-import type { Exposure } from "../analysis/exposure.ts";
+import type { Exposure } from "../analysis/pins.ts";
 import { Scopes } from "../analysis/scopes.ts";
 import * as make from "../syntax/make.ts";
 import { pin, type Resolved } from "../syntax/resolve.ts";

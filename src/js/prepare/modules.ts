@@ -1,4 +1,4 @@
-import type { Exposure } from "../analysis/exposure.ts";
+import type { Exposure } from "../analysis/pins.ts";
 import { Scopes } from "../analysis/scopes.ts";
 import { isWindowName } from "../analysis/window-names.ts";
 import * as make from "../syntax/make.ts";

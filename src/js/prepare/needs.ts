@@ -2,7 +2,7 @@
 
 import type { Needs } from "../../packers/packer.ts";
 import type { Host } from "../../program/host.ts";
-import type { Exposure } from "../analysis/exposure.ts";
+import type { Exposure } from "../analysis/pins.ts";
 import { keyName } from "../analysis/queries.ts";
 import { Scopes } from "../analysis/scopes.ts";
 import type { MemberUses } from "../analysis/uses/members.ts";

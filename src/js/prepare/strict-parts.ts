@@ -2,7 +2,7 @@
 
 import type { Host } from "../../program/host.ts";
 import { POSSIBLE, UNLIKELY } from "../analysis/act.ts";
-import type { Exposure } from "../analysis/exposure.ts";
+import type { Exposure } from "../analysis/pins.ts";
 import { holdsOf, keyName } from "../analysis/queries.ts";
 import { Scopes } from "../analysis/scopes.ts";
 import * as V from "../analysis/value.ts";

@@ -55,7 +55,8 @@ export class MixScorer implements Scorer {
   private readonly needs: Needs;
   private readonly carrier: Carrier;
   private ownWork = 0;
-  private current: State;
+  private readonly first: Pick<State, "reading" | "tuning">;
+  private latest: State | undefined;
   /** Gives the state that the pending change leads to, finishing whatever was cut short. */
   private pending: (() => State) | undefined;
   private appraiser: Appraiser | undefined;
@@ -63,24 +64,31 @@ export class MixScorer implements Scorer {
   constructor(text: string, needs: Needs, carrier: Carrier, tuning: Tuning) {
     this.needs = needs;
     this.carrier = carrier;
-    this.current = this.finish(this.begin(this.read(text, tuning), tuning));
+    this.first = { reading: this.read(text, tuning), tuning };
+  }
+
+  /** Scored when first needed, since a build's last scorer is asked only for the exact size. */
+  private scored(): State {
+    this.latest ??= this.finish(this.begin(this.first.reading, this.first.tuning));
+    return this.latest;
   }
 
   get cost(): number {
-    return costOf(this.current);
+    return costOf(this.scored());
   }
 
   get work(): number {
+    this.scored();
     return this.ownWork + this.estimator.work + (this.appraiser?.work ?? 0);
   }
 
   /** Most edits lose, and the appraiser turns those away before the model has to run. */
   propose(text: string, large: boolean): number {
-    this.appraiser ??= new Appraiser(this.current.reading.text);
+    this.appraiser ??= new Appraiser(this.scored().reading.text);
     const bits = this.appraiser.propose(text, text.length * APPRAISED_SHARE);
     const rise = (bits ?? 0) * bytesPerBit(this.carrier);
     const score = (): State => {
-      const { tuning } = this.current;
+      const { tuning } = this.scored();
       return this.finish(this.begin(this.read(text, tuning), tuning));
     };
     const state = rise > (large ? HOPELESS.large : HOPELESS.small) ? undefined : score();
@@ -92,13 +100,13 @@ export class MixScorer implements Scorer {
   }
 
   retune(random: Random): number | undefined {
-    const tuning = neighbour(this.current.tuning, random);
-    return JSON.stringify(tuning) === JSON.stringify(this.current.tuning) ? undefined : this.attempt(tuning);
+    const tuning = neighbour(this.scored().tuning, random);
+    return JSON.stringify(tuning) === JSON.stringify(this.scored().tuning) ? undefined : this.attempt(tuning);
   }
 
   /** Most changes show early that they lose, and are not scored to the end. */
   private attempt(tuning: Tuning): number {
-    const { current } = this;
+    const current = this.scored();
     if (modelOf(tuning) === modelOf(current.tuning)) {
       const reordered = {
         ...current,
@@ -124,17 +132,17 @@ export class MixScorer implements Scorer {
   }
 
   settle(keep: boolean): void {
-    if (keep && this.pending) this.current = this.pending();
+    if (keep && this.pending) this.latest = this.pending();
     this.appraiser?.settle(keep);
     this.pending = undefined;
   }
 
   save(): Json {
-    return saveTuning(this.current.tuning);
+    return saveTuning(this.scored().tuning);
   }
 
   exact(): number {
-    const { reading, tuning } = this.current;
+    const { reading, tuning } = this.latest ?? this.first;
     this.ownWork += reading.outline.length * WORK.exact + POLISHING_STEPS * WORK.polish;
     return packTuned(reading.text, this.needs, this.carrier, tuning)?.file.length ?? Infinity;
   }

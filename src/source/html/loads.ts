@@ -93,7 +93,7 @@ export function usesNamed({ uses, hasBareNames }: FollowedCode, keys: string[], 
   return uses.all.filter((use) => {
     const isBare = hasBareNames && type === "Element" && use.types.includes("window");
     const isOf = (key: string): boolean => use.isForeign || isBare || isOnType(use, key, type);
-    return uses.namesIn(use.key).some((key) => keys.includes(key) && isOf(key));
+    return keys.some((key) => uses.mayName(use.key, key) && isOf(key));
   });
 }
 

@@ -54,7 +54,7 @@ export function unseenRoles(uses: MemberUses): Set<Role> {
 export function readsBackAt(uses: MemberUses): number | undefined {
   const isReport = failureReports(uses, DIAGNOSTICS);
   const reading = usesOf(uses, "getShaderSource").find(
-    ({ key, call }) => uses.namesIn(key).includes("getShaderSource") && !(call && isReport(call)),
+    ({ key, call }) => uses.mayName(key, "getShaderSource") && !(call && isReport(call)),
   );
   return reading && (reading.call?.at ?? -1);
 }

@@ -45,7 +45,7 @@ export function addTo(solver: Solver, thing: Thing, key: string, value: Value): 
   const keys = byOwner.get(thing) ?? new Set();
   if (!keys.has(key)) {
     changes.changed();
-    madeUp.clear();
+    for (const other of madeUp.keys()) if (sharesKeys(thing, other)) madeUp.delete(other);
   }
   byOwner.set(thing, keys.add(key));
   solver.addedOn.field(key).cell.add(thing.value);
@@ -56,10 +56,12 @@ export function addTo(solver: Solver, thing: Thing, key: string, value: Value): 
 
 /** Whether something was put under the key on an object that may be this one. */
 export function isAddedTo(solver: Solver, thing: Thing, key: string): boolean {
-  const owners = solver.read(solver.addedOn.field(key).cell).things;
-  return thing.additions === thing
-    ? owners.includes(thing)
-    : owners.some((owner) => areRelated(owner.type, thing.type));
+  return solver.read(solver.addedOn.field(key).cell).things.some((owner) => sharesKeys(owner, thing));
+}
+
+/** Whether what is put on the owner may be found on the thing. */
+function sharesKeys(owner: Thing, thing: Thing): boolean {
+  return thing.additions === thing ? owner === thing : areRelated(owner.type, thing.type);
 }
 
 /** The properties that the program has made up for such an object. Something is about to use their names. */
@@ -74,10 +76,7 @@ export function madeUpFields(solver: Solver, thing: Thing): [string, Field][] {
 
 function useMadeUpFields(solver: Solver, thing: Thing): [string, Field][] {
   const { byOwner } = solver.addedKeys;
-  const owners =
-    thing.additions === thing
-      ? [thing]
-      : [...byOwner.keys()].filter((owner) => areRelated(owner.type, thing.type));
+  const owners = [...byOwner.keys()].filter((owner) => sharesKeys(owner, thing));
   const keys = owners.flatMap((owner) => [...(byOwner.get(owner) ?? [])]);
   solver.spend(owners.length + keys.length);
   return [...new Set(keys)]

@@ -25,6 +25,8 @@ export function letEscape(solver: Solver, value: Value): void {
     thing.escaped = solver.blame("escapes");
     thing.changed();
     solver.keepDoing(() => (thing.kind === "host" ? loseHost : loseOwn)(solver, thing), thing.escaped);
+    // No program writes to a method by way of an unknown object.
+    if (thing.kind === "host" && !thing.member) receiveStrangeWrites(solver, thing);
   }
 }
 
@@ -80,9 +82,8 @@ export function loseField(solver: Solver, key: string, field: Field): void {
   if (COERCION_KEYS.includes(key) && V.mayBeCallable(value)) solver.raise("coercionTraps");
 }
 
-/** A function of the host's may now be called with anything, and an unknown object that is written to may be this one. */
+/** A function of the host's may now be called with anything. */
 function loseHost(solver: Solver, thing: Thing): void {
-  const { strangers, replacedKeys } = solver;
   if (isLanguagePrototype(thing)) patchBuiltIns(solver);
   // What every function has is no power.
   for (const key of thing.additions === thing ? keysOfType(thing.type) : [])
@@ -91,21 +92,26 @@ function loseHost(solver: Solver, thing: Thing): void {
     letEscape(solver, callHost(solver, thing, V.UNKNOWN, UNKNOWN_ARGUMENTS, true, isNew));
   if (thing.type !== "window")
     for (const [key, field] of madeUpFields(solver, thing)) loseField(solver, key, field);
-  // No program writes to a method by way of an unknown object.
-  if (thing.member) return;
-  strangers.keys.watch(solver.reader);
-  for (const [key, { cell }] of strangers.fields) {
-    const written = solver.read(cell);
-    const isMethod = (): boolean => membersOf(thing.type, key).all.some(({ params }) => params);
-    if (key === ANY_KEY && isBrowsers(thing.type)) {
-      if (replacedKeys.has(key) && !hasMember(thing.type, "@named")) solver.patchedHosts.add(thing.value);
-    } else if (written === V.NOTHING) continue;
-    else if (
-      isUnlisted(thing, key) ||
-      (replacedKeys.has(key) && (key === ANY_KEY ? thing.type !== "window" : isMethod()))
-    )
-      addTo(solver, thing, key, written);
-  }
+}
+
+/** An unknown object that is written to may be this one of the host's. */
+function receiveStrangeWrites(solver: Solver, thing: Thing): void {
+  const { keys, changes } = solver.strangeWrites;
+  let received = 0;
+  solver.keepDoing(() => {
+    changes.watch(solver.reader);
+    while (received < keys.length) receiveWrite(solver, thing, keys[received++]);
+  }, thing.escaped);
+}
+
+function receiveWrite(solver: Solver, thing: Thing, key: string): void {
+  const { type } = thing;
+  const isReplaced = solver.replacedKeys.has(key);
+  const isMethod = (): boolean => membersOf(type, key).all.some(({ params }) => params);
+  if (key === ANY_KEY && isBrowsers(type)) {
+    if (isReplaced && !hasMember(type, "@named")) solver.patchedHosts.add(thing.value);
+  } else if (isUnlisted(thing, key) || (isReplaced && (key === ANY_KEY ? type !== "window" : isMethod())))
+    addTo(solver, thing, key, V.UNKNOWN);
 }
 
 /** The browser's objects look among the strangers' fields themselves, and the window's globals are exposure's affair. */

@@ -1,6 +1,6 @@
 // What is done to an unknown object: one of the host's that has no model, or one of the program's that has escaped.
 import { POSSIBLE, UNLIKELY } from "../act.ts";
-import { isHandler, memberOf, membersOf, powersNamed } from "../host/interfaces.ts";
+import { isHandler, isHostKey, memberOf, membersOf, powersNamed } from "../host/interfaces.ts";
 import { ANY_KEY, type Key } from "../keys.ts";
 import type { Field } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -46,6 +46,7 @@ function powersUnder(solver: Solver, key: string): Value {
   const field = noteKey(solver, key);
   if (!field.isRead) solver.strangers.changed();
   field.isRead = true;
+  if (!isHostKey(key) && key !== "constructor" && key !== "__proto__") return V.NOTHING;
   if (memberOf("Symbol", key)?.type[0] === "symbol") solver.raise("losesSymbols");
   for (const member of membersOf("Node", key).all) noteReadOfPage(solver, member);
   if (isHandler(memberOf("HTMLElement", key))) handlersOfAttributes(solver);
@@ -82,16 +83,21 @@ export function noteKeyOfUnknown(solver: Solver, key: Key): void {
   if (window.escaped) solver.sink("unsure", key);
 }
 
+export function writeStranger(solver: Solver, key: string, mayBeCode: boolean): void {
+  const { replacedKeys, strangeWrites } = solver;
+  const { cell } = noteKey(solver, key);
+  if (cell.value !== V.NOTHING && (!mayBeCode || replacedKeys.has(key))) return;
+  if (mayBeCode) replacedKeys.add(key);
+  cell.add(V.UNKNOWN);
+  strangeWrites.keys.push(key);
+  strangeWrites.changes.changed();
+}
+
 export function setOfForeign(solver: Solver, key: Key, value: Value): void {
   letEscape(solver, value);
   const mayBeCode = V.mayBeCallable(value);
   const write = (name: string): Value => {
-    const { cell } = noteKey(solver, name);
-    if (mayBeCode && !solver.replacedKeys.has(name)) {
-      solver.replacedKeys.add(name);
-      cell.changed();
-    }
-    cell.add(V.UNKNOWN);
+    writeStranger(solver, name, mayBeCode);
     for (const { role, type } of powersNamed(name))
       if (role === "writable") convert(solver, typeof key === "string" ? value : V.UNKNOWN, type);
     return V.NOTHING;

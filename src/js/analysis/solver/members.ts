@@ -147,7 +147,7 @@ export function callThrough(
   );
   if (receivers.length < 2) return call(solver, target, object, args, used);
   // Each method gets only the receivers that have it as its `this`.
-  const selves = new Map<Thing | undefined, Value[]>();
+  const selves = new Map<Thing | undefined, { first: Value; things: Thing[] }>();
   const { site } = solver;
   solver.site = link;
   for (const one of receivers) {
@@ -156,19 +156,17 @@ export function callThrough(
     );
     solver.spend(method.things.length);
     for (const thing of method.kinds & V.FOREIGN ? [undefined, ...method.things] : method.things) {
-      if (!selves.has(thing)) selves.set(thing, []);
-      selves.get(thing)?.push(one);
+      const self = selves.get(thing);
+      // Only the first receiver may be other than one thing.
+      if (self) self.things.push(one.things[0]);
+      else selves.set(thing, { first: one, things: [...one.things] });
     }
   }
   solver.site = site;
   if (target.kinds !== 0) solver.mayThrow(!V.mayBeObject(target));
-  return V.joinAll(selves, ([thing, all]) => {
-    const self = V.withThings(
-      all[0],
-      all.flatMap(({ things }) => things),
-    );
-    return call(solver, thing?.value ?? V.ANY_FOREIGN, self, args, used);
-  });
+  return V.joinAll(selves, ([thing, { first, things }]) =>
+    call(solver, thing?.value ?? V.ANY_FOREIGN, V.withThings(first, things), args, used),
+  );
 }
 
 function superCall(solver: Solver, node: T.Call): Value {

@@ -107,6 +107,8 @@ export class Solver {
   readonly sharedWork = new Map<string, Cell>();
   /** Has a field for each key that is read or written on an unknown object. */
   readonly strangers = this.newThing("object");
+  /** The keys of those fields, each time that one is first written or first given a function. */
+  readonly strangeWrites = { keys: [] as string[], changes: new Signal() };
   /** The keys under which a function may have been put on an unknown object. */
   readonly replacedKeys = new Set<string>();
   /** Under each name, the classes and namespaces that have it and that an unknown value may be. */

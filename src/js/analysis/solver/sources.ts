@@ -39,6 +39,7 @@ export class Sources {
   private readonly all: [string, bigint][] = [];
   /** Those that are the names of members. */
   private readonly keys: [string, bigint][] = [];
+  private readonly bitsByPiece = new Map<string, bigint>();
   private readonly keysByText = new Map<string, [string, string][]>();
   /** The bit that all the parts of a literal share, for each way of cutting it. */
   private readonly cuts = { letters: new Map<string, bigint>(), places: new Map<string, bigint>() };
@@ -63,7 +64,7 @@ export class Sources {
       const isKey = this.isKey(text);
       const isFollowed = isKey || this.followsAll || this.keysIn(text).length > 0;
       const bit = isFollowed ? this.nextBit() : 0n;
-      if (bit) this.all.push([text, bit]);
+      if (bit) this.addPiece(text, bit);
       if (isKey) {
         this.keys.push([text, bit]);
         this.keyBits |= bit;
@@ -110,12 +111,17 @@ export class Sources {
       if (bit === undefined) {
         const parts = new Set(cut(piece).filter((part) => part !== "" && part !== piece));
         bit = parts.size > 0 ? this.nextBit() : 0n;
-        for (const part of parts) this.all.push([part, bit]);
+        for (const part of parts) this.addPiece(part, bit);
         bits.set(piece, bit);
       }
       sources |= bit;
     }
     return withSources(texts, sources);
+  }
+
+  private addPiece(text: string, bit: bigint): void {
+    this.all.push([text, bit]);
+    this.bitsByPiece.set(text, (this.bitsByPiece.get(text) ?? 0n) | bit);
   }
 
   private nextBit(): bigint {
@@ -178,6 +184,12 @@ export class Sources {
   /** The literals that may be in a string. */
   piecesOf(texts: Texts): string[] {
     return this.pick(this.all, texts);
+  }
+
+  /** Whether the text is one of those, without listing them. */
+  hasPiece(texts: Texts, text: string): boolean {
+    const bits = this.bitsByPiece.get(text);
+    return bits !== undefined && (bits & this.bitsOf(texts)) !== 0n;
   }
 
   /** The strings themselves where they are known, and otherwise their pieces. */

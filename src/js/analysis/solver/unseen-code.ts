@@ -7,7 +7,7 @@ import * as V from "../value.ts";
 import { get, set } from "./access.ts";
 import { additionsFor, addTo } from "./additions.ts";
 import { letEscape } from "./escape.ts";
-import { getOfForeign, setOfForeign } from "./foreign.ts";
+import { getOfForeign, setOfForeign, writeStranger } from "./foreign.ts";
 import { reflect } from "./heap.ts";
 import { ANY_PROTOTYPE, hostOf } from "./hosts.ts";
 import { namesFor } from "./open-keys.ts";
@@ -32,7 +32,7 @@ export function admitUnseenCode(solver: Solver): void {
   if (anyName || [...words].some(givesWindow)) letEscape(solver, hostOf(solver, "window"));
   for (const word of words) {
     const { things } = getOfForeign(solver, word);
-    solver.strangers.field(word).cell.add(V.UNKNOWN);
+    writeStranger(solver, word, false);
     if (powersNamed(word).length > 0) letEscape(solver, V.withThings(V.NOTHING, things));
   }
 }

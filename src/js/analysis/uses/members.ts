@@ -93,12 +93,17 @@ export class MemberUses {
   private mayBeOf(use: Use, type: string | undefined, key: string): boolean {
     if (!mayBe(use.key, key)) return false;
     if (use.types.some((one) => areRelated(one, type ?? one) && hasMember(one, key))) return true;
-    return use.isForeign && this.namesIn(use.key).includes(key);
+    return use.isForeign && this.mayName(use.key, key);
   }
 
   /** As in the solver, an open key of an unknown object is a name that the program spells out on the way to it. */
   namesIn(key: Texts): readonly string[] {
     return key.exact ?? this.flow.sources.piecesOf(key).filter((name) => mayBe(key, name));
+  }
+
+  /** Whether the name is one of those, without listing them. */
+  mayName(key: Texts, name: string): boolean {
+    return key.exact?.includes(name) ?? (mayBe(key, name) && this.flow.sources.hasPiece(key, name));
   }
 
   /** The reads of a variable. Undefined if code that can't be followed may read it. */

@@ -42,7 +42,7 @@ export class PageUses {
     const { uses } = this;
     if (!uses) return [];
     const isBare = ({ types, key }: Use): boolean =>
-      types.includes("window") && uses.namesIn(key).some((name) => keys.includes(name));
+      types.includes("window") && keys.some((name) => uses.mayName(key, name));
     return [...uses.of(type, keys), ...(this.hasBareNames ? uses.all.filter(isBare) : [])];
   }
 

@@ -4,8 +4,8 @@ import { type ClassicScript, followScripts } from "../../prepare/page-scripts.ts
 import type { Resolved } from "../../syntax/resolve.ts";
 import type * as T from "../../syntax/tree.ts";
 import { eachChild, walk } from "../../syntax/walk.ts";
-import type { Exposure } from "../exposure.ts";
 import { isSubtype } from "../host/interfaces.ts";
+import type { Exposure } from "../pins.ts";
 import { mayBe, wordsOf } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import * as V from "../value.ts";
