@@ -8,6 +8,12 @@ import { behaviourOf } from "../../fuzz/js/sandbox.ts";
 const SCRIPTS: Record<string, string> = {
   "a hoisted block function hides a global from inlined code":
     'function h(s){return parseInt(s)}function g(){if(Math.random()<2){function parseInt(){return 1}}console.log(parseInt(),h("7"+Math.random()))}g();g()',
+  "a var repeats a parameter that a default's closure sees":
+    "function f(x,g=()=>x,h=v=>x=v){var x;console.log(x);x=2;h(3);console.log(x,g())}f(Math.random());f(1)",
+  "a var repeats a parameter that a default's class sees":
+    "function f(x,C=class{v=x}){var x=2;console.log(x,new C().v)}f(Math.random());f(1)",
+  "a var repeats a parameter beside a plain default":
+    "function f(x=5,y=x++,...z){console.log(x);var x=x+y,z;for(var y of z)x+=y;console.log(x,y,arguments[0])}f(Math.random(),void 0,7);f()",
   "a timer's string names a function by its end":
     'function level1Start(){console.log(1)}setTimeout("level"+(Math.random()+1|0)+"Start()")',
   "a method's name is cut out of a trimmed text":

@@ -51,6 +51,12 @@ test.each([
   expect(finish(dormant + rest).text).toBe(finish(rest).text);
 });
 
+test("a var that repeats a parameter with a default hides nothing from the analysis", () => {
+  const code =
+    "function load(level=1){var level={speed:level};return level}setInterval(()=>console.log(load(b.id).speed,load().speed))";
+  expect(finish(code).text).not.toMatch(/level|speed/);
+});
+
 test("a string finds the top-level names, although JS1024 runs the entry by a global eval", () => {
   const code = `var time=1,speed;for(var turn of[5]);function step(){log(time++,speed,turn);speed=2}
     setTimeout("step();step();log(time,speed,turn)")`;

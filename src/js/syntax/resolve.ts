@@ -1,6 +1,6 @@
 import * as make from "./make.ts";
 import type { Binding, Call, Declare, FunctionNode, Node, Statement, Target } from "./tree.ts";
-import { eachChild, replaceChildren, storesOf, walkOwn } from "./walk.ts";
+import { contains, eachChild, replaceChildren, storesOf, walkOwn } from "./walk.ts";
 
 export interface Resolved {
   /** The names that the program uses and doesn't declare. */
@@ -205,7 +205,7 @@ class Resolver {
     if (node.form !== "arrow" && node.form !== "program") this.declareArguments(head, simple, node.at);
 
     const body = new Scope(head);
-    this.declareVars(node, head, body, simple);
+    this.declareVars(node, head, body);
     this.functionScope = body;
     for (const item of node.body.body) {
       if (item.type === "Declare" && item.kind !== "var" && item.kind !== "function")
@@ -233,13 +233,15 @@ class Resolver {
     head.names.set("arguments", argumentsObject);
   }
 
-  private declareVars(node: FunctionNode, head: Scope, body: Scope, simple: boolean): void {
+  private declareVars(node: FunctionNode, head: Scope, body: Scope): void {
+    // Beside defaults, a `var` that repeats a parameter is a second variable that starts as a copy.
+    // Only code that the parameter list leaves behind can tell. Pinning keeps it so.
+    const seesBoth = node.params.some((param) => contains(param, outlivesParameters));
     const declare = (target: Target, isFunction = false): void => {
       for (const store of storesOf(target)) {
         const param = head.names.get(store.binding.name);
-        // Beside defaults such a `var` is a second variable that starts as a copy. Pinning keeps that so.
         // A function replaces the parameter at once, wherever it is declared.
-        if (param && (!simple || isFunction)) pin(param);
+        if (param && (seesBoth || isFunction)) pin(param);
         if (!param) body.declare(store, false);
       }
     };
@@ -326,6 +328,10 @@ class Resolver {
     for (const binding of bindings) if (binding.name === "arguments") this.used.add(binding);
     return bindings;
   }
+}
+
+function outlivesParameters(node: Node): boolean {
+  return node.type === "Function" || isDirectEval(node);
 }
 
 function isHoistable({ value }: Declare): boolean {
