@@ -177,6 +177,13 @@ test("a value that is made a string only where it is no function keeps no text",
 
 test.each([
   ["document.body.innerHTML=1", false],
+  ['document.body.removeChild(document.body.appendChild(document.createElement("canvas")))', false],
+  ['document.createElement("div").append(document.body)', true],
+  ['document.createElement("p").appendChild(b)', true],
+  ["document.adoptNode(b)", true],
+  ['b.before(document.createElement("body"))', true],
+  ['document.documentElement.prepend(document.createElement("body"))', true],
+  ["onclick=e=>e.target.textContent=1", true],
   ["const root=document.documentElement;root.innerHTML=root.title", true],
   ['document.querySelector("html").innerHTML=1', true],
   ["document.lastChild.textContent=1", true],

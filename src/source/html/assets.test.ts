@@ -277,6 +277,18 @@ describe("a name that could be any file's", () => {
     });
     expect(await entriesOf(code, large, { assets: [] })).toEqual([]);
   });
+
+  test.each([
+    ["fetch(atob(location.hash))", ["zap.gif"]],
+    ['fetch("sounds/" + atob(location.hash))', []],
+    ["eval(location.hash)", ["zap.gif"]],
+    ["", []],
+  ])("may be that of a listed file which is named elsewhere too: %s", async (script, entries) => {
+    const folder = folderWith({ "index.html": `<img src=zap.gif><script>${script}</script>`, "zap.gif": "" });
+    const options = { target: "js13k", assets: [join(folder, "zap.gif")] };
+    const { page } = await loadSource(join(folder, "index.html"), oneThread, options);
+    expect(Object.keys(page?.assets ?? {})).toEqual(entries);
+  });
 });
 
 describe("a single page", () => {

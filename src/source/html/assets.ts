@@ -250,8 +250,11 @@ export class Assets {
     for (const path of this.cached) this.files[this.page.nameOf(path)] ??= new Uint8Array();
   }
 
-  /** Whether a string that names no file could be a part of this one's name. */
+  /** Whether an unknown load may ask for the file, or a string that names no file could be a part of its name. */
   private mightBeMeant(path: string): boolean {
+    const surroundings = this.followed.whole?.uses.surroundings;
+    if (!surroundings || surroundings.anyName || this.survey.finder.mayGuess(this.page.nameOf(path)))
+      return true;
     const extension = extname(path).slice(1);
     const isPart = (text?: string): boolean =>
       text?.includes(extension) === true && !text.startsWith("data:");

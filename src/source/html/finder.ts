@@ -60,6 +60,8 @@ export class Finder {
   readonly vocabulary = new Vocabulary();
   private readonly page: PageFile;
   private readonly setting: Setting;
+  /** The patterns that took no guess, since the config lists the files. */
+  private readonly leftToList = new Map<string, RegExp>();
 
   constructor(page: PageFile, setting: Setting) {
     this.page = page;
@@ -95,6 +97,11 @@ export class Finder {
       );
     }
     return [...found.values()];
+  }
+
+  /** Whether a load that can't be worked out may ask for this file of the config's list. */
+  mayGuess(name: string): boolean {
+    return [...this.leftToList.values()].some((shape) => shape.test(name) || shape.test(`./${name}`));
   }
 
   private exactly(name: string, { use }: Wanted): string[] {
@@ -140,7 +147,11 @@ export class Finder {
     const saysSomething = hasStart || Boolean(ending);
     const isWild = pattern.includes(WILD) && (saysSomething || !setting.hasOwnAddresses || use !== "shown");
     const mayBeAny = isWild || (saysSomething && names.length === 0);
-    if (!isSure || !mayBeAny || this.page.context.assets) return names;
+    if (!isSure || !mayBeAny) return names;
+    if (this.page.context.assets) {
+      this.leftToList.set(pattern, shape);
+      return names;
+    }
     const isNear = (name: string): boolean =>
       name.split("/").length < depth + DEEPEST_GUESS && !OUTPUTS.test(name);
     const mayDo = (name: string): boolean =>

@@ -6,6 +6,7 @@ import { argumentAt, argumentsFrom, listOf, skipping } from "../solver/arguments
 import { coerce, textOf } from "../solver/coercion.ts";
 import { letEscape } from "../solver/escape.ts";
 import { listen, schedule } from "../solver/events.ts";
+import type { Sink } from "../solver/findings.ts";
 import { reflect } from "../solver/heap.ts";
 import { hostOf } from "../solver/hosts.ts";
 import { readDeeply } from "../solver/listing.ts";
@@ -156,14 +157,17 @@ function createElement(solver: Solver, { member, args }: Invocation): Value {
     : hostOf(solver, "Element");
 }
 
+function sinksOfAttribute(name: string): Sink["kind"][] {
+  if (name.startsWith("on")) return ["code"];
+  return name === "srcdoc" ? ["markup"] : name === "id" || name === "name" ? ["id"] : [];
+}
+
 function setAttribute(solver: Solver, call: Invocation): Value {
   const first = Number(call.member.key.endsWith("NS"));
   const name = textOf(solver, argumentAt(call.args, first));
   const value = textOf(solver, argumentAt(call.args, first + 1));
   const names = [...namesIn(solver, name), name.start.toLowerCase()];
-  if (names.some((one) => one.startsWith("on"))) solver.sink("code", value);
-  if (names.includes("id") || names.includes("name")) solver.sink("id", value);
-  if (names.includes("srcdoc")) solver.sink("markup", value);
+  for (const kind of names.flatMap(sinksOfAttribute)) solver.sink(kind, value);
   solver.sources.escape(value.sources);
   // An element of an engine such as A-Frame takes objects.
   letEscape(solver, V.objectsOf(argumentsFrom(call.args, first + 1)));
@@ -174,6 +178,7 @@ function setAttribute(solver: Solver, call: Invocation): Value {
 /** Any string may later become the node's value, and so a handler's code or an id. */
 function givingAttribute(solver: Solver, call: Invocation): Value {
   const { exact } = textOf(solver, argumentAt(call.args, Number(call.member.key.endsWith("NS"))));
-  if (exact?.some((name) => /^(?:on|id$|name$|srcdoc$)/i.test(name)) ?? true) solver.sink("script", ANY_TEXT);
+  if (!exact || exact.some((name) => sinksOfAttribute(name.toLowerCase()).length > 0))
+    solver.sink("script", ANY_TEXT);
   return bySignature(solver, call);
 }

@@ -29,7 +29,9 @@ export interface Use {
 /** Code that can't run has no facts. */
 export const heldBy = (node: T.Node): V.Value => ("holds" in node && node.holds) || V.NOTHING;
 
-const receiver = ({ kinds, things }: V.Value): Pick<Use, "types" | "isForeign"> => ({
+export type Receiver = Pick<Use, "types" | "isForeign">;
+
+export const receiverOf = ({ kinds, things }: V.Value): Receiver => ({
   types: things.flatMap(({ kind, type }) => (kind === "host" ? type : [])),
   isForeign: (kinds & V.FOREIGN) !== 0,
 });
@@ -132,7 +134,7 @@ export class MemberUses {
     if (node.type === "Member") {
       this.add({
         node,
-        ...receiver(heldBy(node.object)),
+        ...receiverOf(heldBy(node.object)),
         key: keyTexts(heldBy(node.key)),
         ...this.roleOf(node),
       });
@@ -143,7 +145,7 @@ export class MemberUses {
     } else if (node.type === "ObjectPattern") {
       for (const part of node.members)
         if (part.type !== "Rest")
-          this.add({ node: part, ...receiver(heldBy(node)), key: keyTexts(heldBy(part.key)) });
+          this.add({ node: part, ...receiverOf(heldBy(node)), key: keyTexts(heldBy(part.key)) });
     } else if (node.type === "Call") this.noteReflection(node);
   }
 
@@ -163,7 +165,7 @@ export class MemberUses {
       /^(?:Object|Reflect)$/.test(member?.owner ?? ""),
     );
     if (!reflects || args.length < 2) return;
-    const object = { node, ...receiver(heldBy(args[0])) };
+    const object = { node, ...receiverOf(heldBy(args[0])) };
     const [second, ...rest] = args.slice(1).map(heldBy);
     if (second.kinds & V.STRING) this.add({ ...object, key: second.texts, value: rest[0] });
     for (const { kinds, things } of [second, ...rest]) {

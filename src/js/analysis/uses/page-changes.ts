@@ -1,8 +1,9 @@
 // Whether the page's elements stay where the markup put them, under the same names.
-import { keysOfType, type Member, membersOf } from "../host/interfaces.ts";
+import { hasMember, isSubtype, keysOfType, type Member, membersOf } from "../host/interfaces.ts";
 import { words } from "../host/written.ts";
-import { type MemberUses, textsAt, type Use } from "./members.ts";
-import { rootsAmong } from "./page-places.ts";
+import { mayBe } from "../texts.ts";
+import { argumentsIn, heldBy, type MemberUses, type Receiver, receiverOf, type Use } from "./members.ts";
+import { getsAboveBody, isRootType, rootsAmong } from "./page-places.ts";
 
 /** The methods and attributes of nodes that add, move and remove no element, and change no id. */
 const HARMLESS = words(
@@ -48,27 +49,34 @@ export function steadyElements(uses: MemberUses): "all" | "outermost" | "none" {
   return rootsAmong(uses, emptied) ? "none" : "outermost";
 }
 
-/** These may give `html`, or the document, as a mere node. */
-const ABOVE_BODY = words(
-  "documentElement scrollingElement parentElement parentNode offsetParent getRootNode closest all firstChild lastChild firstElementChild lastElementChild children childNodes",
-);
+/** These change only their receiver's attributes, or what is inside it. */
+const INNER_CHANGES = [
+  ...EMPTYING,
+  ...words(`append appendChild prepend insertBefore removeChild replaceChild innerHTML id
+  setAttribute removeAttribute toggleAttribute`),
+];
 
 /** Whether `document.body` may come to be another element, or none. */
 export function mayReplaceBody(uses: MemberUses): boolean {
-  const isCanvas = ({ types, isForeign }: Use): boolean =>
-    !isForeign && types.every((type) => type === "HTMLCanvasElement");
-  const on = (keys: string): Use[] => uses.of("Node", words(keys)).filter((use) => !isCanvas(use));
-  const calls = (keys: string): boolean => on(keys).length > 0;
-  // A use by unseen code may be either.
-  const sets = (keys: string): boolean => on(keys).some((use) => use.value || !uses.all.includes(use));
-  const selectsHtml = (use: Use): boolean =>
-    textsAt(use, 0).exact?.some((text) => /[*:[\\]|\bhtml\b/i.test(text)) ?? true;
-  const getsAbove =
-    uses.of("Node", ABOVE_BODY).length > 0 ||
-    uses.of("Node", ["querySelector", "querySelectorAll", "getElementsByTagName"]).some(selectsHtml);
+  changing ??= changingKeys();
+  const { used, assigned } = changing;
+  const keys = [...used, ...assigned, ...EMPTYING];
+  // A use by unseen code may be an assignment.
+  const changesBy = (wanted: (key: string) => boolean): Use[] =>
+    uses
+      .of("Node", keys.filter(wanted))
+      .filter(({ node, value, key }) => value || !node || used.some((one) => mayBe(key, one)));
+  const isAbove = getsAboveBody(uses);
+  const mayBeRoot = ({ isForeign, types }: Receiver): boolean =>
+    isForeign || types.some((type) => isRootType(type, isAbove));
+  const isOfRoots = (key: string): boolean => hasMember("Document", key) || hasMember("HTMLBodyElement", key);
+  const isOnDocument = ({ types }: Use): boolean => types.some((type) => isSubtype(type, "Document"));
+  const movesBody = (use: Use): boolean =>
+    !use.value &&
+    (use.isForeign || !use.types.every((type) => isRootType(type, false))) &&
+    (!use.call || argumentsIn(use.call).map(heldBy).map(receiverOf).some(mayBeRoot));
   return (
-    sets("body outerHTML outerText") ||
-    calls("write writeln open replaceWith replaceChild replaceChildren remove removeChild") ||
-    (getsAbove && (sets("innerHTML innerText textContent") || calls("setHTML setHTMLUnsafe")))
+    changesBy((key) => isOfRoots(key) && (isAbove || !INNER_CHANGES.includes(key))).some(mayBeRoot) ||
+    changesBy(isOfRoots).some((use) => isOnDocument(use) || movesBody(use))
   );
 }

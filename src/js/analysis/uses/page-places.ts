@@ -50,6 +50,10 @@ const giving = (type: string, result: RegExp): string[] =>
     membersOf(type, key).all.some((member) => member.type.some((atom) => result.test(atom))),
   );
 
+/** `areLoose` says that the program may have got a root as a mere node. */
+export const isRootType = (type: string, areLoose: boolean): boolean =>
+  ROOT.test(type) || (areLoose && ANY_NODE.test(type));
+
 const isOnRoot = ({ types }: Use): boolean => types.some((type) => ROOT.test(type));
 
 /** Whether the program may give a root an id, and whether a class. */
@@ -71,8 +75,7 @@ export function findsByPlace(uses: MemberUses, markup: string[]): boolean {
   const { id, class: hasClass } = rootNamesSetBy(uses);
   const isNamed = id || hasClass || markup.some((text) => NAMED_ROOT.test(text));
   const outward = waysOut(uses, isNamed);
-  const mayBeRoot = (type: string): boolean =>
-    ROOT.test(type) || ((isNamed || outward.length > 0) && ANY_NODE.test(type));
+  const mayBeRoot = (type: string): boolean => isRootType(type, isNamed || outward.length > 0);
   const losesRoot =
     [...uses.flow.hosts.values()].some(({ type, escaped }) => escaped && mayBeRoot(type)) ||
     [...outward, ...uses.of("Node", giving("Node", ROOT)), ...uses.of("window", ["document"])].some(
@@ -88,6 +91,14 @@ export function findsByPlace(uses: MemberUses, markup: string[]): boolean {
 /** Whether any of these uses may be on a root. It takes no root to have an id or a class. */
 export function rootsAmong(uses: MemberUses, some: Use[]): boolean {
   return waysOut(uses, false).length > 0 || some.some((use) => use.isForeign || isOnRoot(use));
+}
+
+/** Whether the program may get hold of `html`, or of any root as a mere node. */
+export function getsAboveBody(uses: MemberUses): boolean {
+  const { id, class: hasClass } = rootNamesSetBy(uses);
+  const others = giving("Node", ROOT).filter((key) => key !== "body");
+  const ways = [waysOut(uses, id || hasClass), uses.of("Node", others), uses.of("Document", CHILDREN)];
+  return ways.some(({ length }) => length > 0);
 }
 
 /** The uses that may give a root as a mere node, as `parentNode` and an event's `target` do. */
