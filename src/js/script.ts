@@ -27,7 +27,7 @@ export interface Script extends Readonly<Omit<Analysed, "resolved" | "timers" | 
   readonly free: Map<string, T.Binding>;
   /** Its text may come to stand in an attribute. */
   readonly mayBeAttribute: boolean;
-  /** The host has a global for the body, and that stays the page's body. */
+  /** It uses `document.body`, which stays the element that the host has a global for. */
   readonly bodyStays: boolean;
   readonly elements: PageElement[];
   /** What it needs of a packer, whatever names its variables get. */
@@ -60,7 +60,8 @@ export function readScript(
     needs.encoding = view.encoding;
     needs.isMovable &&= hidesItsPosition(view);
   }
-  const bodyStays = Object.values(host.globals).includes("body") && !mayReplaceBody(uses);
+  const asksForBody = Object.values(host.globals).includes("body") && uses.of("Document", ["body"]).length > 0;
+  const bodyStays = asksForBody && !mayReplaceBody(uses);
   if (program.closesFrame) needs.closesFrame = true;
   const asGiven = textAsGiven(program, analysed, needs, usesTopThis || needsStrict);
   if (host.library) assignLibraryCalls(root, resolved, exposure, host.library);

@@ -89,7 +89,10 @@ export class MemberUses {
   }
 
   visible(type: string | undefined, keys: readonly string[]): Use[] {
-    return this.all.filter((use) => keys.some((key) => this.mayBeOf(use, type, key)));
+    const wanted = new Set(keys);
+    return this.all.filter((use) =>
+      (use.key.exact ?? keys).some((key) => wanted.has(key) && this.mayBeOf(use, type, key)),
+    );
   }
 
   private mayBeOf(use: Use, type: string | undefined, key: string): boolean {
