@@ -57,6 +57,15 @@ test("a var that repeats a parameter with a default hides nothing from the analy
   expect(finish(code).text).not.toMatch(/level|speed/);
 });
 
+test.each([
+  "var Ship=function(){return{n:1}}",
+  "function Ship(){return{n:1}}",
+  "self.Ship=function(){return{n:1}}",
+])("a kept function can be used with new: %s", (code) => {
+  const { text } = finish(code, { keep: ["Ship"], decisions: { "global-functions": 1 } });
+  expect(runInContext(`self=this;${text};new Ship().n`, createContext())).toBe(1);
+});
+
 test("a string finds the top-level names, although JS1024 runs the entry by a global eval", () => {
   const code = `var time=1,speed;for(var turn of[5]);function step(){log(time++,speed,turn);speed=2}
     setTimeout("step();step();log(time,speed,turn)")`;

@@ -60,7 +60,8 @@ export function readScript(
     needs.encoding = view.encoding;
     needs.isMovable &&= hidesItsPosition(view);
   }
-  const asksForBody = Object.values(host.globals).includes("body") && uses.of("Document", ["body"]).length > 0;
+  const asksForBody =
+    Object.values(host.globals).includes("body") && uses.of("Document", ["body"]).length > 0;
   const bodyStays = asksForBody && !mayReplaceBody(uses);
   if (program.closesFrame) needs.closesFrame = true;
   const asGiven = textAsGiven(program, analysed, needs, usesTopThis || needsStrict);

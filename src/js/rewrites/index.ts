@@ -30,6 +30,7 @@ import { frameFunctions } from "./frame-functions.ts";
 import { fullCircles } from "./full-circles.ts";
 import { functionTables } from "./function-tables.ts";
 import { fuseLoops } from "./fuse-loops.ts";
+import { globalFunctions } from "./global-functions.ts";
 import { growLiterals } from "./grow-literals.ts";
 import { handlers } from "./handlers.ts";
 import { hash } from "./hash.ts";
@@ -161,6 +162,7 @@ export const stages: Stage[] = [
     rewrites: [
       shortCalls,
       compoundAssignments,
+      globalFunctions,
       arrows,
       earlyExits,
       fuseLoops,
