@@ -176,3 +176,12 @@ test("where no flag helps and only the source throws, the source is blamed", asy
     isOurs: false,
   });
 });
+
+test("a notice names the files that were taken on a guess", async () => {
+  const page = '<img src=a.png><script>new Image().src = atob(location.hash) + ".gif"</script>';
+  const folder = folderWith({ "index.html": page, "a.png": "", "zap.gif": "" });
+  const options = { entry: join(folder, "index.html"), target: "js13k", effort: "quick", verify: false };
+  const guess = expect.stringContaining("so the result has zap.gif.");
+  expect((await build(options, oneThread)).notices).toContainEqual(guess);
+  expect((await build({ ...options, assets: [] }, oneThread)).notices).not.toContainEqual(guess);
+});

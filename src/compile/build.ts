@@ -19,7 +19,7 @@ import { type Floor, floorOf, keepInput, UNVERIFIED, whyRefused } from "./floor.
 import { fragileHints } from "./hints.ts";
 import { type InputControls, openJob, readInputs } from "./inputs.ts";
 import { Judge } from "./judge.ts";
-import { refuseLeftOutFiles } from "./left-out-files.ts";
+import { guessedFiles, refuseLeftOutFiles } from "./left-out-files.ts";
 import { refuseEmptyResult } from "./nothing.ts";
 import { withSoundScripts } from "./other-scripts.ts";
 import { checkOutputs, fitPicturePath, writeOutputs } from "./outputs.ts";
@@ -226,6 +226,7 @@ function resultOf(
       ...notices,
       ...(avoided ? [avoidanceNotice(avoided, target.unit)] : []),
       ...(verdict.verified.length > 0 ? missingCopies(project, source) : []),
+      ...guessedFiles(source),
       ...verdict.notes,
       ...hostNotices(target, optimised),
     ],

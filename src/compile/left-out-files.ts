@@ -1,7 +1,8 @@
 import { dirname } from "pathe";
 import type { Files } from "../platform/platform.ts";
-import type { Program } from "../program/program.ts";
+import type { Program, Source } from "../program/program.ts";
 import { extensionOf } from "../source/esbuild.ts";
+import { listed } from "../source/html/finder.ts";
 import { ServedFolder } from "../source/served-folder.ts";
 import { InputError } from "../text/input-error.ts";
 import type { Project } from "./project.ts";
@@ -27,4 +28,12 @@ export async function refuseLeftOutFiles(
   const listing = page && target.name === "js13k" ? ', or list it under "assets" in bytekiln.json' : "";
   const advice = `Write each name out as one string${listing}.`;
   throw new InputError(`The demo loads ${names.join(", ")}, which the result would lack. ${advice}`);
+}
+
+/** A guess may have taken files that the page never wants. */
+export function guessedFiles({ guessed = [] }: Source): string[] {
+  if (guessed.length === 0) return [];
+  const advice =
+    'To choose the files yourself, list them under "assets" in bytekiln.json, where [] means none.';
+  return [`The code loads a name that can't be worked out, so the result has ${listed(guessed)}. ${advice}`];
 }

@@ -5,7 +5,7 @@ import type { Program } from "../program/program.ts";
 import type { Decisions } from "../search/contract.ts";
 import { decisionsSchema } from "./lock.ts";
 
-export function valuesPath(built: string): string {
+function valuesPath(built: string): string {
   return `${built}.values.json`;
 }
 

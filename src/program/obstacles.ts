@@ -11,6 +11,7 @@ export interface Cause {
     | "exported"
     | "inspected"
     | "code"
+    | "with"
     | "tangled"
     | "read"
     | "asked"

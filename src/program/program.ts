@@ -78,6 +78,8 @@ export interface Source extends Program {
   locate(offset: number): Position | undefined;
   /** The scripts of its page that are no part of it. */
   apart?: ApartScript[];
+  /** The names of the files that were taken in only because a load might ask for any. */
+  guessed?: string[];
   /** The addresses of the scripts and modules that it goes on loading from elsewhere. */
   outside?: string[];
   /** Every file that was read, for `--watch` and so that no output overwrites one. */

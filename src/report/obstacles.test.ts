@@ -26,6 +26,15 @@ test.each([
   expect(first.names).toEqual(expect.arrayContaining(["experience", "hitPoints"]));
 });
 
+test("a with statement is blamed for the variables that its body uses", async () => {
+  const code =
+    "let brightness = 1;\nwith (Math) setInterval(() => console.log(sin(brightness++), brightness));";
+  const { source, optimised } = await compile({ "main.js": code }, { packer: "plain" });
+  expect(obstaclesOf(optimised, source)).toMatchObject([
+    { line: 2, message: "has a `with` statement, which keeps 1 name long (brightness)" },
+  ]);
+});
+
 test("the estimate is near what the obstacle costs", async () => {
   const [{ cost }] = await obstaclesIn("localStorage.saved = JSON.stringify(players);");
   const saved = 2 * ("hitPoints".length - 1 + "experience".length - 1);

@@ -66,6 +66,8 @@ function deedOf({ how, by }: Cause, isOfText: boolean): string {
       return "looks at a function's name, length or text";
     case "code":
       return "runs code that the optimiser can't read";
+    case "with":
+      return "has a `with` statement";
     case "tangled":
       return "has more objects than the optimiser has time to follow";
   }

@@ -51,7 +51,7 @@ async function readEntry(file: TextFile, context: EntryContext, isPage: boolean)
   if (!isPage) return script;
   const assets = new Assets(new PageFile(file, context), false);
   const [taken] = await assets.takeIn([script]);
-  return { ...taken, pictures: [...assets.pictures.shown] };
+  return { ...taken, pictures: [...assets.pictures.shown], guessed: assets.guessed };
 }
 
 /**

@@ -27,7 +27,7 @@ export async function resolveRelative(specifier: string, from: string): Promise<
 }
 
 /** The specifier that a node imports, if it is written out. */
-export function specifierOf(node: AnyNode): string | undefined {
+function specifierOf(node: AnyNode): string | undefined {
   return "source" in node && node.source ? plainText(node.source) : undefined;
 }
 

@@ -17,7 +17,7 @@ export const historyName = (lone?: string): string => `out/${lone ? `${basename(
 
 export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/i.test(path);
 export const isPage = (path: string): boolean => /\.html?$/i.test(path);
-export const isShader = (path: string): boolean => notationOf(path) !== undefined;
+const isShader = (path: string): boolean => notationOf(path) !== undefined;
 /** For the name of a new shader. */
 export const SHADER_EXTENSION = NOTATIONS[0].extensions[0];
 export const isProgram = (path: string): boolean => isScript(path) || isPage(path) || isShader(path);

@@ -1,6 +1,6 @@
 import { arrayOf, matrixOf, type Scalar, type Type, vectorOf } from "../shader/types.ts";
 
-export const SCALAR_NAMES: Partial<Record<Scalar, string>> = {
+const SCALAR_NAMES: Partial<Record<Scalar, string>> = {
   float: "f32",
   int: "i32",
   uint: "u32",

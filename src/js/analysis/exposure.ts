@@ -46,6 +46,7 @@ class Exposer {
   run(): Exposure & { flow: Flow } {
     const { root, resolved, outsideCode } = this.input;
     const { surroundings } = this;
+    for (const [binding, at] of resolved.underWith) surroundings.causes.set(binding, { at, how: "with" });
     this.pinConstants();
     this.sinks.exposeCode(outsideCode, true);
     if (this.input.library) this.exposeToLibrary(this.input.library);

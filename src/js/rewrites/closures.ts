@@ -9,7 +9,7 @@ const CALLS_IN_PLACE =
   /^(?:array\.(?:forEach|map|flatMap|filter|find\w*|some|every|reduce\w*|sort|toSorted)|(?:map|set)\.forEach|Array\.from)$/;
 
 /** Whether the function only runs while the expression that it is written in does, like the callback of a `map`. */
-export function runsInPlace(node: FunctionNode, { scopes }: Draft): boolean {
+function runsInPlace(node: FunctionNode, { scopes }: Draft): boolean {
   const parent = scopes.parentOf(node);
   if (
     parent?.type !== "Call" ||

@@ -9,6 +9,8 @@ export interface Resolved {
   top: Map<string, { binding: Binding; isVar: boolean }>;
   /** The free names that are read under `with`, where their values are still followed, or past an `eval`. */
   readDynamically: [Binding, Binding["followed"]][];
+  /** The variables that keep their names for a `with` statement, each with that one's offset. */
+  underWith: Map<Binding, number>;
   /** Each direct `eval`, with the variables that its code could name. */
   evals: { call: Call; visible: Binding[] }[];
 }
@@ -19,7 +21,8 @@ class Scope {
   readonly lexical = new Set<string>();
   /** A function to which an `eval` may add variables. */
   dynamic = false;
-  isWith = false;
+  /** For the body of a `with` statement: its offset. */
+  withAt: number | undefined;
   readonly parent: Scope | undefined;
 
   constructor(parent: Scope | undefined) {
@@ -85,6 +88,7 @@ class Resolver {
     free: new Map(),
     top: new Map(),
     readDynamically: [],
+    underWith: new Map(),
     evals: [],
   };
   private scope = new Scope(undefined);
@@ -175,7 +179,7 @@ class Resolver {
       case "With":
         node.object = this.visit(node.object) as typeof node.object;
         this.inScope(() => {
-          this.scope.isWith = true;
+          this.scope.withAt = node.at;
           this.visit(node.body);
         });
         break;
@@ -303,17 +307,19 @@ class Resolver {
   }
 
   private lookUp(name: string, writes: boolean): Binding {
-    let [dynamic, isUnderWith] = [false, false];
+    let dynamic = false;
+    let withAt: number | undefined;
     let found: Binding | undefined;
     for (let scope: Scope | undefined = this.scope; scope && !found; scope = scope.parent) {
       found = scope.names.get(name);
       dynamic ||= !found && scope.dynamic;
-      isUnderWith ||= scope.isWith;
+      withAt ??= scope.withAt;
     }
     dynamic ||= !found && this.hidden?.has(name) === true;
     found ??= freeBinding(this.result.free, name);
     this.used.add(found);
-    if (!dynamic && !isUnderWith) return found;
+    if (!dynamic && withAt === undefined) return found;
+    if (withAt !== undefined && (writes || !found.free)) this.result.underWith.set(found, withAt);
     const followed = dynamic ? undefined : found.free ? "window" : "variable";
     if (writes || !found.free) keepName(found, followed);
     else this.result.readDynamically.push([found, followed]);

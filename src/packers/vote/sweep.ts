@@ -21,22 +21,6 @@ export interface Tally {
  */
 export type Sweep = (symbols: Uint8Array, rows: Span, voters: Span, automaton: Automaton) => Tally;
 
-export const plainSweep: Sweep = (symbols, [rowStart, rowEnd], [voterStart, voterEnd], { weights, next }) => {
-  const hits = new Int32Array(rowEnd);
-  const totals = new Int32Array(rowEnd);
-  const states = new Uint8Array(voterEnd);
-  for (let row = rowEnd - 1; row >= rowStart; row--) {
-    for (let voter = Math.max(voterStart, row + 1); voter < voterEnd; voter++) {
-      const state = states[voter - row];
-      const same = symbols[voter] === symbols[row];
-      totals[row] += weights[state];
-      if (same) hits[row] += weights[state];
-      states[voter - row] = next[2 * state + +same];
-    }
-  }
-  return { hits, totals };
-};
-
 type Kernel = Record<"SYMBOLS" | "TABLES" | "HITS" | "TOTALS", WebAssembly.Global> & {
   memory: WebAssembly.Memory;
   sweep(rowStart: number, rowEnd: number, voterStart: number, voterEnd: number): void;

@@ -10,8 +10,24 @@ import { STYLE_COUNT } from "./decoder.ts";
 import { Estimator } from "./estimate.ts";
 import { emptyPoll } from "./poll.ts";
 import { exactAutomaton, RATES, roughAutomaton } from "./rates.ts";
-import { MOST_SYMBOLS, plainSweep, type Span, type Sweep, vectorSweep } from "./sweep.ts";
+import { MOST_SYMBOLS, type Span, type Sweep, vectorSweep } from "./sweep.ts";
 import { vote, votePacker } from "./vote.ts";
+
+const plainSweep: Sweep = (symbols, [rowStart, rowEnd], [voterStart, voterEnd], { weights, next }) => {
+  const hits = new Int32Array(rowEnd);
+  const totals = new Int32Array(rowEnd);
+  const states = new Uint8Array(voterEnd);
+  for (let row = rowEnd - 1; row >= rowStart; row--) {
+    for (let voter = Math.max(voterStart, row + 1); voter < voterEnd; voter++) {
+      const state = states[voter - row];
+      const same = symbols[voter] === symbols[row];
+      totals[row] += weights[state];
+      if (same) hits[row] += weights[state];
+      states[voter - row] = next[2 * state + +same];
+    }
+  }
+  return { hits, totals };
+};
 
 test.each(RATES)("no engine's rounding can change a weight at %j", (rates) => {
   const { weights } = exactAutomaton(rates);

@@ -123,7 +123,7 @@ function writtenBy(text: string): { markup: string; rest: string } | undefined {
 }
 
 /** Whether a program could tell that it runs while its page is parsed, and no longer once it has loaded. */
-export function noticesLoading(code: string): boolean {
+function noticesLoading(code: string): boolean {
   if (!tryParse(code)) return true;
   const settings = { rewrite: false, keep: [], allow: [], disable: [] };
   const { needs } = readScript({ code, kind: "script", hot: [] }, { globals: {}, runs: "once" }, settings);

@@ -63,7 +63,7 @@ function decoderOn(platform: Platform, jobs: number | undefined): Decode {
 }
 
 /** A source file can hold neither NUL nor half a surrogate pair. In code they stand in literals, which have escapes. */
-export function asSourceText(code: string): string {
+function asSourceText(code: string): string {
   return code.replace(/\\?([\0\p{Surrogate}])|\\\\/gu, (found, unit?: string) =>
     unit === undefined ? found : `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

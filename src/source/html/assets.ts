@@ -131,6 +131,10 @@ export class Assets {
     return edited.slice(0, scripts.length);
   }
 
+  get guessed(): string[] {
+    return [...this.survey.finder.guessed].sort();
+  }
+
   async rewrite(element: Element): Promise<void> {
     await rewriteAddresses(element, this);
     for (const [name, code] of this.handlers.get(element) ?? []) setHandler(element, name, code);

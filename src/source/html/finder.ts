@@ -58,6 +58,8 @@ type Wanted = Pick<Mention, "use" | "isSure" | "from">;
 
 export class Finder {
   readonly vocabulary = new Vocabulary();
+  /** The names of the files that were taken only because a load might ask for any. */
+  readonly guessed = new Set<string>();
   private readonly page: PageFile;
   private readonly setting: Setting;
   /** The patterns that took no guess, since the config lists the files. */
@@ -162,7 +164,9 @@ export class Finder {
       isNear,
       (name) => shape.test(name) && mayDo(name) && !names.includes(name),
     );
-    return [...names, ...(await this.guessAmong(others, pattern, wanted, tooLarge))];
+    const guessed = await this.guessAmong(others, pattern, wanted, tooLarge);
+    for (const name of guessed) this.guessed.add(name);
+    return [...names, ...guessed];
   }
 
   /** Nothing tells these files apart, so all are taken that could be part of an entry. */

@@ -139,7 +139,14 @@ export async function readPage(path: string, context: SourceContext): Promise<Tr
     needs,
   };
   const pictures = [...assets.pictures.shown];
-  return { ...(inHandler?.program ?? program), page: read, view: styledView, pictures, apart };
+  return {
+    ...(inHandler?.program ?? program),
+    page: read,
+    view: styledView,
+    pictures,
+    apart,
+    guessed: assets.guessed,
+  };
 }
 
 /** A frame's page may reach into this one, and a template's script runs when it is copied. */

@@ -5,7 +5,7 @@ import type { Settings, Workspace } from "../backend.ts";
 import { isEdited, type OpenFiles } from "./files.ts";
 
 /** A config's text with these keys set, or removed where they are undefined. Its comments stay. */
-export function withSettings(text: string, change: object): string {
+function withSettings(text: string, change: object): string {
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
   return Object.entries(change).reduce(
     (now, [key, value]) => applyEdits(now, modify(now, [key], value, { formattingOptions })),

@@ -51,7 +51,7 @@ const MOST_TEXTURES = 30;
 /** They change from frame to frame, and sound is computed ahead. */
 const NOT_FOR_SOUND = /^i(Resolution|(Global)?Time|TimeDelta|Frame|FrameRate|Mouse)$/;
 
-export function samplerOf({ feed }: Channel): string {
+function samplerOf({ feed }: Channel): string {
   return (feed.kind === "refused" && feed.sampler) || "sampler2D";
 }
 

@@ -32,7 +32,7 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 }
 
 /** The white space or comment at this offset. Block comments nest. */
-export function blankAt(text: string, at: number): string | undefined {
+function blankAt(text: string, at: number): string | undefined {
   if (!text.startsWith("/*", at)) return matchAt(BLANK, text, at);
   COMMENT_MARK.lastIndex = at;
   let depth = 0;

@@ -81,7 +81,7 @@ const entryOf = memoised(
 );
 
 /** The type, and those that it inherits from. */
-export const ancestryOf: (type: string) => string[] = memoised((type) => {
+const ancestryOf: (type: string) => string[] = memoised((type) => {
   const parent = entryOf(type).get("@parent");
   return parent ? [type, ...ancestryOf(parent)] : [type];
 });

@@ -11,7 +11,7 @@ import { type Arguments, argumentAt, argumentsFrom, NO_ARGUMENTS, UNKNOWN_ARGUME
 import { letEscape } from "./escape.ts";
 import { callForeign } from "./foreign.ts";
 import { define, lineage, makeThing, thingAt } from "./heap.ts";
-import { byChance } from "./host-access.ts";
+import { byChance } from "./host-reads.ts";
 import { ANY_CLASS, ANY_PROTOTYPE, BY_CHANCE, isPlaceholder } from "./hosts.ts";
 import { keysAt } from "./members.ts";
 import { getOwn } from "./own-access.ts";
@@ -295,7 +295,7 @@ function enterFromOutside(solver: Solver, code: Activation, self: Value, args: A
   letEscape(solver, resultOf(solver, code));
 }
 
-export function isConstructor({ kind, code, classNode }: Thing): boolean {
+function isConstructor({ kind, code, classNode }: Thing): boolean {
   const isPlainFunction = code?.node.form === "function" && !code.node.isAsync && !code.node.isGenerator;
   return kind === "function" && (classNode !== undefined || isPlainFunction);
 }

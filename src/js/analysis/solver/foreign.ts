@@ -8,7 +8,7 @@ import * as V from "../value.ts";
 import { type Arguments, argumentsFrom } from "./arguments.ts";
 import { COERCION_KEYS, letEscape } from "./escape.ts";
 import { handlersOfAttributes } from "./events.ts";
-import { getOfHost } from "./host-access.ts";
+import { getOfHost } from "./host-reads.ts";
 import { ANY_CLASS, ANY_PROTOTYPE, functionOf, hostOf, hostThing } from "./hosts.ts";
 import { forNames, namesAmong } from "./open-keys.ts";
 import { noteReadOfPage } from "./page-texts.ts";

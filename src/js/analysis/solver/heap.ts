@@ -143,7 +143,7 @@ function isHidden(parent: Thing, child: Thing): boolean {
 }
 
 /** The program's own among a thing and all that it inherits from. */
-export function ownLineage(solver: Solver, thing: Thing): Thing[] {
+function ownLineage(solver: Solver, thing: Thing): Thing[] {
   return lineage(solver, thing).filter(({ kind }) => kind !== "host");
 }
 

@@ -13,7 +13,7 @@ import { call, construct, initialiseParents } from "./calls.ts";
 import { letEscape } from "./escape.ts";
 import { evaluate } from "./expressions.ts";
 import { callForeign } from "./foreign.ts";
-import { getOfHost } from "./host-access.ts";
+import { getOfHost } from "./host-reads.ts";
 import { elementAt } from "./iteration.ts";
 import { getOwn } from "./own-access.ts";
 import type { Solver } from "./solver.ts";

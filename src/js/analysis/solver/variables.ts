@@ -12,7 +12,8 @@ import { isBuiltInConstant, isWindowName } from "../window-names.ts";
 import { letEscape } from "./escape.ts";
 import { getOfEscaped, getOfForeign, setOfForeign } from "./foreign.ts";
 import { define, fix, thingAt } from "./heap.ts";
-import { getOfHost, setOfHost, surelyLacks } from "./host-access.ts";
+import { getOfHost, surelyLacks } from "./host-reads.ts";
+import { setOfHost } from "./host-writes.ts";
 import { hostOf, hostThing } from "./hosts.ts";
 import type { Solver } from "./solver.ts";
 

@@ -2,14 +2,16 @@ import { expect, test } from "vitest";
 import { usesIn } from "../../script.ts";
 import { followStrings } from "./follow.ts";
 import { piecesOf, type Shape, type Sink } from "./shape.ts";
-import { argumentSinks, assignedSinks } from "./sinks.ts";
+import { argumentSinks } from "./sinks.ts";
 
 function follow(code: string, kind: "script" | "module" = "module"): { sink: Sink; shape: Shape }[] {
   const uses = usesIn({ code, kind, hot: [] }, { globals: { a: "canvas", g: "webgl" }, runs: "once" });
   const sinks = [
     ...argumentSinks(uses, "WebGLRenderingContext", "shaderSource", 1, { role: "" }),
     ...argumentSinks(uses, "GPUDevice", "createShaderModule", 0, { role: "", path: ["code"] }),
-    ...assignedSinks(uses, "Element", "innerHTML", { role: "" }),
+    ...uses
+      .visible("Element", ["innerHTML"])
+      .flatMap(({ assignment }) => (assignment ? { role: "", node: assignment.value } : [])),
   ];
   return followStrings(uses, sinks, code, ["getShaderParameter"]).texts;
 }

@@ -23,23 +23,6 @@ export function argumentSinks(
   });
 }
 
-/** What is assigned or added to the attribute. */
-export function assignedSinks(
-  uses: MemberUses,
-  type: string | string[],
-  key: string,
-  reading: Reading,
-): Sink[] {
-  return usesOf(uses, type, key).flatMap((use) => {
-    const { assignment } = use;
-    if (!assignment || (assignment.operator !== "" && assignment.operator !== "+")) return [];
-    const { target, value } = assignment;
-    const mayBeOwn =
-      target.type === "Member" && heldBy(target.object).things.some(({ kind }) => kind !== "host");
-    return { ...reading, node: value, isUnsure: mayBeOwn || use.key.exact?.length !== 1 };
-  });
-}
-
 function usesOf(uses: MemberUses, types: string | string[], key: string): Use[] {
   return [...new Set([types].flat().flatMap((type) => uses.visible(type, [key])))];
 }

@@ -1,4 +1,4 @@
-// The match finder and the optimal parse. `../plain-parser.ts` is the same in TypeScript, and explains the data.
+// The match finder and the optimal parse. `test/support/plain-parser.ts` is the same in TypeScript, and explains the data.
 
 const PRICES: usize = 1024;
 const COUNTS: usize = PRICES + 320 * 4;

@@ -1,4 +1,4 @@
-// The inner loop of the vote estimate, 16 places at a time. `../sweep.ts` has its twin and says what it computes.
+// The inner loop of the vote estimate, 16 places at a time. `../sweep.ts` says what it computes.
 
 const CAPACITY = 17000;
 

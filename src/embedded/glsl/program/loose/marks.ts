@@ -1,8 +1,7 @@
 // What may become of each character of a piece, in all the shaders that it is a part of.
 import type { Piece } from "../../../../js/analysis/strings/shape.ts";
 
-/** Each outranks those before it. */
-export const DROPPED = 0;
+/** Each outranks those before it. A character with none of these is dropped. */
 export const SPACE = 1;
 export const NEWLINE = 2;
 export const CODE = 3;

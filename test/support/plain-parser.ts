@@ -5,9 +5,9 @@ import {
   lengthSymbol,
   SHORTEST_MATCH,
   SYMBOLS,
-} from "./alphabet.ts";
-import { countSymbols } from "./block.ts";
-import { type Parser, searchDepth } from "./parser.ts";
+} from "../../src/packers/deflate/alphabet.ts";
+import { countSymbols } from "../../src/packers/deflate/block.ts";
+import { type Parser, searchDepth } from "../../src/packers/deflate/parser.ts";
 
 const WINDOW = 32768;
 /** Bounds the memory: past this many on average, a position's new match replaces its last. */
@@ -15,7 +15,7 @@ const MATCHES_PER_BYTE = 12;
 /** Of a run of equal bytes as long as this, only one place is tried. Pictures are full of them. */
 const LONG_RUN = 16;
 
-/** The twin of `assembly/parser.ts`, which a test holds equal to it. */
+/** What deflate's `assembly/parser.ts` does, written plainly for a test to compare it with. */
 export class PlainParser implements Parser {
   tokens = new Int32Array();
   counts: Int32Array = new Int32Array(SYMBOLS);
