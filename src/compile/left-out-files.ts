@@ -33,7 +33,6 @@ export async function refuseLeftOutFiles(
 /** A guess may have taken files that the page never wants. */
 export function guessedFiles({ guessed = [] }: Source): string[] {
   if (guessed.length === 0) return [];
-  const advice =
-    'To choose the files yourself, list them under "assets" in bytekiln.json, where [] means none.';
+  const advice = 'Write the name out, or set "assets" in bytekiln.json, where [] means no others.';
   return [`The code loads a name that can't be worked out, so the result has ${listed(guessed)}. ${advice}`];
 }

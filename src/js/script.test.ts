@@ -4,6 +4,7 @@ import type { Written } from "../program/compiler.ts";
 import type { RewriteSettings } from "../program/optimised.ts";
 import type { Program } from "../program/program.ts";
 import type { Decisions } from "../search/contract.ts";
+import { dwitter } from "../targets/dwitter.ts";
 import { js1024 } from "../targets/js1024.ts";
 import { readScript } from "./script.ts";
 import { ScriptSubject } from "./subject.ts";
@@ -64,6 +65,13 @@ test.each([
 ])("a kept function can be used with new: %s", (code) => {
   const { text } = finish(code, { keep: ["Ship"], decisions: { "global-functions": 1 } });
   expect(runInContext(`self=this;${text};new Ship().n`, createContext())).toBe(1);
+});
+
+test("a dweet that closes its function still starts in the one that the site declares", () => {
+  const code = "function u(t){x.fillRect(t,self.f(),2,3)};function f(){return 1}";
+  const settings = { rewrite: true, keep: [], allow: [], disable: [] };
+  const script = readScript({ code, kind: "script", hot: [], closesFrame: true }, dwitter, settings);
+  expect(new ScriptSubject(script, { "global-functions": 1 }).print()).toMatch(/^x\.fillRect/);
 });
 
 test("a string finds the top-level names, although JS1024 runs the entry by a global eval", () => {
