@@ -14,6 +14,8 @@ const SCRIPTS: Record<string, string> = {
     "function f(x,C=class{v=x}){var x=2;console.log(x,new C().v)}f(Math.random());f(1)",
   "a var repeats a parameter beside a plain default":
     "function f(x=5,y=x++,...z){console.log(x);var x=x+y,z;for(var y of z)x+=y;console.log(x,y,arguments[0])}f(Math.random(),void 0,7);f()",
+  "a number that starts at the counters' limit is stepped":
+    "let up=2147483646,down=-2147483646;up++;down--;console.log(up,down,up>2147483646,down<-2147483646)",
   "a timer's string names a function by its end":
     'function level1Start(){console.log(1)}setTimeout("level"+(Math.random()+1|0)+"Start()")',
   "a method's name is cut out of a trimmed text":

@@ -254,13 +254,13 @@ function bitwise(operator: ArithmeticOperator, first: Value, second: Value): Val
 const SMALL_STEP = 16;
 const SMALL_START = 2 ** 24;
 
-/** The result of `counter += step`, on the assumption that a counter stepped by small constants stays below 2^31. */
+/** The result of `counter += step`, on the assumption that a counter stepped by small constants stays within its limit. */
 export function stepped(counter: Value, step: number): Value | undefined {
   if (!V.isOnly(counter, V.NUMERIC) || !(counter.kinds & V.NUMBER) || Math.abs(step) > SMALL_STEP)
     return undefined;
-  const isSmall = (bound: number): boolean =>
-    Math.abs(bound) <= SMALL_START || Math.abs(bound) === V.COUNTER_LIMIT;
-  if (!isSmall(counter.min) || !isSmall(counter.max) || step === 0) return undefined;
+  // Stepping widens a range outwards. A number that merely starts at the limit is no counter.
+  const isSmall = (bound: number): boolean => Math.abs(bound) <= SMALL_START || bound === V.COUNTER_LIMIT;
+  if (!isSmall(-counter.min) || !isSmall(counter.max) || step === 0) return undefined;
   const qualifiers = (counter.kinds & (V.NAN | V.FRACTION)) | (Number.isInteger(step) ? 0 : V.FRACTION);
   return step > 0
     ? V.ofRange(counter.min + step, V.COUNTER_LIMIT, qualifiers)

@@ -15,7 +15,7 @@ export const globalFunctions: Rewrite = {
   apply(draft) {
     const { root, scopes, script } = draft;
     const { host, needs, surroundings } = script;
-    const isScript = host.runs === "once" && !host.thread && !surroundings.isModule && !needs.closesFrame;
+    const isScript = host.runs === "once" && !host.thread && !surroundings.isModule;
     // A script of its own is needed where a global may be deleted, which only an assigned one can be.
     if (!isScript || root.useStrict || needs.ownScript) return;
     const assignments: T.Statement[] = [];
