@@ -16,6 +16,8 @@ const SCRIPTS: Record<string, string> = {
     "function f(x=5,y=x++,...z){console.log(x);var x=x+y,z;for(var y of z)x+=y;console.log(x,y,arguments[0])}f(Math.random(),void 0,7);f()",
   "a number that starts at the counters' limit is stepped":
     "let up=2147483646,down=-2147483646;up++;down--;console.log(up,down,up>2147483646,down<-2147483646)",
+  "a typed array is given a name by a computed key":
+    'const bytes=new Uint8Array(2);for(let i=0;i<2;i++)bytes["slot"+i]="a"+i;const own={slot0:1};setTimeout(()=>console.log(bytes.slot0,own.slot0++,[own,bytes].map(o=>o.slot0)))',
   "a timer's string names a function by its end":
     'function level1Start(){console.log(1)}setTimeout("level"+(Math.random()+1|0)+"Start()")',
   "a method's name is cut out of a trimmed text":

@@ -12,7 +12,7 @@ import {
   memberOf,
   membersOf,
 } from "../host/interfaces.ts";
-import { ANY_KEY, INDEX, type Key, SYMBOL_KEY } from "../keys.ts";
+import { ANY_KEY, INDEX, type Key, SYMBOL_KEY, VALUES } from "../keys.ts";
 import { mayBe, type Texts } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -152,6 +152,7 @@ function unlisted(solver: Solver, thing: Thing, key: string, receiver: Value): V
   const result = V.joinAll(named.all, (member) => readMember(solver, member));
   if (named.isCertain && key !== SYMBOL_KEY) return result;
   if (type === "EventTarget" || !solver.isOwnKey(key)) return V.join(result, getOfEscaped(solver, key));
+  if (type === "typed") return solver.read(thing.field(VALUES).cell);
   return isBrowsers(type) || thing.isCallable ? V.join(result, byChance(solver)) : result;
 }
 

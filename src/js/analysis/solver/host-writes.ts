@@ -10,7 +10,7 @@ import {
   memberOf,
   membersOf,
 } from "../host/interfaces.ts";
-import { ANY_KEY, INDEX, type Key } from "../keys.ts";
+import { ANY_KEY, INDEX, type Key, VALUES } from "../keys.ts";
 import type { Texts } from "../texts.ts";
 import type { Thing } from "../thing.ts";
 import type { Value } from "../value.ts";
@@ -126,8 +126,11 @@ function add(solver: Solver, thing: Thing, key: string, value: Value, isListed: 
 
 function setByOpenKey(solver: Solver, thing: Thing, key: Texts, value: Value): void {
   const { type } = thing;
-  if (type === "typed") setElement(solver, thing, value, V.UNKNOWN);
-  else if (memberOf(type, "@named")?.role === "writable") setByName(solver, thing, ANY_KEY, value);
+  if (type === "typed") {
+    setElement(solver, thing, value, V.UNKNOWN);
+    // The key may be a name, under which a read finds the value again.
+    thing.field(VALUES).cell.add(value);
+  } else if (memberOf(type, "@named")?.role === "writable") setByName(solver, thing, ANY_KEY, value);
   else {
     if (mayBeWindow(thing)) solver.sink("global", key);
     forNames(solver, key, `set ${thing.id}`, (name) => {
