@@ -381,3 +381,12 @@ test.each(Object.entries(TEXTS))("%s", (_name, code) => {
   for (const recipe of recipesFor(0))
     expect(logsOf(cook({ code, kind: "script", hot: [] }, recipe).text)).toEqual(logsOf(code));
 });
+
+test("an alias is not made from a key that was renamed in code which can't run", () => {
+  const code = `f0=()=>[].map(()=>0).forEach(()=>function(){if((()=>"("+[])()==="it's")Math.sin,{x:[0,0,0][0]}}())
+    f0({x:Math.sin()})`;
+  const program = { code, kind: "script", hot: [] };
+  const rewrites = ["short-properties", "comparisons", "tables", "aliases"];
+  const recipe = { rewrites, decisions: { comparisons: 3, tables: 1, aliases: 1 } };
+  expect(compare(program, behaviourOf(program), recipe)?.difference).toBeUndefined();
+});

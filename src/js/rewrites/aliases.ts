@@ -66,7 +66,9 @@ function isFunctionOrLiteral(node: T.Node): string | undefined {
     node.object.type !== "Name" ||
     node.object.binding.name !== "Math" ||
     !node.object.binding.free ||
-    node.key.type !== "Literal"
+    node.key.type !== "Literal" ||
+    // A key in code that can't run may have been renamed.
+    node.key.symbol
   )
     return undefined;
   return hostNameOf(node) ?? (literalFor(node) ? `Math.${keyName(node)}` : undefined);
