@@ -2,7 +2,7 @@ import type { Library } from "../../program/host.ts";
 import type { Exposure } from "../analysis/pins.ts";
 import { Scopes } from "../analysis/scopes.ts";
 import * as make from "../syntax/make.ts";
-import { pin, type Resolved } from "../syntax/resolve.ts";
+import { freeBinding, pin, type Resolved } from "../syntax/resolve.ts";
 import type * as T from "../syntax/tree.ts";
 
 /**
@@ -16,11 +16,6 @@ export function assignLibraryCalls(
   { calls }: Library,
 ): void {
   const scopes = new Scopes(root);
-  const globalOf = (name: string): T.Binding => {
-    const binding = free.get(name) ?? { ...make.binding(name, 0), free: true, named: true };
-    free.set(name, binding);
-    return binding;
-  };
   const isOnlyCalled = (binding: T.Binding): boolean => {
     const { reads, writes } = scopes.variable(binding);
     return writes.length === 1 && reads.every((read) => (scopes.parentOf(read) as T.Call).callee === read);
@@ -38,12 +33,12 @@ export function assignLibraryCalls(
     exposed.delete(binding);
     free.set(binding.name, binding);
     const target = root.useStrict
-      ? make.member(make.name(globalOf("self"), at), make.literal(binding.name, at), "write")
+      ? make.member(make.name(freeBinding(free, "self"), at), make.literal(binding.name, at), "write")
       : item.target;
     assignments.push(make.statement(make.assign(target, value)));
     return false;
   });
   root.body.body.unshift(...assignments);
   // So that `window.setup = ...` has a variable to become.
-  for (const name of calls) if (!top.has(name)) pin(globalOf(name));
+  for (const name of calls) if (!top.has(name)) pin(freeBinding(free, name));
 }

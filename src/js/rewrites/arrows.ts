@@ -25,8 +25,7 @@ export const arrows: Rewrite = {
       const parent = scopes.parentOf(node);
       if (node.params.flatMap(storesOf).some(({ binding }) => binding.named)) return;
       if (node.form === "function") {
-        const mayBeConstructed =
-          node.usage.constructed || (node.usage.escapes && (constructsUnknown || isKept(parent, draft)));
+        const mayBeConstructed = node.usage.constructed || (node.usage.escapes && constructsUnknown);
         if (
           !mayBeConstructed &&
           !(parent?.type === "Declare" && parent.kind === "function") &&
@@ -45,14 +44,6 @@ export const arrows: Rewrite = {
     });
   },
 };
-
-/** Whether this gives a value to a name of `--keep`. The code that uses such a name may put `new` before it. */
-function isKept(parent: T.Node | undefined, { script }: Draft): boolean {
-  if (parent?.type !== "Assign" && parent?.type !== "Declare") return false;
-  const { target } = parent;
-  const name = target.type === "Store" ? target.binding.name : keyName(target);
-  return name !== undefined && script.settings.keep.includes(name);
-}
 
 /** Whether a function that has escaped might come back, or be used elsewhere, as a constructor. */
 function mayConstructUnknown({ root, script }: Draft): boolean {

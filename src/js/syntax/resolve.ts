@@ -319,10 +319,11 @@ class Resolver {
     found ??= freeBinding(this.result.free, name);
     this.used.add(found);
     if (!dynamic && withAt === undefined) return found;
-    if (withAt !== undefined && (writes || !found.free)) this.result.underWith.set(found, withAt);
     const followed = dynamic ? undefined : found.free ? "window" : "variable";
-    if (writes || !found.free) keepName(found, followed);
-    else this.result.readDynamically.push([found, followed]);
+    if (writes || !found.free) {
+      keepName(found, followed);
+      if (withAt !== undefined) this.result.underWith.set(found, withAt);
+    } else this.result.readDynamically.push([found, followed]);
     return { ...dynamicCopyOf(found), outer: followed && found };
   }
 
